@@ -1,0 +1,66 @@
+project(
+  'alidade',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'b_lto=true'],
+)
+
+app_id = 'org.alidade.Alidade'
+
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+i18n = import('i18n')
+
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-fno-math-errno',
+  ),
+  '-DGETTEXT_PACKAGE="alidade"',
+  '-DG_LOG_DOMAIN="alidade"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  language: 'c',
+)
+
+math = cc.find_library('m')
+gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+json = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
+adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+epoxy = dependency('epoxy', include_type: 'system')
+gdal = dependency('gdal', version: '>= 3.6', include_type: 'system')
+proj = dependency('proj', version: '>= 9.1', include_type: 'system')
+geos = dependency('geos', version: '>= 3.11', include_type: 'system')
+sqlite = dependency('sqlite3', include_type: 'system')
+
+# LASzip has no pkg-config file.
+laszip_prefix = get_option('laszip_prefix')
+if laszip_prefix == ''
+  laszip = cc.find_library('laszip', has_headers: 'laszip/laszip_api.h', required: false)
+else
+  laszip = declare_dependency(
+    compile_args: ['-isystem', laszip_prefix / 'include'],
+    link_args: ['-L' + laszip_prefix / 'lib', '-llaszip', '-Wl,-rpath,' + laszip_prefix / 'lib'],
+  )
+endif
+
+config = configuration_data()
+config.set_quoted('ALI_APP_ID', app_id)
+config.set_quoted('ALI_VERSION', meson.project_version())
+config.set_quoted('ALI_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set10('ALI_HAVE_LASZIP', laszip.found())
+configure_file(output: 'config.h', configuration: config)
+includes = include_directories('.', 'src')
+
+subdir('src')
+
+summary('LAZ', laszip.found() ? 'on' : 'off, because LASzip was not found')

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <glib.h>
+
+/* A set of rows. The words are 32 bits wide so that they upload as an integer texture. */
+typedef struct
+{
+  guint32 size;
+  guint32 count;
+  guint32 *words;
+} AliBitset;
+
+AliBitset *ali_bitset_new (guint32 size);
+AliBitset *ali_bitset_new_full (guint32 size);
+AliBitset *ali_bitset_copy (const AliBitset *self);
+void ali_bitset_free (AliBitset *self);
+
+/* The first member at or after @row, or the size if there is none. */
+guint32 ali_bitset_next (const AliBitset *self, guint32 row);
+
+/* The member that has @position others before it, or the size if there is none. */
+guint32 ali_bitset_nth (const AliBitset *self, guint32 position);
+
+void ali_bitset_unite (AliBitset *self, const AliBitset *other);
+void ali_bitset_intersect (AliBitset *self, const AliBitset *other);
+void ali_bitset_toggle (AliBitset *self, const AliBitset *other);
+
+/* The members in ascending order. Free with g_free(). */
+guint32 *ali_bitset_list (const AliBitset *self);
+
+static inline guint32
+ali_bitset_n_words (const AliBitset *self)
+{
+  return (self->size + 31) / 32;
+}
+
+static inline gboolean
+ali_bitset_has (const AliBitset *self, guint32 row)
+{
+  return (self->words[row / 32] >> (row % 32) & 1) != 0;
+}
+
+static inline void
+ali_bitset_put (AliBitset *self, guint32 row, gboolean member)
+{
+  guint32 was = self->words[row / 32] >> (row % 32) & 1;
+  guint32 is = member != FALSE;
+
+  self->words[row / 32] ^= (was ^ is) << (row % 32);
+  self->count = self->count - was + is;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliBitset, ali_bitset_free)

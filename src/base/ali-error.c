@@ -1,0 +1,3 @@
+#include "base/ali-error.h"
+
+G_DEFINE_QUARK (ali - error - quark, ali_error)

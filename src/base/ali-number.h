@@ -1,0 +1,12 @@
+#pragma once
+
+#include <glib.h>
+
+/* Appends the fewest digits that read back as exactly @value, in any locale. */
+void ali_number_append (GString *text, double value);
+
+/* Reads all of @text as a finite number with a decimal point, in any locale. */
+gboolean ali_number_parse (const char *text, double *value);
+
+/* For people to read: @decimals places, and thousands set apart by thin spaces. Free with g_free(). */
+char *ali_number_format (double value, int decimals);

@@ -1,0 +1,7 @@
+sources = files(
+  'ali-bitset.c',
+  'ali-error.c',
+  'ali-number.c',
+  'ali-parallel.c',
+  'ali-sort.c',
+)

@@ -1,0 +1,130 @@
+#include "edit/ali-history.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+
+struct _AliHistory
+{
+  GObject parent_instance;
+
+  GQueue done, undone; /* the head of each is next */
+};
+
+G_DEFINE_FINAL_TYPE (AliHistory, ali_history, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+clear_steps (GQueue *steps)
+{
+  g_queue_clear_full (steps, (GDestroyNotify) ali_command_free);
+}
+
+static void
+ali_history_finalize (GObject *object)
+{
+  clear_steps (&ALI_HISTORY (object)->done);
+  clear_steps (&ALI_HISTORY (object)->undone);
+  G_OBJECT_CLASS (ali_history_parent_class)->finalize (object);
+}
+
+static void
+ali_history_class_init (AliHistoryClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_history_finalize;
+  changed_signal = g_signal_new ("changed", ALI_TYPE_HISTORY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ali_history_init (AliHistory *self)
+{
+}
+
+AliHistory *
+ali_history_new (void)
+{
+  return g_object_new (ALI_TYPE_HISTORY, NULL);
+}
+
+static void
+swap_onto (AliHistory *self, AliCommand *command, GQueue *steps)
+{
+  g_queue_push_head (steps, command);
+  command->swap (command);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+ali_history_apply (AliHistory *self, AliCommand *command)
+{
+  clear_steps (&self->undone);
+  swap_onto (self, command, &self->done);
+}
+
+static gboolean
+step (AliHistory *self, GQueue *from, GQueue *to, const char *if_none, GError **error)
+{
+  const AliCommand *next = g_queue_peek_head (from);
+
+  if (next == NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, "%s", if_none);
+  if (!ali_vector_layer_check_editable (next->layer, error))
+    return FALSE;
+  swap_onto (self, g_queue_pop_head (from), to);
+  return TRUE;
+}
+
+gboolean
+ali_history_undo (AliHistory *self, GError **error)
+{
+  return step (self, &self->done, &self->undone, _ ("There is nothing to undo."), error);
+}
+
+gboolean
+ali_history_redo (AliHistory *self, GError **error)
+{
+  return step (self, &self->undone, &self->done, _ ("There is nothing to redo."), error);
+}
+
+static const char *
+next_label (GQueue *steps)
+{
+  const AliCommand *next = g_queue_peek_head (steps);
+
+  return next != NULL ? next->label : NULL;
+}
+
+const char *
+ali_history_get_undo_label (AliHistory *self)
+{
+  return next_label (&self->done);
+}
+
+const char *
+ali_history_get_redo_label (AliHistory *self)
+{
+  return next_label (&self->undone);
+}
+
+static void
+drop_steps_of (GQueue *steps, AliLayer *layer)
+{
+  for (guint left = steps->length; left > 0; left--)
+    {
+      AliCommand *command = g_queue_pop_head (steps);
+
+      if (ALI_LAYER (command->layer) == layer)
+        ali_command_free (command);
+      else
+        g_queue_push_tail (steps, command);
+    }
+}
+
+void
+ali_history_forget (AliHistory *self, AliLayer *layer)
+{
+  drop_steps_of (&self->done, layer);
+  drop_steps_of (&self->undone, layer);
+  g_signal_emit (self, changed_signal, 0);
+}

@@ -1,0 +1,23 @@
+/* The document's one list of edits. It reaches back past saves. Emits "changed". Main thread only. */
+
+#pragma once
+
+#include "edit/ali-command.h"
+
+#define ALI_TYPE_HISTORY (ali_history_get_type ())
+G_DECLARE_FINAL_TYPE (AliHistory, ali_history, ALI, HISTORY, GObject)
+
+AliHistory *ali_history_new (void);
+
+/* Takes over @command and carries it out. Its layer has to be editable. */
+void ali_history_apply (AliHistory *self, AliCommand *command);
+
+gboolean ali_history_undo (AliHistory *self, GError **error);
+gboolean ali_history_redo (AliHistory *self, GError **error);
+
+/* The label of the step that would be undone or redone, or NULL if there is none. */
+const char *ali_history_get_undo_label (AliHistory *self);
+const char *ali_history_get_redo_label (AliHistory *self);
+
+/* Drops the steps of a layer that has left the map. */
+void ali_history_forget (AliHistory *self, AliLayer *layer);

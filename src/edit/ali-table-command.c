@@ -1,0 +1,113 @@
+#include "edit/ali-table-command.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+
+typedef struct
+{
+  AliCommand head;
+  AliColumn *column;
+  guint32 *rows;
+  guint32 n_rows;
+  AliColumn *values; /* one for each of @rows */
+} TableCommand;
+
+static void
+swap_cells (AliCommand *command)
+{
+  TableCommand *self = (TableCommand *) command;
+
+  if (self->n_rows > 0)
+    ali_vector_layer_swap_cells (command->layer, self->column, self->rows, self->values, self->n_rows);
+}
+
+static void
+swap_column (AliCommand *command)
+{
+  ali_vector_layer_toggle_column (command->layer, ((TableCommand *) command)->column);
+}
+
+static void
+clear_table_command (AliCommand *command)
+{
+  TableCommand *self = (TableCommand *) command;
+
+  ali_column_unref (self->column);
+  g_clear_pointer (&self->values, ali_column_unref);
+  g_free (self->rows);
+}
+
+/* Takes over @rows. */
+static TableCommand *
+cells_command_new (AliVectorLayer *layer, const char *label, AliColumn *column, guint32 *rows, guint32 n_rows)
+{
+  TableCommand *self = ali_command_new (sizeof *self, &(AliCommand){ layer, label, swap_cells, clear_table_command });
+
+  self->column = ali_column_ref (column);
+  self->rows = rows;
+  self->n_rows = n_rows;
+  self->values = ali_column_new (ali_column_get_field (column), n_rows);
+  return self;
+}
+
+static gboolean
+put_value (TableCommand *self, guint32 index, AliValue value, GStringChunk *texts, GError **error)
+{
+  if (!ali_field_accept (ali_column_get_field (self->column), &value, texts, error))
+    return FALSE;
+  ali_column_set (self->values, index, value);
+  return TRUE;
+}
+
+AliCommand *
+ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column, const AliBitset *rows, AliExpression *expression,
+                           GError **error)
+{
+  TableCommand *self = cells_command_new (layer, _ ("Calculate Field"), column, ali_bitset_list (rows), rows->count);
+  g_autoptr (AliCommand) command = &self->head;
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (4096);
+
+  /* A batch is a run of consecutive rows, so that a row that is not selected cannot overflow. */
+  for (guint32 done = 0, count; done < self->n_rows; done += count)
+    {
+      const AliBatch *batch;
+
+      for (count = 1; count < ALI_BATCH_SIZE && done + count < self->n_rows &&
+                      self->rows[done + count] == self->rows[done] + count;)
+        count++;
+      batch = ali_expression_evaluate (expression, self->rows[done], count);
+      if (!ali_expression_check_overflow (expression, error))
+        return NULL;
+      for (guint i = 0; i < count; i++)
+        if (!put_value (self, done + i, ali_batch_get (batch, i), texts, error))
+          return NULL;
+    }
+  return g_steal_pointer (&command);
+}
+
+AliCommand *
+ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value, GError **error)
+{
+  TableCommand *self = cells_command_new (layer, _ ("Change Value"), column, g_memdup2 (&row, sizeof row), 1);
+  g_autoptr (AliCommand) command = &self->head;
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
+
+  return put_value (self, 0, value, texts, error) ? g_steal_pointer (&command) : NULL;
+}
+
+AliCommand *
+ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error)
+{
+  AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
+  TableCommand *self;
+
+  if (name[0] == '\0')
+    return ali_fail_null (error, ALI_ERROR_INVALID, _ ("A field needs a name."));
+  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL)
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), name);
+
+  self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });
+  self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_count (features));
+  return &self->head;
+}

@@ -1,0 +1,190 @@
+#include "geo/ali-crs.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/ali-error.h"
+#include "geo/ali-proj-private.h"
+
+#define EARTH_RADIUS 6378137.0
+
+/* PROJ's rating for a system that is equivalent to an authority's and differs at most in name. */
+#define EQUIVALENT_CONFIDENCE 70
+
+struct _AliCrs
+{
+  char *name, *code, *wkt;
+  gboolean geographic;
+  double unit; /* in metres, or radians if geographic */
+};
+
+GMutexLocker *
+ali_proj_lock (void)
+{
+  static GMutex mutex;
+
+  return g_mutex_locker_new (&mutex);
+}
+
+PJ_CONTEXT *
+ali_proj_context (void)
+{
+  static PJ_CONTEXT *context;
+
+  if (context == NULL)
+    {
+      context = proj_context_create ();
+      proj_context_set_enable_network (context, FALSE);
+      proj_log_level (context, PJ_LOG_NONE);
+    }
+  return context;
+}
+
+static char *
+code_of (const PJ *crs)
+{
+  const char *authority = proj_get_id_auth_name (crs, 0);
+
+  return authority != NULL ? g_strdup_printf ("%s:%s", authority, proj_get_id_code (crs, 0)) : NULL;
+}
+
+static char *
+identify (const PJ *crs)
+{
+  int *confidence = NULL;
+  g_autoptr (PJ_OBJ_LIST) matches = proj_identify (ali_proj_context (), crs, "EPSG", NULL, &confidence);
+  g_autoptr (PJ) best = NULL;
+  int count = matches != NULL ? proj_list_get_count (matches) : 0;
+
+  if (count > 0 && confidence[0] >= EQUIVALENT_CONFIDENCE && (count == 1 || confidence[1] < confidence[0]))
+    best = proj_list_get (ali_proj_context (), matches, 0);
+  proj_int_list_destroy (confidence);
+  return best != NULL ? code_of (best) : NULL;
+}
+
+/* Strips a vertical system or a datum shift from around the horizontal one. */
+static PJ *
+horizontal_part (const PJ *crs)
+{
+  g_autoptr (PJ) inner = NULL;
+
+  if (proj_get_type (crs) == PJ_TYPE_COMPOUND_CRS)
+    inner = proj_crs_get_sub_crs (ali_proj_context (), crs, 0);
+  else if (proj_get_type (crs) == PJ_TYPE_BOUND_CRS)
+    inner = proj_get_source_crs (ali_proj_context (), crs);
+  return inner != NULL ? horizontal_part (inner) : proj_clone (ali_proj_context (), crs);
+}
+
+static void
+describe (AliCrs *self, const PJ *crs)
+{
+  PJ_CONTEXT *context = ali_proj_context ();
+  g_autoptr (PJ) horizontal = horizontal_part (crs);
+  g_autoptr (PJ) axes = proj_crs_get_coordinate_system (context, horizontal);
+
+  self->name = g_utf8_make_valid (proj_get_name (crs) != NULL ? proj_get_name (crs) : "", -1);
+  self->wkt = g_strdup (proj_as_wkt (context, crs, PJ_WKT2_2019, (const char *[]){ "MULTILINE=NO", NULL }));
+  self->code = code_of (crs);
+  if (self->code == NULL)
+    self->code = code_of (horizontal);
+  if (self->code == NULL)
+    self->code = identify (horizontal);
+  self->unit = 1;
+  if (axes != NULL)
+    {
+      self->geographic = proj_cs_get_type (context, axes) == PJ_CS_TYPE_ELLIPSOIDAL;
+      proj_cs_get_axis_info (context, axes, 0, NULL, NULL, NULL, &self->unit, NULL, NULL, NULL);
+    }
+}
+
+AliCrs *
+ali_crs_new (const char *definition, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  g_autoptr (AliCrs) self = g_atomic_rc_box_new0 (AliCrs);
+  g_autofree char *text = g_strstrip (g_strdup (definition));
+  g_autofree char *complete = g_strconcat (text, text[0] == '+' ? " +type=crs" : "", NULL);
+  g_autoptr (PJ) crs = NULL;
+
+  /* PROJ would take any other word for part of a name, and pick some system that has it. */
+  if (strpbrk (text, ":[+") != NULL)
+    crs = proj_create (ali_proj_context (), complete);
+  if (crs != NULL && proj_is_crs (crs))
+    describe (self, crs);
+  if (self->wkt == NULL)
+    return ali_fail_null (
+        error, ALI_ERROR_INVALID,
+        _ ("“%s” is not a known coordinate system. Use a code such as EPSG:4326, WKT or a PROJ string."), definition);
+  return g_steal_pointer (&self);
+}
+
+AliCrs *
+ali_crs_ref (AliCrs *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_crs (gpointer data)
+{
+  AliCrs *self = data;
+
+  g_free (self->name);
+  g_free (self->code);
+  g_free (self->wkt);
+}
+
+void
+ali_crs_unref (AliCrs *self)
+{
+  g_atomic_rc_box_release_full (self, clear_crs);
+}
+
+const char *
+ali_crs_get_name (const AliCrs *self)
+{
+  return self->name;
+}
+
+const char *
+ali_crs_get_wkt (const AliCrs *self)
+{
+  return self->wkt;
+}
+
+const char *
+ali_crs_get_code (const AliCrs *self)
+{
+  return self->code;
+}
+
+gboolean
+ali_crs_is_geographic (const AliCrs *self)
+{
+  return self->geographic;
+}
+
+double
+ali_crs_metres_per_unit (const AliCrs *self, double y)
+{
+  return self->geographic ? self->unit * EARTH_RADIUS * cos (CLAMP (y * self->unit, -1.55, 1.55)) : self->unit;
+}
+
+gboolean
+ali_crs_equal (const AliCrs *a, const AliCrs *b)
+{
+  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (PJ) first = NULL;
+  g_autoptr (PJ) second = NULL;
+
+  if (a == NULL || b == NULL)
+    return a == b;
+  if (g_str_equal (a->wkt, b->wkt))
+    return TRUE;
+  locker = ali_proj_lock ();
+  first = proj_create (ali_proj_context (), a->wkt);
+  second = proj_create (ali_proj_context (), b->wkt);
+  return proj_is_equivalent_to_with_ctx (ali_proj_context (), first, second,
+                                         PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS);
+}

@@ -1,0 +1,129 @@
+#include "geo/ali-geometry.h"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include "geo/ali-ogr-geometry.h"
+
+#define DEGREES_PER_ARC_SEGMENT 1.0
+
+static void
+measure_path (const AliWkbPath *path, gpointer data)
+{
+  AliBox *result = data;
+  AliBox box = *result;
+
+  for (guint32 i = 0; i < path->count; i++)
+    ali_box_add (&box, ali_wkb_path_vertex (path, i));
+  *result = box;
+}
+
+AliWkbTraits
+ali_geometry_measure (AliWkb wkb, AliBox *box)
+{
+  AliWkbTraits traits;
+
+  *box = ALI_BOX_EMPTY;
+  traits = ali_wkb_walk (wkb, measure_path, box);
+  if ((traits & ALI_WKB_CURVES) && !(traits & ALI_WKB_MALFORMED))
+    {
+      g_autoptr (GBytes) straight = ali_geometry_straighten (wkb);
+
+      if (straight != NULL)
+        return ALI_WKB_CURVES | ali_wkb_walk (ali_wkb_from_bytes (straight), measure_path, box);
+    }
+  return traits;
+}
+
+GBytes *
+ali_geometry_normalize (AliWkb wkb)
+{
+  g_auto (OGRGeometryH) geometry = ali_ogr_geometry_new (wkb);
+
+  return geometry != NULL ? ali_ogr_geometry_to_bytes (geometry) : NULL;
+}
+
+GBytes *
+ali_geometry_straighten (AliWkb wkb)
+{
+  g_auto (OGRGeometryH) curved = ali_ogr_geometry_new (wkb);
+  g_auto (OGRGeometryH) straight = NULL;
+
+  if (curved != NULL)
+    straight = OGR_G_GetLinearGeometry (curved, DEGREES_PER_ARC_SEGMENT, NULL);
+  return straight != NULL ? ali_ogr_geometry_to_bytes (straight) : NULL;
+}
+
+typedef struct
+{
+  AliWkb original;
+  guint8 *copy; /* made when the first vertex moves */
+  AliVertexFunc func;
+  gpointer data;
+} Rewrite;
+
+static void
+rewrite_path (const AliWkbPath *path, gpointer data)
+{
+  Rewrite *rewrite = data;
+
+  for (guint32 i = 0; i < path->count; i++)
+    {
+      AliPoint vertex = ali_wkb_path_vertex (path, i);
+      AliPoint moved = rewrite->func (vertex, rewrite->data);
+
+      if (ali_point_equal (moved, vertex))
+        continue;
+      if (rewrite->copy == NULL)
+        rewrite->copy = g_memdup2 (rewrite->original.data, rewrite->original.size);
+      memcpy (rewrite->copy + (path->vertices - rewrite->original.data) + i * path->stride, &moved, sizeof moved);
+    }
+}
+
+GBytes *
+ali_geometry_move_vertices (AliWkb wkb, AliVertexFunc func, gpointer data)
+{
+  Rewrite rewrite = { wkb, NULL, func, data };
+
+  ali_wkb_walk (wkb, rewrite_path, &rewrite);
+  return rewrite.copy != NULL ? g_bytes_new_take (rewrite.copy, wkb.size) : NULL;
+}
+
+static void
+keep_message (const char *message, void *data)
+{
+  char **kept = data;
+
+  if (*kept == NULL)
+    *kept = g_strdup (message);
+}
+
+char *
+ali_geometry_find_fault (AliWkb wkb)
+{
+  g_autoptr (GBytes) straight = ali_geometry_straighten (wkb);
+  GEOSContextHandle_t context;
+  GEOSWKBReader *reader;
+  GEOSGeometry *geometry;
+  char *reason = NULL;
+  char *fault = NULL;
+
+  if (straight == NULL)
+    return NULL;
+  wkb = ali_wkb_from_bytes (straight);
+
+  context = GEOS_init_r ();
+  GEOSContext_setErrorMessageHandler_r (context, keep_message, &fault);
+  reader = GEOSWKBReader_create_r (context);
+  geometry = GEOSWKBReader_read_r (context, reader, wkb.data, wkb.size);
+  if (geometry != NULL)
+    {
+      if (GEOSisValidDetail_r (context, geometry, 0, &reason, NULL) == 0)
+        keep_message (reason, &fault);
+      GEOSFree_r (context, reason);
+      GEOSGeom_destroy_r (context, geometry);
+    }
+  GEOSWKBReader_destroy_r (context, reader);
+  GEOS_finish_r (context);
+  return fault;
+}

@@ -1,0 +1,43 @@
+/* Groups a layer's rows into chunks of neighbours. Chunks are the unit of culling, of upload and of search. */
+
+#pragma once
+
+#include "geo/ali-geometry-store.h"
+
+typedef struct
+{
+  AliBox box;
+  guint32 first, count; /* positions in the index, not rows */
+  guint32 revision;     /* goes up whenever one of its geometries changes */
+} AliChunk;
+
+typedef struct
+{
+  AliChunk *chunks;
+  guint32 n_chunks;
+  guint32 *rows; /* by position; NULL if positions are rows */
+} AliIndex;
+
+typedef AliBox (*AliRowBoxFunc) (gconstpointer data, guint32 row);
+
+/* Orders the rows along a Hilbert curve. Rows without geometry are in no chunk. Any thread. */
+AliIndex *ali_index_new (const AliGeometryStore *store);
+
+/* Cuts the rows into chunks as they come, for data that is stored roughly by place already. Any thread. */
+AliIndex *ali_index_new_in_order (guint32 n_rows, guint32 rows_per_chunk, AliRowBoxFunc get_box, gconstpointer data);
+
+void ali_index_free (AliIndex *self);
+
+AliBox ali_index_get_extent (const AliIndex *self);
+
+/* Follows a change of geometry in @rows, which are ascending and had their boxes within @old_area. */
+void ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows,
+                       AliBox old_area);
+
+static inline guint32
+ali_index_row (const AliIndex *self, const AliChunk *chunk, guint32 member)
+{
+  return self->rows != NULL ? self->rows[chunk->first + member] : chunk->first + member;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliIndex, ali_index_free)

@@ -1,0 +1,57 @@
+/* The type codes of ISO 13249-3: the kind of geometry, plus 1000 for Z, 2000 for M or 3000 for both. */
+
+#pragma once
+
+#include <glib.h>
+
+enum
+{
+  ALI_WKB_LITTLE_ENDIAN = 1
+};
+
+typedef enum
+{
+  ALI_WKB_BODY_VERTEX,
+  ALI_WKB_BODY_VERTICES,
+  ALI_WKB_BODY_RINGS,
+  ALI_WKB_BODY_PARTS,
+} AliWkbBody;
+
+typedef struct
+{
+  const char *name;
+  AliWkbBody body;
+  gboolean curved;
+  guint plain_part; /* the kind of part that WKT writes without its name */
+} AliWkbType;
+
+static inline const AliWkbType *
+ali_wkb_type (guint32 code)
+{
+  static const AliWkbType types[] = {
+    [1] = { "POINT", ALI_WKB_BODY_VERTEX, FALSE, 0 },
+    [2] = { "LINESTRING", ALI_WKB_BODY_VERTICES, FALSE, 0 },
+    [3] = { "POLYGON", ALI_WKB_BODY_RINGS, FALSE, 0 },
+    [4] = { "MULTIPOINT", ALI_WKB_BODY_PARTS, FALSE, 1 },
+    [5] = { "MULTILINESTRING", ALI_WKB_BODY_PARTS, FALSE, 2 },
+    [6] = { "MULTIPOLYGON", ALI_WKB_BODY_PARTS, FALSE, 3 },
+    [7] = { "GEOMETRYCOLLECTION", ALI_WKB_BODY_PARTS, FALSE, 0 },
+    [8] = { "CIRCULARSTRING", ALI_WKB_BODY_VERTICES, TRUE, 0 },
+    [9] = { "COMPOUNDCURVE", ALI_WKB_BODY_PARTS, TRUE, 2 },
+    [10] = { "CURVEPOLYGON", ALI_WKB_BODY_PARTS, TRUE, 2 },
+    [11] = { "MULTICURVE", ALI_WKB_BODY_PARTS, TRUE, 2 },
+    [12] = { "MULTISURFACE", ALI_WKB_BODY_PARTS, TRUE, 3 },
+    [15] = { "POLYHEDRALSURFACE", ALI_WKB_BODY_PARTS, FALSE, 3 },
+    [16] = { "TIN", ALI_WKB_BODY_PARTS, FALSE, 17 },
+    [17] = { "TRIANGLE", ALI_WKB_BODY_RINGS, FALSE, 0 },
+  };
+  guint32 kind = code % 1000;
+
+  return code < 4000 && kind < G_N_ELEMENTS (types) && types[kind].name != NULL ? &types[kind] : NULL;
+}
+
+static inline guint
+ali_wkb_n_ordinates (guint32 code)
+{
+  return 2 + (code >= 1000) + (code >= 3000);
+}

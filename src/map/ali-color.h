@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glib.h>
+
+/* 0xRRGGBB */
+typedef guint32 AliColor;
+
+/* For features whose value is NULL. */
+#define ALI_COLOR_NO_VALUE ((AliColor) 0xb4b4b4)
+
+typedef struct
+{
+  const char *name;
+  const char *title; /* to be translated */
+  guint n_stops;
+  AliColor stops[9];
+} AliPalette;
+
+/* Reads #rrggbb. */
+gboolean ali_color_parse (const char *text, AliColor *color, GError **error);
+
+/* Free with g_free(). */
+char *ali_color_to_string (AliColor color);
+
+/* One of the channels, 0 for red to 2 for blue, from 0 to 1. */
+static inline double
+ali_color_channel (AliColor color, guint channel)
+{
+  return (color >> (16 - 8 * channel) & 255) / 255.0;
+}
+
+/* A colour that stands apart from those of the other indices. The first ten are safe for colour-blind readers. */
+AliColor ali_color_for_category (guint index);
+
+/* Returns NULL past the last palette. The first is the default. */
+const AliPalette *ali_palette_nth (guint index);
+const AliPalette *ali_palette_find (const char *name, GError **error);
+AliColor ali_palette_sample (const AliPalette *self, double share);

@@ -1,0 +1,20 @@
+/* For the subclasses of AliFeatureLayer. */
+
+#pragma once
+
+#include "map/ali-feature-layer.h"
+#include "map/ali-layer-private.h"
+
+/* Replaces every row, and takes over @index. */
+void ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *index);
+
+/* Takes over @table. */
+void ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table);
+
+AliIndex *ali_feature_layer_edit_index (AliFeatureLayer *self);
+
+/* Describes a change to @rows, which are ascending, at the places they have now. */
+AliChange ali_feature_layer_describe (AliFeatureLayer *self, AliChanged what, const guint32 *rows, guint32 n_rows);
+
+/* Brings filter and style up to date with new cells, and announces it all. */
+void ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change);

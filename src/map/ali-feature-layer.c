@@ -1,0 +1,272 @@
+#include "map/ali-feature-layer-private.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+
+typedef struct
+{
+  guint32 n_rows;
+  AliIndex *index;
+  AliTable *table;
+  AliStyle *style;
+  AliExpression *filter;
+  AliBitset *shown;
+  AliBitset *selection;
+} AliFeatureLayerPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AliFeatureLayer, ali_feature_layer, ALI_TYPE_LAYER)
+
+static AliFeatureLayerPrivate *
+priv (AliFeatureLayer *self)
+{
+  return ali_feature_layer_get_instance_private (self);
+}
+
+static void
+clear_filter (AliFeatureLayerPrivate *layer)
+{
+  g_clear_pointer (&layer->filter, ali_expression_free);
+  g_clear_pointer (&layer->shown, ali_bitset_free);
+}
+
+static void
+ali_feature_layer_finalize (GObject *object)
+{
+  AliFeatureLayerPrivate *layer = priv (ALI_FEATURE_LAYER (object));
+
+  clear_filter (layer);
+  ali_index_free (layer->index);
+  ali_table_free (layer->table);
+  ali_style_unref (layer->style);
+  ali_bitset_free (layer->selection);
+  G_OBJECT_CLASS (ali_feature_layer_parent_class)->finalize (object);
+}
+
+static void
+ali_feature_layer_class_init (AliFeatureLayerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_feature_layer_finalize;
+}
+
+static void
+ali_feature_layer_init (AliFeatureLayer *self)
+{
+  *priv (self) = (AliFeatureLayerPrivate){
+    .index = g_new0 (AliIndex, 1),
+    .table = ali_table_new (),
+    .style = ali_style_new (&(AliStyleRequest){ .color = ali_color_for_category (0) }, NULL, 0, NULL),
+    .selection = ali_bitset_new (0),
+  };
+}
+
+void
+ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *index)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+
+  ali_index_free (layer->index);
+  ali_bitset_free (layer->selection);
+  layer->n_rows = n_rows;
+  layer->index = index;
+  layer->selection = ali_bitset_new (n_rows);
+  ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_ROWS | ALI_CHANGED_SELECTION);
+}
+
+void
+ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table)
+{
+  ali_table_free (priv (self)->table);
+  priv (self)->table = table;
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FIELDS);
+}
+
+guint32
+ali_feature_layer_get_count (AliFeatureLayer *self)
+{
+  return priv (self)->n_rows;
+}
+
+gint64
+ali_feature_layer_get_fid (AliFeatureLayer *self, guint32 row)
+{
+  return ALI_FEATURE_LAYER_GET_CLASS (self)->get_fid (self, row);
+}
+
+gboolean
+ali_feature_layer_find_fid (AliFeatureLayer *self, gint64 fid, guint32 *row, GError **error)
+{
+  g_autofree char *shown = NULL;
+
+  if (ALI_FEATURE_LAYER_GET_CLASS (self)->find_fid (self, fid, row))
+    return TRUE;
+  shown = ali_value_to_string (ALI_INTEGER (fid));
+  return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” has no feature with the id %s."),
+                   ali_layer_get_name (ALI_LAYER (self)), shown);
+}
+
+AliBox
+ali_feature_layer_get_box (AliFeatureLayer *self, guint32 row)
+{
+  return ALI_FEATURE_LAYER_GET_CLASS (self)->get_box (self, row);
+}
+
+void
+ali_feature_layer_get_outline (AliFeatureLayer *self, guint32 row, AliOutline *outline)
+{
+  ALI_FEATURE_LAYER_GET_CLASS (self)->get_outline (self, row, outline);
+}
+
+const AliIndex *
+ali_feature_layer_get_index (AliFeatureLayer *self)
+{
+  return priv (self)->index;
+}
+
+AliIndex *
+ali_feature_layer_edit_index (AliFeatureLayer *self)
+{
+  return priv (self)->index;
+}
+
+const AliTable *
+ali_feature_layer_get_table (AliFeatureLayer *self)
+{
+  return priv (self)->table;
+}
+
+AliStyle *
+ali_feature_layer_get_style (AliFeatureLayer *self)
+{
+  return priv (self)->style;
+}
+
+gboolean
+ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *request, GError **error)
+{
+  AliStyle *style;
+
+  if (request->kind != ALI_STYLE_SINGLE && !ali_layer_check_loaded (ALI_LAYER (self), error))
+    return FALSE;
+  style = ali_style_new (request, priv (self)->table, priv (self)->n_rows, error);
+  if (style == NULL)
+    return FALSE;
+  ali_style_unref (priv (self)->style);
+  priv (self)->style = style;
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STYLE);
+  return TRUE;
+}
+
+const char *
+ali_feature_layer_get_filter (AliFeatureLayer *self)
+{
+  return priv (self)->filter != NULL ? ali_expression_get_text (priv (self)->filter) : NULL;
+}
+
+const AliBitset *
+ali_feature_layer_get_shown (AliFeatureLayer *self)
+{
+  return priv (self)->shown;
+}
+
+gboolean
+ali_feature_layer_is_shown (AliFeatureLayer *self, guint32 row)
+{
+  return priv (self)->shown == NULL || ali_bitset_has (priv (self)->shown, row);
+}
+
+guint32
+ali_feature_layer_count_shown (AliFeatureLayer *self)
+{
+  return priv (self)->shown != NULL ? priv (self)->shown->count : priv (self)->n_rows;
+}
+
+static void
+deselect_hidden (AliFeatureLayer *self)
+{
+  AliBitset *rows = ali_bitset_copy (priv (self)->selection);
+
+  ali_bitset_intersect (rows, priv (self)->shown);
+  ali_feature_layer_set_selection (self, rows);
+}
+
+gboolean
+ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GError **error)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+  g_autoptr (AliExpression) filter = NULL;
+  g_autoptr (AliBitset) shown = NULL;
+
+  if (condition != NULL)
+    {
+      if (ali_layer_check_loaded (ALI_LAYER (self), error))
+        filter = ali_expression_new_condition (condition, layer->table, error);
+      if (filter != NULL)
+        shown = ali_expression_match_all (filter, layer->n_rows, error);
+      if (shown == NULL)
+        return FALSE;
+    }
+  clear_filter (layer);
+  layer->filter = g_steal_pointer (&filter);
+  layer->shown = g_steal_pointer (&shown);
+  if (layer->shown != NULL)
+    deselect_hidden (self);
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FILTER);
+  return TRUE;
+}
+
+void
+ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+
+  if (layer->filter != NULL)
+    {
+      ali_expression_match (layer->filter, change.first_row, change.end_row, layer->shown);
+      deselect_hidden (self);
+      change.what |= ALI_CHANGED_FILTER;
+    }
+  if (ali_style_learn (layer->style, change.first_row, change.end_row))
+    change.what |= ALI_CHANGED_STYLE;
+  ali_layer_announce (ALI_LAYER (self), change);
+}
+
+AliChange
+ali_feature_layer_describe (AliFeatureLayer *self, AliChanged what, const guint32 *rows, guint32 n_rows)
+{
+  AliChange change = { what, rows[0], rows[n_rows - 1] + 1, ALI_BOX_EMPTY };
+
+  for (guint32 i = 0; i < n_rows; i++)
+    change.area = ali_box_union (change.area, ali_feature_layer_get_box (self, rows[i]));
+  return change;
+}
+
+const AliBitset *
+ali_feature_layer_get_selection (AliFeatureLayer *self)
+{
+  return priv (self)->selection;
+}
+
+void
+ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows)
+{
+  g_autoptr (AliBitset) difference = priv (self)->selection;
+  g_autofree guint32 *changed = NULL;
+
+  priv (self)->selection = rows != NULL ? rows : ali_bitset_new (priv (self)->n_rows);
+  ali_bitset_toggle (difference, priv (self)->selection);
+  if (difference->count == 0)
+    return;
+  changed = ali_bitset_list (difference);
+  ali_layer_announce (ALI_LAYER (self),
+                      ali_feature_layer_describe (self, ALI_CHANGED_SELECTION, changed, difference->count));
+}
+
+AliBox
+ali_feature_layer_measure (AliFeatureLayer *self, const AliBitset *rows)
+{
+  g_autofree guint32 *list = ali_bitset_list (rows);
+
+  return rows->count > 0 ? ali_feature_layer_describe (self, 0, list, rows->count).area : ALI_BOX_EMPTY;
+}

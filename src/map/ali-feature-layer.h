@@ -1,0 +1,58 @@
+/* A layer of rows, each with attributes and a place: what vector layers and point clouds share. Rows are numbered
+ * from 0 in file order, and a later row is drawn above an earlier one. */
+
+#pragma once
+
+#include "geo/ali-index.h"
+#include "map/ali-layer.h"
+#include "map/ali-style.h"
+
+/* A stroke in the ID framebuffer has 26 bits for its row. */
+#define ALI_MAX_ROWS ((1U << 26) - 2)
+
+#define ALI_TYPE_FEATURE_LAYER (ali_feature_layer_get_type ())
+G_DECLARE_DERIVABLE_TYPE (AliFeatureLayer, ali_feature_layer, ALI, FEATURE_LAYER, AliLayer)
+
+struct _AliFeatureLayerClass
+{
+  AliLayerClass parent_class;
+
+  gint64 (*get_fid) (AliFeatureLayer *self, guint32 row);
+  gboolean (*find_fid) (AliFeatureLayer *self, gint64 fid, guint32 *row);
+  AliBox (*get_box) (AliFeatureLayer *self, guint32 row);
+  void (*get_outline) (AliFeatureLayer *self, guint32 row, AliOutline *outline);
+};
+
+guint32 ali_feature_layer_get_count (AliFeatureLayer *self);
+
+/* The id that the source has for a row. */
+gint64 ali_feature_layer_get_fid (AliFeatureLayer *self, guint32 row);
+gboolean ali_feature_layer_find_fid (AliFeatureLayer *self, gint64 fid, guint32 *row, GError **error);
+
+/* In the layer's CRS. Any thread, while the main one leaves the layer alone. */
+AliBox ali_feature_layer_get_box (AliFeatureLayer *self, guint32 row);
+void ali_feature_layer_get_outline (AliFeatureLayer *self, guint32 row, AliOutline *outline);
+const AliIndex *ali_feature_layer_get_index (AliFeatureLayer *self);
+
+/* Has its fields from the start, but rows only once the layer has loaded. */
+const AliTable *ali_feature_layer_get_table (AliFeatureLayer *self);
+
+AliStyle *ali_feature_layer_get_style (AliFeatureLayer *self);
+gboolean ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *request, GError **error);
+
+/* The filter's text, and the rows that pass it. Both are NULL if there is none. */
+const char *ali_feature_layer_get_filter (AliFeatureLayer *self);
+const AliBitset *ali_feature_layer_get_shown (AliFeatureLayer *self);
+gboolean ali_feature_layer_is_shown (AliFeatureLayer *self, guint32 row);
+guint32 ali_feature_layer_count_shown (AliFeatureLayer *self);
+
+/* NULL shows every row. Rows that become hidden leave the selection, so that no edit reaches them unseen. */
+gboolean ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GError **error);
+
+const AliBitset *ali_feature_layer_get_selection (AliFeatureLayer *self);
+
+/* Takes over @rows. NULL selects nothing. */
+void ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows);
+
+/* The box around @rows, in the layer's CRS. */
+AliBox ali_feature_layer_measure (AliFeatureLayer *self, const AliBitset *rows);

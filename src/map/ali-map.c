@@ -1,0 +1,339 @@
+#include "map/ali-map.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+
+#define MARGIN_SHARE 0.025
+#define METRES_AROUND_A_POINT 100.0
+
+struct _AliMap
+{
+  GObject parent_instance;
+
+  GListStore *layers;
+  AliLayer *active;
+  AliCrs *crs;
+  AliCamera camera;
+  AliBox fitted; /* empty once the view has moved */
+  gboolean has_view;
+};
+
+G_DEFINE_FINAL_TYPE (AliMap, ali_map, G_TYPE_OBJECT)
+
+enum
+{
+  LAYER_CHANGED,
+  WARNING,
+  VIEW_CHANGED,
+  ACTIVE_CHANGED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+static void
+ali_map_finalize (GObject *object)
+{
+  AliMap *self = ALI_MAP (object);
+
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    ali_layer_cancel (ali_map_get_layer (self, i));
+  g_object_unref (self->layers);
+  g_clear_pointer (&self->crs, ali_crs_unref);
+  G_OBJECT_CLASS (ali_map_parent_class)->finalize (object);
+}
+
+static void
+ali_map_class_init (AliMapClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_map_finalize;
+  signals[LAYER_CHANGED] = g_signal_new ("layer-changed", ALI_TYPE_MAP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 2, ALI_TYPE_LAYER, G_TYPE_POINTER);
+  signals[WARNING] =
+      g_signal_new ("warning", ALI_TYPE_MAP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[VIEW_CHANGED] =
+      g_signal_new ("view-changed", ALI_TYPE_MAP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[ACTIVE_CHANGED] =
+      g_signal_new ("active-changed", ALI_TYPE_MAP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ali_map_init (AliMap *self)
+{
+  self->layers = g_list_store_new (ALI_TYPE_LAYER);
+  self->camera = (AliCamera){ .pixel_size = 1, .width = 1280, .height = 800, .scale_factor = 1 };
+  self->fitted = ALI_BOX_EMPTY;
+}
+
+AliMap *
+ali_map_new (void)
+{
+  return g_object_new (ALI_TYPE_MAP, NULL);
+}
+
+GListModel *
+ali_map_get_layers (AliMap *self)
+{
+  return G_LIST_MODEL (self->layers);
+}
+
+guint
+ali_map_count_layers (AliMap *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->layers));
+}
+
+AliLayer *
+ali_map_get_layer (AliMap *self, guint position)
+{
+  g_autoptr (AliLayer) layer = g_list_model_get_item (G_LIST_MODEL (self->layers), position);
+
+  return layer;
+}
+
+gboolean
+ali_map_find_position (AliMap *self, AliLayer *layer, guint *position)
+{
+  return g_list_store_find (self->layers, layer, position);
+}
+
+AliLayer *
+ali_map_find_layer (AliMap *self, const char *name, GError **error)
+{
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    if (g_str_equal (ali_layer_get_name (ali_map_get_layer (self, i)), name))
+      return ali_map_get_layer (self, i);
+  return ali_fail_null (error, ALI_ERROR_INVALID, _ ("There is no layer called “%s”."), name);
+}
+
+static void
+pass_on_change (AliLayer *layer, const AliChange *change, AliMap *self)
+{
+  g_signal_emit (self, signals[LAYER_CHANGED], 0, layer, change);
+}
+
+static void
+pass_on_warning (AliLayer *layer, const char *message, AliMap *self)
+{
+  g_signal_emit (self, signals[WARNING], 0, message);
+}
+
+/* Leaves *@transform NULL where none is needed. */
+static gboolean
+find_transform (const AliCrs *from, const AliCrs *to, AliTransform **transform, GError **error)
+{
+  if (from == NULL || to == NULL || ali_crs_equal (from, to))
+    return TRUE;
+  *transform = ali_transform_new (from, to, error);
+  return *transform != NULL;
+}
+
+void
+ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
+{
+  g_autoptr (GError) error = NULL;
+  AliTransform *transform = NULL;
+  AliCrs *crs = ali_layer_get_crs (layer);
+
+  g_signal_connect_object (layer, "changed", G_CALLBACK (pass_on_change), self, 0);
+  g_signal_connect_object (layer, "warning", G_CALLBACK (pass_on_warning), self, 0);
+  if (self->crs == NULL && crs != NULL)
+    ali_map_set_crs (self, crs, NULL);
+  if (find_transform (crs, self->crs, &transform, &error))
+    ali_layer_set_transform (layer, transform);
+  else
+    ali_layer_warn (layer, _ ("“%s” is drawn as it is. %s"), ali_layer_get_name (layer), error->message);
+
+  g_list_store_insert (self->layers, position, layer);
+  if (self->active == NULL)
+    ali_map_set_active (self, layer);
+}
+
+void
+ali_map_remove_layer (AliMap *self, AliLayer *layer)
+{
+  guint position;
+
+  if (!ali_map_find_position (self, layer, &position))
+    return;
+  ali_layer_cancel (layer);
+  g_signal_handlers_disconnect_by_data (layer, self);
+  if (layer == self->active)
+    ali_map_set_active (self, ali_map_get_layer (self, position > 0 && position + 1 == ali_map_count_layers (self)
+                                                           ? position - 1
+                                                           : position + 1));
+  g_list_store_remove (self->layers, position);
+
+  if (ali_map_count_layers (self) == 0)
+    {
+      g_clear_pointer (&self->crs, ali_crs_unref);
+      self->has_view = FALSE;
+      g_signal_emit (self, signals[VIEW_CHANGED], 0);
+    }
+}
+
+void
+ali_map_move_layer (AliMap *self, AliLayer *layer, guint position)
+{
+  g_autoptr (GPtrArray) order = g_ptr_array_new_with_free_func (g_object_unref);
+  guint from, first;
+
+  position = MIN (position, ali_map_count_layers (self) - 1);
+  if (!ali_map_find_position (self, layer, &from) || from == position)
+    return;
+
+  /* One splice, so that no listener sees the map without the layer. */
+  first = MIN (from, position);
+  for (guint i = first; i <= MAX (from, position); i++)
+    if (i != from)
+      g_ptr_array_add (order, g_object_ref (ali_map_get_layer (self, i)));
+  g_ptr_array_insert (order, (gint) (position - first), g_object_ref (layer));
+  g_list_store_splice (self->layers, first, order->len, order->pdata, order->len);
+}
+
+AliLayer *
+ali_map_get_active (AliMap *self)
+{
+  return self->active;
+}
+
+void
+ali_map_set_active (AliMap *self, AliLayer *layer)
+{
+  if (self->active == layer)
+    return;
+  self->active = layer;
+  g_signal_emit (self, signals[ACTIVE_CHANGED], 0);
+}
+
+AliCrs *
+ali_map_get_crs (AliMap *self)
+{
+  return self->crs;
+}
+
+static void
+view_moved (AliMap *self, AliBox fitted)
+{
+  self->fitted = fitted;
+  g_signal_emit (self, signals[VIEW_CHANGED], 0);
+}
+
+/* Finds the place and scale of the view in another system, by a small patch in its middle. */
+static gboolean
+carry_view (AliMap *self, const AliCrs *crs)
+{
+  g_autoptr (AliTransform) transform = NULL;
+  AliCamera *camera = &self->camera;
+  AliFit fit;
+  double stretch;
+
+  if (!find_transform (self->crs, crs, &transform, NULL))
+    return FALSE;
+  fit = ali_transform_fit (transform, ali_box_around (camera->center, camera->pixel_size));
+  stretch = sqrt (fabs (fit.affine.x_axis.x * fit.affine.y_axis.y - fit.affine.x_axis.y * fit.affine.y_axis.x));
+  if (!isfinite (fit.error) || !isnormal (stretch))
+    return FALSE;
+  camera->center = ali_affine_apply (&fit.affine, camera->center);
+  camera->pixel_size *= stretch;
+  return TRUE;
+}
+
+static void
+free_transform (gpointer transform)
+{
+  if (transform != NULL)
+    ali_transform_free (transform);
+}
+
+gboolean
+ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error)
+{
+  g_autoptr (GPtrArray) transforms = g_ptr_array_new_with_free_func (free_transform);
+  gboolean view_kept;
+
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    {
+      AliTransform *transform = NULL;
+
+      if (!find_transform (ali_layer_get_crs (ali_map_get_layer (self, i)), crs, &transform, error))
+        return FALSE;
+      g_ptr_array_add (transforms, transform);
+    }
+  view_kept = carry_view (self, crs);
+  ali_crs_ref (crs);
+  g_clear_pointer (&self->crs, ali_crs_unref);
+  self->crs = crs;
+  for (guint i = 0; i < transforms->len; i++)
+    ali_layer_set_transform (ali_map_get_layer (self, i), g_steal_pointer (&transforms->pdata[i]));
+
+  view_moved (self, ALI_BOX_EMPTY);
+  if (!view_kept && self->active != NULL)
+    ali_map_show (self, self->active, ali_layer_get_extent (self->active));
+  return TRUE;
+}
+
+const AliCamera *
+ali_map_get_camera (AliMap *self)
+{
+  return &self->camera;
+}
+
+void
+ali_map_resize (AliMap *self, int width, int height, int scale_factor)
+{
+  self->camera.pixel_size *= (double) self->camera.scale_factor / scale_factor;
+  self->camera.width = CLAMP (width, 1, ALI_CAMERA_MAX_SIZE);
+  self->camera.height = CLAMP (height, 1, ALI_CAMERA_MAX_SIZE);
+  self->camera.scale_factor = scale_factor;
+  if (!ali_box_is_empty (self->fitted))
+    ali_camera_fit (&self->camera, self->fitted);
+  view_moved (self, self->fitted);
+}
+
+void
+ali_map_pan (AliMap *self, AliPoint pixels)
+{
+  ali_camera_pan (&self->camera, pixels);
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+void
+ali_map_zoom (AliMap *self, AliPoint pixel, double factor)
+{
+  ali_camera_zoom (&self->camera, pixel, factor);
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+void
+ali_map_fit (AliMap *self, AliBox box)
+{
+  ali_camera_fit (&self->camera, box);
+  self->has_view = TRUE;
+  view_moved (self, box);
+}
+
+gboolean
+ali_map_show (AliMap *self, AliLayer *layer, AliBox box)
+{
+  box = ali_transform_box (ali_layer_get_transform (layer), box);
+  if (ali_box_is_empty (box) || !isfinite (ali_box_size (box)))
+    return FALSE;
+  if (ali_box_size (box) == 0)
+    box = ali_box_grow (box,
+                        METRES_AROUND_A_POINT / (self->crs != NULL ? ali_crs_metres_per_unit (self->crs, box.y0) : 1));
+  ali_map_fit (self, ali_box_grow (box, MARGIN_SHARE * ali_box_size (box)));
+  return TRUE;
+}
+
+gboolean
+ali_map_has_view (AliMap *self)
+{
+  return self->has_view;
+}
+
+double
+ali_map_get_metres_per_pixel (AliMap *self)
+{
+  return self->crs != NULL ? self->camera.pixel_size * ali_crs_metres_per_unit (self->crs, self->camera.center.y) : 0;
+}

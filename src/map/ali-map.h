@@ -1,0 +1,55 @@
+/* The document: a stack of layers, a coordinate system and a view. Main thread only.
+ *
+ * Signals:
+ *   "layer-changed" (AliLayer *, const AliChange *) and "warning" (const char *) pass on those of its layers.
+ *   "view-changed" follows the camera and the CRS.
+ *   "active-changed" follows the active layer. */
+
+#pragma once
+
+#include "map/ali-layer.h"
+
+#define ALI_TYPE_MAP (ali_map_get_type ())
+G_DECLARE_FINAL_TYPE (AliMap, ali_map, ALI, MAP, GObject)
+
+AliMap *ali_map_new (void);
+
+/* Position 0 is the top. The map keeps owning what these return. */
+GListModel *ali_map_get_layers (AliMap *self);
+guint ali_map_count_layers (AliMap *self);
+AliLayer *ali_map_get_layer (AliMap *self, guint position);
+gboolean ali_map_find_position (AliMap *self, AliLayer *layer, guint *position);
+
+/* The uppermost layer of this name. */
+AliLayer *ali_map_find_layer (AliMap *self, const char *name, GError **error);
+
+/* A map without a CRS takes the layer's. */
+void ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position);
+void ali_map_remove_layer (AliMap *self, AliLayer *layer);
+void ali_map_move_layer (AliMap *self, AliLayer *layer, guint position);
+
+/* NULL only while there are no layers. */
+AliLayer *ali_map_get_active (AliMap *self);
+void ali_map_set_active (AliMap *self, AliLayer *layer);
+
+AliCrs *ali_map_get_crs (AliMap *self);
+
+/* Keeps the same place in view. Fails, and changes nothing, if a layer cannot be converted. */
+gboolean ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error);
+
+const AliCamera *ali_map_get_camera (AliMap *self);
+void ali_map_resize (AliMap *self, int width, int height, int scale_factor);
+void ali_map_pan (AliMap *self, AliPoint pixels);
+void ali_map_zoom (AliMap *self, AliPoint pixel, double factor);
+
+/* Fits @box exactly, and again after each resize until the view is moved. */
+void ali_map_fit (AliMap *self, AliBox box);
+
+/* Fits @box, which is in @layer's CRS, with a margin. Returns FALSE if the map has no place for it. */
+gboolean ali_map_show (AliMap *self, AliLayer *layer, AliBox box);
+
+/* Whether the view has been set since the map was last empty. */
+gboolean ali_map_has_view (AliMap *self);
+
+/* The length of a pixel in the middle of the view, or 0 without a CRS. */
+double ali_map_get_metres_per_pixel (AliMap *self);

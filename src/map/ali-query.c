@@ -1,0 +1,87 @@
+#include "map/ali-query.h"
+
+#include "base/ali-sort.h"
+
+GArray *
+ali_query_boxes (AliFeatureLayer *layer, AliBox area)
+{
+  const AliIndex *index = ali_feature_layer_get_index (layer);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (const AliChunk *chunk = index->chunks; chunk != NULL && chunk < index->chunks + index->n_chunks; chunk++)
+    for (guint32 i = 0; i < chunk->count && ali_box_intersects (chunk->box, area); i++)
+      {
+        guint32 row = ali_index_row (index, chunk, i);
+
+        if (ali_box_intersects (ali_feature_layer_get_box (layer, row), area))
+          g_array_append_val (rows, row);
+      }
+  g_array_sort (rows, ali_compare_rows);
+  return rows;
+}
+
+static AliBitset *
+only_shown (AliFeatureLayer *layer, AliBitset *rows)
+{
+  if (rows != NULL && ali_feature_layer_get_shown (layer) != NULL)
+    ali_bitset_intersect (rows, ali_feature_layer_get_shown (layer));
+  return rows;
+}
+
+AliBitset *
+ali_query_all (AliFeatureLayer *layer)
+{
+  return only_shown (layer, ali_bitset_new_full (ali_feature_layer_get_count (layer)));
+}
+
+AliBitset *
+ali_query_where (AliFeatureLayer *layer, const char *condition, GError **error)
+{
+  g_autoptr (AliExpression) expression = NULL;
+
+  if (ali_layer_check_loaded (ALI_LAYER (layer), error))
+    expression = ali_expression_new_condition (condition, ali_feature_layer_get_table (layer), error);
+  if (expression == NULL)
+    return NULL;
+  return only_shown (layer, ali_expression_match_all (expression, ali_feature_layer_get_count (layer), error));
+}
+
+static gboolean
+row_intersects (AliFeatureLayer *layer, guint32 row, const AliFit *fit, AliBox box, AliOutline *outline)
+{
+  AliTransform *transform = ali_layer_get_transform (ALI_LAYER (layer));
+  AliBox bounds = ali_feature_layer_get_box (layer, row);
+
+  if (transform != NULL)
+    bounds = isfinite (fit->bounds.x0) ? ali_box_grow (ali_affine_apply_box (&fit->affine, bounds), fit->error)
+                                       : ALI_BOX_EVERYWHERE;
+  if (!ali_box_intersects (bounds, box) || ali_box_contains (box, bounds))
+    return ali_box_intersects (bounds, box);
+
+  ali_feature_layer_get_outline (layer, row, outline);
+  ali_transform_outline (transform, outline);
+  return ali_outline_intersects (outline, box);
+}
+
+AliBitset *
+ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
+{
+  const AliIndex *index = ali_feature_layer_get_index (layer);
+  AliBitset *rows = ali_bitset_new (ali_feature_layer_get_count (layer));
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+
+  for (guint32 number = 0; number < index->n_chunks; number++)
+    {
+      const AliChunk *chunk = &index->chunks[number];
+      AliFit fit = ali_transform_fit (ali_layer_get_transform (ALI_LAYER (layer)), chunk->box);
+      gboolean inside = ali_box_contains (box, fit.bounds);
+
+      for (guint32 i = 0; i < chunk->count && ali_box_intersects (fit.bounds, box); i++)
+        {
+          guint32 row = ali_index_row (index, chunk, i);
+
+          ali_bitset_put (rows, row, inside || row_intersects (layer, row, &fit, box, outline));
+        }
+    }
+  return only_shown (layer, rows);
+}

@@ -1,0 +1,81 @@
+/* How layers reach their data. io/ implements these. Unless it says otherwise, every function runs on a worker. */
+
+#pragma once
+
+#include "geo/ali-crs.h"
+#include "geo/ali-geometry-store.h"
+#include "map/ali-progress.h"
+#include "map/ali-unsaved.h"
+
+/* A vector layer's content, which holds still while a worker writes it. */
+typedef struct
+{
+  const char *name;
+  const AliCrs *crs;
+  const AliGeometryStore *store;
+  const AliTable *table;
+  const AliUnsaved *unsaved;
+} AliVectorContent;
+
+#define ALI_TYPE_VECTOR_SOURCE (ali_vector_source_get_type ())
+G_DECLARE_INTERFACE (AliVectorSource, ali_vector_source, ALI, VECTOR_SOURCE, GObject)
+
+struct _AliVectorSourceInterface
+{
+  GTypeInterface parent_iface;
+
+  /* Appends every feature to @store. Sets @table too, unless it is quicker to leave that to read_table(). */
+  gboolean (*read_features) (AliVectorSource *self, AliGeometryStore *store, AliTable **table, AliProgress *progress,
+                             GError **error);
+  AliTable *(*read_table) (AliVectorSource *self, const AliGeometryStore *store, AliProgress *progress, GError **error);
+
+  /* Fails if the format cannot be saved in place. Any thread. */
+  gboolean (*check_writable) (AliVectorSource *self, GError **error);
+
+  /* Writes all of the unsaved edits, or none. */
+  gboolean (*save) (AliVectorSource *self, const AliVectorContent *content, GError **error);
+};
+
+#define ALI_TYPE_CLOUD_SOURCE (ali_cloud_source_get_type ())
+G_DECLARE_INTERFACE (AliCloudSource, ali_cloud_source, ALI, CLOUD_SOURCE, GObject)
+
+struct _AliCloudSourceInterface
+{
+  GTypeInterface parent_iface;
+
+  /* The first three columns are X, Y and Z. A cloud with colours has "red", "green" and "blue". */
+  AliTable *(*read_points) (AliCloudSource *self, guint32 *n_points, AliProgress *progress, GError **error);
+};
+
+/* A raster's values, resampled to the pixels of a view. Four channels, the last being opacity. */
+typedef struct
+{
+  AliBox box; /* in the map's CRS */
+  int width, height;
+  gboolean is_float; /* or else bytes */
+  GBytes *pixels;
+} AliImage;
+
+/* The values that come out as none and all of red, green and blue. */
+typedef struct
+{
+  gboolean is_grey;
+  double low[3], high[3];
+} AliStretch;
+
+#define ALI_TYPE_RASTER_SOURCE (ali_raster_source_get_type ())
+G_DECLARE_INTERFACE (AliRasterSource, ali_raster_source, ALI, RASTER_SOURCE, GObject)
+
+struct _AliRasterSourceInterface
+{
+  GTypeInterface parent_iface;
+
+  gboolean (*read_stretch) (AliRasterSource *self, AliStretch *stretch, GError **error);
+
+  /* Fills in an image whose box and size are given. It is reprojected if there are both systems. */
+  gboolean (*read_image) (AliRasterSource *self, const AliCrs *from, const AliCrs *to, AliImage *image,
+                          GCancellable *cancellable, GError **error);
+
+  /* The stored AliValue of each band at a place in the raster's CRS, or NULL where it has no data. Any thread. */
+  GArray *(*read_cell) (AliRasterSource *self, AliPoint position);
+};

@@ -1,0 +1,26 @@
+# One library to a folder. Each sees the headers of only the system libraries that it names, and links against only the
+# folders that it uses, so a call in the wrong direction fails the build.
+layers = [
+  {'name': 'base', 'uses': [], 'needs': []},
+  {'name': 'geo', 'uses': ['base'], 'needs': [gdal, geos, proj]},
+  {'name': 'table', 'uses': ['base'], 'needs': []},
+  {'name': 'map', 'uses': ['geo', 'table'], 'needs': []},
+  {'name': 'edit', 'uses': ['map'], 'needs': []},
+]
+
+folders = {}
+foreach layer : layers
+  subdir(layer['name'])
+  used = [gio, math]
+  foreach name : layer['uses']
+    used += folders[name]
+  endforeach
+  archive = static_library(layer['name'], sources, include_directories: includes, dependencies: used + layer['needs'])
+  folders += {layer['name']: declare_dependency(link_with: archive, include_directories: includes, dependencies: used)}
+  shared_library(
+    'check-' + layer['name'],
+    objects: archive.extract_all_objects(recursive: false),
+    dependencies: used + layer['needs'],
+    build_by_default: false,
+  )
+endforeach

@@ -1,0 +1,160 @@
+#include "table/ali-column.h"
+
+#include <math.h>
+#include <string.h>
+
+struct _AliColumn
+{
+  AliField field;
+  AliValueType type;
+  GStringChunk *texts;
+
+  AliCell *cells;
+  guint8 *present;
+  guint32 n_rows, capacity;
+
+  AliPackedColumn packed; /* used instead of the cells, if it has records */
+  const guint8 *first_number;
+};
+
+AliColumn *
+ali_column_new (const AliField *field, guint32 n_rows)
+{
+  AliColumn *self = g_atomic_rc_box_new0 (AliColumn);
+
+  self->texts = g_string_chunk_new (4096);
+  self->field = *field;
+  self->field.name = g_string_chunk_insert (self->texts, field->name);
+  self->type = ali_field_type_get_value_type (field->type);
+  self->cells = g_new0 (AliCell, n_rows);
+  self->present = g_new0 (guint8, n_rows);
+  self->n_rows = self->capacity = n_rows;
+  return self;
+}
+
+AliColumn *
+ali_column_new_packed (const AliField *field, const AliPackedColumn *packed)
+{
+  AliColumn *self = ali_column_new (field, 0);
+
+  self->packed = *packed;
+  g_bytes_ref (packed->records);
+  if (g_bytes_get_size (packed->records) > 0)
+    self->first_number = (const guint8 *) g_bytes_get_data (packed->records, NULL) + packed->position;
+  return self;
+}
+
+AliColumn *
+ali_column_ref (AliColumn *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_column (gpointer data)
+{
+  AliColumn *self = data;
+
+  g_string_chunk_free (self->texts);
+  g_free (self->cells);
+  g_free (self->present);
+  g_bytes_unref (self->packed.records);
+}
+
+void
+ali_column_unref (AliColumn *self)
+{
+  g_atomic_rc_box_release_full (self, clear_column);
+}
+
+const AliField *
+ali_column_get_field (const AliColumn *self)
+{
+  return &self->field;
+}
+
+AliValueType
+ali_column_get_value_type (const AliColumn *self)
+{
+  return self->type;
+}
+
+static inline double
+unpack_number (AliPacking packing, const guint8 *at)
+{
+  switch (packing)
+    {
+    case ALI_PACKING_UINT8:
+      return *at;
+    case ALI_PACKING_UINT16:
+      return *(const guint16 *) at;
+    case ALI_PACKING_INT16:
+      return *(const gint16 *) at;
+    case ALI_PACKING_INT32:
+      return *(const gint32 *) at;
+    default:
+      return *(const double *) at;
+    }
+}
+
+static inline AliValue
+unpack (const AliColumn *self, guint32 row)
+{
+  double number = unpack_number (self->packed.packing, self->first_number + row * self->packed.record_size);
+
+  if (self->type != ALI_VALUE_REAL)
+    return ALI_INTEGER ((gint64) number);
+  number = number * self->packed.scale + self->packed.offset;
+  return isnan (number) ? ALI_NULL : ALI_REAL (number);
+}
+
+AliValue
+ali_column_get (const AliColumn *self, guint32 row)
+{
+  if (self->packed.records != NULL)
+    return unpack (self, row);
+  return (AliValue){ self->present[row] ? self->type : ALI_VALUE_NULL, self->cells[row] };
+}
+
+void
+ali_column_read (const AliColumn *self, guint32 first, guint count, AliBatch *batch)
+{
+  batch->type = self->type;
+  if (self->packed.records == NULL)
+    {
+      memcpy (batch->cells, self->cells + first, count * sizeof (AliCell));
+      memcpy (batch->present, self->present + first, count);
+      return;
+    }
+  for (guint i = 0; i < count; i++)
+    {
+      AliValue value = unpack (self, first + i);
+
+      batch->cells[i] = value.as;
+      batch->present[i] = value.type != ALI_VALUE_NULL;
+    }
+}
+
+void
+ali_column_set (AliColumn *self, guint32 row, AliValue value)
+{
+  g_return_if_fail (row < self->n_rows);
+  g_return_if_fail (value.type == self->type || value.type == ALI_VALUE_NULL);
+
+  if (value.type == ALI_VALUE_TEXT)
+    value.as.text = g_string_chunk_insert_const (self->texts, value.as.text);
+  self->present[row] = value.type != ALI_VALUE_NULL;
+  self->cells[row] = value.as;
+}
+
+void
+ali_column_append (AliColumn *self, AliValue value)
+{
+  if (self->n_rows == self->capacity)
+    {
+      self->capacity = MAX (64, self->capacity * 2);
+      self->cells = g_renew (AliCell, self->cells, self->capacity);
+      self->present = g_renew (guint8, self->present, self->capacity);
+    }
+  ali_column_set (self, self->n_rows++, value);
+}

@@ -1,0 +1,49 @@
+/* The values of one field. Reference counted. One thread may change a column; while none does, any may read it. */
+
+#pragma once
+
+#include "table/ali-field.h"
+
+typedef struct _AliColumn AliColumn;
+
+typedef enum
+{
+  ALI_PACKING_UINT8,
+  ALI_PACKING_UINT16,
+  ALI_PACKING_INT16,
+  ALI_PACKING_INT32,
+  ALI_PACKING_DOUBLE,
+} AliPacking;
+
+/* Numbers inside fixed-size records. A real field's value is the number times @scale plus @offset. */
+typedef struct
+{
+  GBytes *records;
+  gsize record_size, position;
+  AliPacking packing;
+  double scale, offset;
+} AliPackedColumn;
+
+/* Every row starts as NULL, and costs no memory until it is set. */
+AliColumn *ali_column_new (const AliField *field, guint32 n_rows);
+
+/* A read-only view of records, with no NULLs. */
+AliColumn *ali_column_new_packed (const AliField *field, const AliPackedColumn *packed);
+
+AliColumn *ali_column_ref (AliColumn *self);
+void ali_column_unref (AliColumn *self);
+
+const AliField *ali_column_get_field (const AliColumn *self);
+AliValueType ali_column_get_value_type (const AliColumn *self);
+
+/* Text stays valid as long as the column, and equal texts of one column are the same pointer. */
+AliValue ali_column_get (const AliColumn *self, guint32 row);
+void ali_column_read (const AliColumn *self, guint32 first, guint count, AliBatch *batch);
+
+/* @value must be NULL or of the column's type. Text is copied. */
+void ali_column_set (AliColumn *self, guint32 row, AliValue value);
+
+/* Adds a row at the end, with the same rules. */
+void ali_column_append (AliColumn *self, AliValue value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliColumn, ali_column_unref)

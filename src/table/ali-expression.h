@@ -1,0 +1,40 @@
+/* The one expression engine, for selecting, filtering, calculating and styling. docs/expressions.md has the dialect.
+ * An expression holds its own results, so it serves one thread at a time. */
+
+#pragma once
+
+#include "base/ali-bitset.h"
+#include "table/ali-table.h"
+
+typedef struct _AliExpression AliExpression;
+
+/* Parses @text and checks its types against @table, whose columns it keeps alive. */
+AliExpression *ali_expression_new (const char *text, const AliTable *table, GError **error);
+
+/* The same, but the result has to be true or false. */
+AliExpression *ali_expression_new_condition (const char *text, const AliTable *table, GError **error);
+
+void ali_expression_free (AliExpression *self);
+
+const char *ali_expression_get_text (const AliExpression *self);
+AliValueType ali_expression_get_value_type (const AliExpression *self);
+
+/* Whether both have the same text and read the same columns. */
+gboolean ali_expression_equal (const AliExpression *a, const AliExpression *b);
+
+/* Works out at most ALI_BATCH_SIZE rows. The result is valid until the next call. */
+const AliBatch *ali_expression_evaluate (AliExpression *self, guint32 first, guint count);
+
+/* Fails if integer arithmetic overflowed since the last check. Those rows were NULL. */
+gboolean ali_expression_check_overflow (AliExpression *self, GError **error);
+
+/* Makes each row from @first to before @end a member of @matches exactly if the condition is true for it. */
+void ali_expression_match (AliExpression *self, guint32 first, guint32 end, AliBitset *matches);
+
+/* The rows for which the condition is true. Fails on overflow. */
+AliBitset *ali_expression_match_all (AliExpression *self, guint32 n_rows, GError **error);
+
+/* A field's name as it has to be written in an expression. Free with g_free(). */
+char *ali_expression_quote_field (const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliExpression, ali_expression_free)

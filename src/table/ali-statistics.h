@@ -1,0 +1,22 @@
+/* Summaries of an expression over rows 0 to n_rows - 1. They pass over NULL. */
+
+#pragma once
+
+#include "table/ali-expression.h"
+
+/* A key that orders like @value, a number, among the others of its type. */
+guint64 ali_statistics_key (AliValue value);
+
+gboolean ali_statistics_has_null (AliExpression *expression, guint32 n_rows);
+
+/* The least and greatest finite value. Returns FALSE if there is none. */
+gboolean ali_statistics_range (AliExpression *numbers, guint32 n_rows, double *least, double *greatest);
+
+/* Ascending AliValues that cut the numbers into @n_classes of equal size, or into fewer where many are the same. */
+GArray *ali_statistics_quantiles (AliExpression *numbers, guint32 n_rows, guint n_classes);
+
+/* The different AliValues in ascending order, or NULL if there are more than @limit. */
+GArray *ali_statistics_distinct (AliExpression *expression, guint32 n_rows, guint limit);
+
+/* Sorts @rows by their values, NULL first and text in the user's alphabetical order. Ties keep their order. */
+void ali_statistics_sort_rows (const AliColumn *column, guint32 *rows, guint32 n_rows);

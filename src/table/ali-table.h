@@ -1,0 +1,43 @@
+#pragma once
+
+#include "table/ali-column.h"
+
+/* A layer's columns, in the order of its fields. */
+typedef struct
+{
+  GPtrArray *columns;
+} AliTable;
+
+AliTable *ali_table_new (void);
+
+/* Shares the columns. */
+AliTable *ali_table_copy (const AliTable *self);
+void ali_table_free (AliTable *self);
+
+/* Takes over the caller's reference. */
+void ali_table_add (AliTable *self, AliColumn *column);
+
+gboolean ali_table_contains (const AliTable *self, const AliColumn *column);
+
+/* Finds a column by its exact name or, failing that, whatever the case. The table keeps owning it. */
+AliColumn *ali_table_find (const AliTable *self, const char *name, GError **error);
+
+static inline guint
+ali_table_n_columns (const AliTable *self)
+{
+  return self->columns->len;
+}
+
+static inline AliColumn *
+ali_table_column (const AliTable *self, guint index)
+{
+  return g_ptr_array_index (self->columns, index);
+}
+
+static inline const AliField *
+ali_table_field (const AliTable *self, guint index)
+{
+  return ali_column_get_field (ali_table_column (self, index));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliTable, ali_table_free)

@@ -1,0 +1,10 @@
+sources = files(
+  'ali-column.c',
+  'ali-expression.c',
+  'ali-field.c',
+  'ali-lexer.c',
+  'ali-operator.c',
+  'ali-statistics.c',
+  'ali-table.c',
+  'ali-value.c',
+)
