@@ -6,6 +6,7 @@ layers = [
   {'name': 'table', 'uses': ['base'], 'needs': []},
   {'name': 'map', 'uses': ['geo', 'table'], 'needs': []},
   {'name': 'edit', 'uses': ['map'], 'needs': []},
+  {'name': 'io', 'uses': ['map'], 'needs': [gdal, laszip, sqlite]},
 ]
 
 folders = {}

@@ -1,0 +1,262 @@
+#include "io/ali-geopackage.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sqlite3.h>
+
+#include "io/ali-ogr-fields.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
+typedef struct
+{
+  const AliVectorContent *content;
+  AliGdalTrap *trap;
+  OGRLayerH layer;
+  sqlite3 *database; /* GDAL's own connection, so that both write in the same transaction */
+} Save;
+
+static gboolean
+check (const Save *save, OGRErr result, GError **error)
+{
+  return ali_gdal_trap_check (save->trap, result == OGRERR_NONE, ALI_ERROR_UNWRITABLE, error);
+}
+
+static gboolean
+check_sql (const Save *save, gboolean succeeded, GError **error)
+{
+  return succeeded || ali_fail (error, ALI_ERROR_UNWRITABLE, "%s", sqlite3_errmsg (save->database));
+}
+
+static int
+find_field (const Save *save, const AliColumn *column)
+{
+  return OGR_FD_GetFieldIndex (OGR_L_GetLayerDefn (save->layer), ali_column_get_field (column)->name);
+}
+
+static gboolean
+is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, const int *indices)
+{
+  const AliUnsaved *unsaved = save->content->unsaved;
+  GBytes *replaced = g_hash_table_lookup (unsaved->geometries, GUINT_TO_POINTER (row));
+  g_auto (OGRGeometryH) geometry = ali_ogr_geometry_new (
+      replaced != NULL ? ali_wkb_from_bytes (replaced) : ali_geometry_store_get (save->content->store, row));
+  g_autoptr (GBytes) loaded = ali_ogr_geometry_to_bytes (geometry);
+  g_autoptr (GBytes) found = ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature));
+  g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
+
+  for (guint i = 0; i < ali_table_n_columns (unsaved->fields); i++)
+    {
+      const AliColumn *column = ali_table_column (unsaved->fields, i);
+      const AliUnsavedCells *cells = g_hash_table_lookup (unsaved->columns, column);
+      AliValue value =
+          ali_column_get (cells != NULL && ali_bitset_has (cells->rows, row) ? cells->stored : column, row);
+
+      if (!ali_value_equal (value,
+                            ali_ogr_read_value (&reader, feature, indices[i], ali_column_get_field (column)->type)))
+        return FALSE;
+    }
+  return g_bytes_equal (loaded, found);
+}
+
+/* The file's time and size can stay the same through another program's commit, so the rows themselves are compared. */
+static gboolean
+check_rows (const Save *save, GError **error)
+{
+  const AliTable *fields = save->content->unsaved->fields;
+  g_autoptr (AliBitset) rows = ali_unsaved_get_rows (save->content->unsaved);
+  g_autofree int *indices = g_new0 (int, ali_table_n_columns (fields) + 1);
+
+  for (guint i = 0; i < ali_table_n_columns (fields); i++)
+    {
+      indices[i] = find_field (save, ali_table_column (fields, i));
+      if (indices[i] < 0)
+        return ali_fail (error, ALI_ERROR_CONFLICT,
+                         _ ("Another program has removed the field “%s”. Export the layer to keep your edits."),
+                         ali_table_field (fields, i)->name);
+    }
+  for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + 1))
+    {
+      gint64 fid = ali_geometry_store_get_fid (save->content->store, row);
+      g_auto (OGRFeatureH) feature = OGR_L_GetFeature (save->layer, fid);
+
+      if (!check (save, OGRERR_NONE, error))
+        return FALSE;
+      if (feature == NULL || !is_as_loaded (save, feature, row, indices))
+        return ali_fail (
+            error, ALI_ERROR_CONFLICT,
+            _ ("Another program has changed or deleted feature %lld. Export the layer to keep your edits."),
+            (long long) fid);
+    }
+  OGR_L_ResetReading (save->layer);
+  return TRUE;
+}
+
+/* Removes a field whose adding was saved and then undone, unless someone else has filled it since. */
+static gboolean
+remove_field (const Save *save, const AliColumn *column, GError **error)
+{
+  g_autoptr (sqlite3_stmt) statement = NULL;
+  const AliUnsavedCells *cells = g_hash_table_lookup (save->content->unsaved->columns, column);
+  char *sql = sqlite3_mprintf ("SELECT count(\"%w\") FROM \"%w\"", ali_column_get_field (column)->name,
+                               OGR_L_GetName (save->layer));
+  gboolean counted = sqlite3_prepare_v2 (save->database, sql, -1, &statement, NULL) == SQLITE_OK &&
+                     sqlite3_step (statement) == SQLITE_ROW;
+
+  sqlite3_free (sql);
+  if (!check_sql (save, counted, error))
+    return FALSE;
+  if (sqlite3_column_int64 (statement, 0) > (cells != NULL ? cells->rows->count : 0))
+    return ali_fail (error, ALI_ERROR_CONFLICT,
+                     _ ("Another program has put values into the field “%s”, so it was not removed."),
+                     ali_column_get_field (column)->name);
+  g_clear_pointer (&statement, sqlite3_finalize);
+  return check (save, OGR_L_DeleteField (save->layer, find_field (save, column)), error);
+}
+
+static gboolean
+write_fields (const Save *save, GError **error)
+{
+  const AliTable *before = save->content->unsaved->fields, *after = save->content->table;
+
+  for (guint i = 0; i < ali_table_n_columns (before); i++)
+    if (!ali_table_contains (after, ali_table_column (before, i)) &&
+        !remove_field (save, ali_table_column (before, i), error))
+      return FALSE;
+  for (guint i = 0; i < ali_table_n_columns (after); i++)
+    {
+      g_auto (OGRFieldDefnH) field = ali_ogr_field_new (ali_table_field (after, i));
+
+      if (!ali_table_contains (before, ali_table_column (after, i)) &&
+          !check (save, OGR_L_CreateField (save->layer, field, FALSE), error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+write_geometries (const Save *save, GError **error)
+{
+  GHashTableIter iter;
+  gpointer row;
+
+  g_hash_table_iter_init (&iter, save->content->unsaved->geometries);
+  while (g_hash_table_iter_next (&iter, &row, NULL))
+    {
+      /* Its fields are unset, which leaves their cells alone. Writing back what was read would alter some. */
+      g_auto (OGRFeatureH) feature = OGR_F_Create (OGR_L_GetLayerDefn (save->layer));
+
+      OGR_F_SetFID (feature, ali_geometry_store_get_fid (save->content->store, GPOINTER_TO_UINT (row)));
+      OGR_F_SetGeometryDirectly (
+          feature, ali_ogr_geometry_new (ali_geometry_store_get (save->content->store, GPOINTER_TO_UINT (row))));
+      if (!check (save, OGR_L_SetFeature (save->layer, feature), error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+bind_value (sqlite3_stmt *statement, AliFieldType type, AliValue value)
+{
+  enum
+  {
+    SECONDS_END = sizeof "2024-12-31T23:59:00" - 1
+  };
+
+  if (value.type == ALI_VALUE_NULL)
+    sqlite3_bind_null (statement, 1);
+  else if (value.type == ALI_VALUE_REAL)
+    sqlite3_bind_double (statement, 1, value.as.real);
+  else if (value.type != ALI_VALUE_TEXT)
+    sqlite3_bind_int64 (statement, 1, value.as.integer);
+  else if (type == ALI_FIELD_BINARY)
+    {
+      int size;
+      GByte *bytes = CPLHexToBinary (value.as.text, &size);
+
+      sqlite3_bind_blob (statement, 1, bytes, size, VSIFree);
+    }
+  else if (type == ALI_FIELD_DATETIME && strchr (value.as.text, '.') == NULL) /* the standard asks for milliseconds */
+    sqlite3_bind_text (statement, 1,
+                       g_strdup_printf ("%.*s.000%s", SECONDS_END, value.as.text, value.as.text + SECONDS_END), -1,
+                       g_free);
+  else
+    sqlite3_bind_text (statement, 1, value.as.text, -1, SQLITE_STATIC);
+}
+
+static gboolean
+write_cells (const Save *save, const AliColumn *column, const AliBitset *rows, GError **error)
+{
+  const AliField *field = ali_column_get_field (column);
+  g_autoptr (sqlite3_stmt) statement = NULL;
+  char *sql = sqlite3_mprintf ("UPDATE \"%w\" SET \"%w\" = ? WHERE \"%w\" = ?", OGR_L_GetName (save->layer),
+                               field->name, OGR_L_GetFIDColumn (save->layer));
+  gboolean going = sqlite3_prepare_v2 (save->database, sql, -1, &statement, NULL) == SQLITE_OK;
+
+  sqlite3_free (sql);
+  /* It stops at the first failure, which may have ended the transaction: later writes would commit one by one. */
+  for (guint32 row = ali_bitset_next (rows, 0); going && row < rows->size; row = ali_bitset_next (rows, row + 1))
+    {
+      sqlite3_reset (statement);
+      bind_value (statement, field->type, ali_column_get (column, row));
+      sqlite3_bind_int64 (statement, 2, ali_geometry_store_get_fid (save->content->store, row));
+      going = sqlite3_step (statement) == SQLITE_DONE;
+    }
+  return check_sql (save, going, error);
+}
+
+static gboolean
+write_columns (const Save *save, GError **error)
+{
+  const AliTable *table = save->content->table;
+  char *sql;
+  int result;
+
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      const AliUnsavedCells *cells = g_hash_table_lookup (save->content->unsaved->columns, ali_table_column (table, i));
+
+      if (cells != NULL && !write_cells (save, ali_table_column (table, i), cells->rows, error))
+        return FALSE;
+    }
+  sql = sqlite3_mprintf (
+      "UPDATE gpkg_contents SET last_change = strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', 'now') WHERE table_name = %Q",
+      OGR_L_GetName (save->layer));
+  result = sqlite3_exec (save->database, sql, NULL, NULL, NULL);
+  sqlite3_free (sql);
+  return check_sql (save, result == SQLITE_OK, error);
+}
+
+gboolean
+ali_geopackage_save (const AliVectorContent *content, const char *path, const char *name, GError **error)
+{
+  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  g_auto (GDALDatasetH) dataset = NULL;
+  Save save = { content, trap };
+
+  if (ali_unsaved_is_empty (content->unsaved, content->table))
+    return TRUE;
+  if (g_access (path, W_OK) != 0)
+    return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("%s. Export the layer to keep your edits."), g_strerror (errno));
+  dataset = ali_gdal_open (path, GDAL_OF_VECTOR | GDAL_OF_UPDATE, NULL, error);
+  if (dataset == NULL)
+    return FALSE;
+  if (ali_gdal_is_geopackage (dataset))
+    save.layer = GDALDatasetGetLayerByName (dataset, name);
+  if (save.layer == NULL)
+    return ali_fail (error, ALI_ERROR_CONFLICT,
+                     _ ("The file no longer has this layer. Export the layer to keep your edits."));
+  if (!OGR_L_TestCapability (save.layer, OLCRandomWrite) || *OGR_L_GetFIDColumn (save.layer) == '\0')
+    return ali_fail (error, ALI_ERROR_REFUSED,
+                     _ ("It is a view, or a table without a key. Export the layer to keep your edits."));
+  save.database = GDALGetInternalHandle (dataset, "SQLITE_HANDLE");
+
+  if (!check (&save, GDALDatasetStartTransaction (dataset, FALSE), error))
+    return FALSE;
+  if (check_rows (&save, error) && write_fields (&save, error) && write_geometries (&save, error) &&
+      write_columns (&save, error) && check (&save, GDALDatasetCommitTransaction (dataset), error))
+    return TRUE;
+  GDALDatasetRollbackTransaction (dataset);
+  return FALSE;
+}

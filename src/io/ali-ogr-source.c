@@ -1,0 +1,285 @@
+#include "io/ali-ogr-source.h"
+
+#include <glib/gi18n.h>
+#include <ogr_recordbatch.h>
+
+#include "geo/ali-geometry.h"
+#include "io/ali-geopackage.h"
+#include "io/ali-ogr-fields.h"
+#include "map/ali-vector-layer.h"
+
+enum
+{
+  PROGRESS_ROWS = 4096,
+  TWO_PASS_ROWS = 20000, /* with fewer, the attributes are not worth a pass of their own */
+};
+
+G_DECLARE_FINAL_TYPE (AliOgrSource, ali_ogr_source, ALI, OGR_SOURCE, GObject)
+
+struct _AliOgrSource
+{
+  GObject parent_instance;
+
+  char *path, *name;
+  gboolean is_geopackage;
+  guint64 expected_rows; /* 0 if unknown */
+
+  AliOgrFile *file; /* until all is read */
+  OGRLayerH layer;
+};
+
+static void vector_source_init (AliVectorSourceInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (AliOgrSource, ali_ogr_source, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (ALI_TYPE_VECTOR_SOURCE, vector_source_init))
+
+AliOgrFile *
+ali_ogr_file_new (GDALDatasetH dataset)
+{
+  AliOgrFile *self = g_atomic_rc_box_new (AliOgrFile);
+
+  self->dataset = dataset;
+  g_mutex_init (&self->mutex);
+  return self;
+}
+
+static void
+close_file (gpointer data)
+{
+  AliOgrFile *self = data;
+
+  GDALClose (self->dataset);
+  g_mutex_clear (&self->mutex);
+}
+
+void
+ali_ogr_file_unref (AliOgrFile *self)
+{
+  g_atomic_rc_box_release_full (self, close_file);
+}
+
+static gboolean
+check_count (guint64 n_rows, GError **error)
+{
+  return n_rows <= ALI_MAX_ROWS ||
+         ali_fail (error, ALI_ERROR_REFUSED, _ ("A layer can have at most %u features."), ALI_MAX_ROWS);
+}
+
+static gboolean
+append_geometry (AliGeometryStore *store, gint64 fid, AliWkb wkb, GError **error)
+{
+  g_autoptr (GBytes) normal = NULL;
+
+  if (!check_count (ali_geometry_store_get_count (store) + 1, error))
+    return FALSE;
+  if (ali_geometry_store_append (store, fid, wkb))
+    return TRUE;
+  normal = ali_geometry_normalize (wkb);
+  return (normal != NULL && ali_geometry_store_append (store, fid, ali_wkb_from_bytes (normal))) ||
+         ali_fail (error, ALI_ERROR_UNREADABLE, _ ("The geometry of feature %lld is damaged."), (long long) fid);
+}
+
+static gboolean
+append_batch (const struct ArrowArray *batch, AliGeometryStore *store, GError **error)
+{
+  const struct ArrowArray *fids = batch->children[0], *geometries = batch->children[1];
+  const guint8 *present = geometries->buffers[0], *bytes = geometries->buffers[2];
+  const gint32 *starts = geometries->buffers[1];
+
+  for (gint64 i = 0; i < batch->length; i++)
+    {
+      gint64 at = geometries->offset + i;
+      AliWkb wkb = { 0 };
+
+      if (present == NULL || present[at / 8] >> at % 8 & 1)
+        wkb = (AliWkb){ bytes + starts[at], starts[at + 1] - starts[at] };
+      if (!append_geometry (store, ((const gint64 *) fids->buffers[1])[fids->offset + i], wkb, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+ignore_attributes (OGRLayerH layer)
+{
+  OGRFeatureDefnH definition = OGR_L_GetLayerDefn (layer);
+  g_autofree const char **names = g_new0 (const char *, OGR_FD_GetFieldCount (definition) + 1);
+
+  for (int i = 0; i < OGR_FD_GetFieldCount (definition); i++)
+    names[i] = OGR_Fld_GetNameRef (OGR_FD_GetFieldDefn (definition, i));
+  OGR_L_SetIgnoredFields (layer, names);
+}
+
+/* Arrow is several times quicker than reading feature by feature, but GDAL gets some attributes wrong in it. */
+static gboolean
+stream_geometries (AliOgrSource *self, AliGeometryStore *store, AliProgress *progress, GError **error)
+{
+  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  struct ArrowArrayStream stream;
+  gboolean going = TRUE;
+
+  ignore_attributes (self->layer);
+  if (!OGR_L_GetArrowStream (self->layer, &stream, NULL))
+    return ali_gdal_trap_check (trap, FALSE, ALI_ERROR_UNREADABLE, error);
+  while (going)
+    {
+      struct ArrowArray batch = { 0 };
+
+      going = ali_gdal_trap_check (trap, stream.get_next (&stream, &batch) == 0, ALI_ERROR_UNREADABLE, error);
+      if (batch.release == NULL)
+        break;
+      going = going && append_batch (&batch, store, error) &&
+              ali_progress_update (progress, ali_geometry_store_get_count (store), self->expected_rows, error);
+      batch.release (&batch);
+    }
+  stream.release (&stream);
+  return going;
+}
+
+static gboolean
+fail_as_changed (GError **error)
+{
+  return ali_fail (error, ALI_ERROR_CONFLICT, _ ("Another program changed the file while it was being read."));
+}
+
+static gboolean
+append_feature (AliGeometryStore *store, OGRFeatureH feature, GError **error)
+{
+  g_autoptr (GBytes) wkb = ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature));
+
+  return append_geometry (store, OGR_F_GetFID (feature), ali_wkb_from_bytes (wkb), error);
+}
+
+/* Reads the attributes. The geometries go into @growing or, if that is NULL, are those of @whole. */
+static AliTable *
+read_rows (AliOgrSource *self, AliGeometryStore *growing, const AliGeometryStore *whole, AliProgress *progress,
+           GError **error)
+{
+  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  g_autoptr (AliTable) table = ali_ogr_table_new (self->layer);
+  g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
+  guint32 row = 0;
+
+  OGR_L_SetIgnoredFields (self->layer, (const char *[]){ growing != NULL ? NULL : "OGR_GEOMETRY", NULL });
+  OGR_L_ResetReading (self->layer);
+  for (;; row++)
+    {
+      g_auto (OGRFeatureH) feature = OGR_L_GetNextFeature (self->layer);
+
+      if (!ali_gdal_trap_check (trap, TRUE, ALI_ERROR_UNREADABLE, error) ||
+          (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, self->expected_rows, error)))
+        return NULL;
+      if (feature == NULL)
+        break;
+      if (growing != NULL && !append_feature (growing, feature, error))
+        return NULL;
+      if (row >= ali_geometry_store_get_count (whole) ||
+          OGR_F_GetFID (feature) != ali_geometry_store_get_fid (whole, row))
+        return fail_as_changed (error), NULL;
+      for (guint i = 0; i < ali_table_n_columns (table); i++)
+        ali_column_append (ali_table_column (table, i),
+                           ali_ogr_read_value (&reader, feature, (int) i, ali_table_field (table, i)->type));
+    }
+  if (row != ali_geometry_store_get_count (whole))
+    return fail_as_changed (error), NULL;
+  if (reader.mended_any)
+    ali_progress_warn (progress, _ ("Some text in “%s” is not UTF-8, and shows as “�”."), self->name);
+  return g_steal_pointer (&table);
+}
+
+static gboolean
+read_features (AliVectorSource *source, AliGeometryStore *store, AliTable **table, AliProgress *progress,
+               GError **error)
+{
+  AliOgrSource *self = ALI_OGR_SOURCE (source);
+  g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+
+  if (!check_count (self->expected_rows, error))
+    return FALSE;
+  if (self->is_geopackage && self->expected_rows >= TWO_PASS_ROWS && *OGR_L_GetFIDColumn (self->layer) != '\0' &&
+      OGR_L_GetGeomType (self->layer) != wkbNone)
+    {
+      self->file = g_atomic_rc_box_acquire (file);
+      return stream_geometries (self, store, progress, error);
+    }
+  *table = read_rows (self, store, store, progress, error);
+  return *table != NULL;
+}
+
+static AliTable *
+read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress *progress, GError **error)
+{
+  AliOgrSource *self = ALI_OGR_SOURCE (source);
+  g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+
+  return read_rows (self, NULL, store, progress, error);
+}
+
+static gboolean
+check_writable (AliVectorSource *source, GError **error)
+{
+  return ALI_OGR_SOURCE (source)->is_geopackage ||
+         ali_fail (error, ALI_ERROR_REFUSED,
+                   _ ("Only a GeoPackage can be saved in place. Export the layer to one to keep the edits."));
+}
+
+static gboolean
+save (AliVectorSource *source, const AliVectorContent *content, GError **error)
+{
+  return ali_geopackage_save (content, ALI_OGR_SOURCE (source)->path, ALI_OGR_SOURCE (source)->name, error);
+}
+
+static void
+vector_source_init (AliVectorSourceInterface *iface)
+{
+  iface->read_features = read_features;
+  iface->read_table = read_table;
+  iface->check_writable = check_writable;
+  iface->save = save;
+}
+
+static void
+ali_ogr_source_finalize (GObject *object)
+{
+  AliOgrSource *self = ALI_OGR_SOURCE (object);
+
+  g_free (self->path);
+  g_free (self->name);
+  g_clear_pointer (&self->file, ali_ogr_file_unref);
+  G_OBJECT_CLASS (ali_ogr_source_parent_class)->finalize (object);
+}
+
+static void
+ali_ogr_source_class_init (AliOgrSourceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_ogr_source_finalize;
+}
+
+static void
+ali_ogr_source_init (AliOgrSource *self)
+{
+}
+
+AliLayer *
+ali_ogr_layer_new (AliOgrFile *file, int index, const char *path)
+{
+  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  g_autoptr (AliOgrSource) self = g_object_new (ali_ogr_source_get_type (), NULL);
+  OGRLayerH layer = GDALDatasetGetLayer (file->dataset, index);
+  g_autoptr (AliCrs) crs = ali_gdal_read_crs (OGR_L_GetSpatialRef (layer));
+  AliLayerInfo info = { OGR_L_GetName (layer), path, crs, ALI_BOX_EMPTY };
+  GIntBig count = OGR_L_GetFeatureCount (layer, FALSE);
+  OGREnvelope envelope;
+
+  self->path = g_strdup (path);
+  self->name = g_strdup (info.name);
+  self->is_geopackage = ali_gdal_is_geopackage (file->dataset);
+  self->expected_rows = MAX (count, 0);
+  self->file = g_atomic_rc_box_acquire (file);
+  self->layer = layer;
+  if (OGR_L_TestCapability (layer, OLCFastGetExtent) && OGR_L_GetExtent (layer, &envelope, FALSE) == OGRERR_NONE)
+    info.extent = (AliBox){ envelope.MinX, envelope.MinY, envelope.MaxX, envelope.MaxY };
+  return ali_vector_layer_new (&info, ALI_VECTOR_SOURCE (self), ali_ogr_table_new (layer));
+}

@@ -1,0 +1,96 @@
+#include "io/ali-open.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "io/ali-gdal-raster.h"
+#include "io/ali-las-header.h"
+#include "io/ali-las-source.h"
+#include "io/ali-ogr-source.h"
+
+static char *
+get_stem (const char *path)
+{
+  char *name = g_filename_display_basename (path);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL && dot != name)
+    *dot = '\0';
+  return name;
+}
+
+static gboolean
+check_readable (const AliOpenRequest *request, GError **error)
+{
+  g_autofree char *converted = NULL;
+  GStatBuf status;
+
+  if (g_stat (request->path, &status) != 0 || g_access (request->path, R_OK) != 0)
+    return ali_fail (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno));
+  if (!S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode))
+    return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It is neither a file nor a folder."));
+  if (S_ISREG (status.st_mode) && status.st_size == 0)
+    return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("The file is empty."));
+  converted = g_convert ("", 0, "UTF-8", request->encoding != NULL ? request->encoding : "UTF-8", NULL, NULL, error);
+  return converted != NULL;
+}
+
+/* After a crash in the middle of a save, SQLite reads the file again only once a writer has rolled that back. */
+static void
+roll_back_broken_save (const char *path)
+{
+  g_autofree char *journal = g_strconcat (path, "-journal", NULL);
+
+  if (g_file_test (journal, G_FILE_TEST_IS_REGULAR))
+    GDALClose (ali_gdal_open (path, GDAL_OF_VECTOR | GDAL_OF_UPDATE, NULL, NULL));
+}
+
+static gboolean
+add_layer (GPtrArray *layers, AliLayer *layer)
+{
+  if (layer != NULL)
+    g_ptr_array_add (layers, layer);
+  return layer != NULL;
+}
+
+static gboolean
+open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *layers, GPtrArray *warnings, GError **error)
+{
+  g_autoptr (AliOgrFile) file = NULL;
+  GDALDatasetH dataset;
+
+  roll_back_broken_save (request->path);
+  dataset = ali_gdal_open (request->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, request->encoding, error);
+  if (dataset == NULL)
+    return FALSE;
+  file = ali_ogr_file_new (dataset);
+  for (int i = 0; i < GDALDatasetGetLayerCount (dataset); i++)
+    add_layer (layers, ali_ogr_layer_new (file, i, request->path));
+
+  if (GDALGetRasterCount (dataset) > 0)
+    {
+      /* A raster is read while the vector layers are, so it cannot share their dataset. */
+      dataset = layers->len == 0 ? g_steal_pointer (&file->dataset)
+                                 : ali_gdal_open (request->path, GDAL_OF_RASTER, NULL, error);
+      return dataset != NULL &&
+             add_layer (layers, ali_gdal_raster_layer_new (dataset, stem, request->path, warnings, error));
+    }
+  return layers->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
+}
+
+GPtrArray *
+ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **error)
+{
+  g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree char *stem = get_stem (request->path);
+
+  if (!check_readable (request, error))
+    return NULL;
+  if (ali_las_has_signature (request->path) ? !add_layer (layers, ali_las_layer_new (stem, request->path, error))
+                                            : !open_with_gdal (request, stem, layers, warnings, error))
+    return NULL;
+  for (guint i = 0; request->crs != NULL && i < layers->len; i++)
+    ali_layer_assign_crs (g_ptr_array_index (layers, i), request->crs);
+  return g_steal_pointer (&layers);
+}
