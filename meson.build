@@ -61,6 +61,7 @@ config.set10('ALI_HAVE_LASZIP', laszip.found())
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
 
+subdir('shaders')
 subdir('src')
 
 summary('LAZ', laszip.found() ? 'on' : 'off, because LASzip was not found')

@@ -7,6 +7,7 @@ layers = [
   {'name': 'map', 'uses': ['geo', 'table'], 'needs': []},
   {'name': 'edit', 'uses': ['map'], 'needs': []},
   {'name': 'io', 'uses': ['map'], 'needs': [gdal, laszip, sqlite]},
+  {'name': 'render', 'uses': ['map'], 'needs': [epoxy]},
 ]
 
 folders = {}

@@ -180,3 +180,11 @@ ali_affine_invert (const AliAffine *affine)
                       { affine->y_axis.y / area, -affine->x_axis.y / area },
                       { -affine->y_axis.x / area, affine->x_axis.x / area } };
 }
+
+/* How long a step of one becomes, along the axis where that is longer. */
+static inline double
+ali_affine_get_stretch (const AliAffine *affine)
+{
+  return MAX (ali_point_distance (affine->x_axis, (AliPoint){ 0, 0 }),
+              ali_point_distance (affine->y_axis, (AliPoint){ 0, 0 }));
+}

@@ -106,7 +106,7 @@ read_compressed (const AliLasSource *self, const Records *records, AliProgress *
 {
   g_auto (laszip_POINTER) reader = NULL;
   gboolean extended = self->header.format.extended;
-  laszip_point *point;
+  laszip_point_struct *point;
   laszip_BOOL compressed;
 
   if (laszip_create (&reader) != 0 || laszip_open_reader (reader, self->path, &compressed) != 0 ||

@@ -1,0 +1,43 @@
+// Comes before every shader. A pixel's y runs down, and textures keep the top row first.
+
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+precision highp uimage2D;
+#endif
+
+// An id is a row plus one, so that 0 is nothing. ali_id_to_row() undoes this.
+uint id_of_row (uint row) { return row + 1u; }
+
+// Textures with a texel for each row wrap after 4096, as ALI_PAINT_WIDTH says.
+ivec2 texel_of_id (uint id) {
+  uint row = max (id, 1u) - 1u;
+  return ivec2 (row & 4095u, row >> 12);
+}
+
+// The alpha of a row's paint.
+const float HIDDEN = 0.0, PLAIN = 0.5, SELECTED = 1.0;
+
+struct Stroke {
+  uint id;
+  bool is_line; // or else an outline
+  float coverage;
+};
+
+// The greatest key wins a pixel. Solid strokes stack by id. Fringes rank below them and by coverage, so that the
+// faint edge of one line cuts no gap into another.
+uint stroke_to_key (Stroke stroke) {
+  uint level = uint (stroke.coverage * 15.0 + 0.5), line = stroke.is_line ? 1u : 0u;
+  return level >= 8u ? 0x80000000u | stroke.id << 5 | line << 4 | level : level << 27 | line << 26 | stroke.id;
+}
+
+Stroke stroke_from_key (uint key) {
+  bool solid = key >= 0x80000000u;
+  return Stroke ((solid ? key >> 5 : key) & 0x3ffffffu, ((solid ? key >> 4 : key >> 26) & 1u) != 0u,
+                 float (solid ? key & 15u : key >> 27) / 15.0);
+}
+
+// The least coverage that a key can hold.
+const float FAINTEST = 0.5 / 15.0;

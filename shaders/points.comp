@@ -1,0 +1,58 @@
+// Markers, or with CLOUD the points of a cloud. In the CLAIM pass points compete for pixels, and in the next only the
+// winners draw: the last marker centred on a pixel, and the highest cloud point over it.
+
+struct Point {
+  vec2 position;
+  uint rank; // above 0
+  uint row;
+};
+
+layout (std430, binding = 0) readonly buffer Records { Point points[]; };
+layout (binding = 2, r32ui) uniform coherent uimage2D claims;
+
+uniform int side; // of a point, in pixels
+
+bool competes (ivec2 pixel, Point point) {
+#ifdef CLAIM
+  imageAtomicMax (claims, pixel - tile.xy, point.rank);
+  return false;
+#else
+  return imageLoad (claims, pixel - tile.xy).r == point.rank;
+#endif
+}
+
+void draw_pixel (ivec2 pixel, vec2 offset, Point point) {
+  uint id = id_of_row (point.row);
+#ifdef CLOUD
+  if (competes (pixel, point))
+    put_fill (pixel, id);
+#else
+  float from_ring = length (offset) - (float (side) - symbol_scale) / 2.0;
+
+  if (from_ring <= 0.0)
+    put_fill (pixel, id);
+  put_stroke (pixel, Stroke (id, false, clamp (symbol_scale / 2.0 + 0.5 - abs (from_ring), 0.0, 1.0)));
+#endif
+}
+
+void main () {
+  Span span = spans[gl_WorkGroupID.x];
+
+  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
+    Point point = points[span.first + i];
+    ivec2 corner = ivec2 (floor (near_tile (place (span, point.position)) - float (side - 1) / 2.0));
+    ivec2 first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
+    bool going = first.x <= last.x && first.y <= last.y && state_of (id_of_row (point.row)) != HIDDEN;
+
+#ifndef CLOUD
+    if (going && in_tile (corner + side / 2))
+      going = competes (corner + side / 2, point);
+#endif
+#if defined CLOUD || !defined CLAIM
+    for (ivec2 pixel = first; going; going = pixel.y <= last.y) {
+      draw_pixel (pixel, vec2 (pixel - corner) - float (side - 1) / 2.0, point);
+      pixel = pixel.x < last.x ? ivec2 (pixel.x + 1, pixel.y) : ivec2 (first.x, pixel.y + 1);
+    }
+#endif
+  }
+}

@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/alidade/shaders">
+    <file>common.glsl</file>
+    <file>rasterize.glsl</file>
+    <file>points.comp</file>
+    <file>shapes.comp</file>
+    <file>specks.comp</file>
+    <file>cover.vert</file>
+    <file>features.frag</file>
+    <file>image.frag</file>
+    <file>paint.frag</file>
+    <file>present.frag</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,28 @@
+// Features of at most two pixels. Each takes the pixel centres in its box, and at least one pixel.
+
+struct Speck {
+  vec2 center;
+  uint reach; // half the width and height, as the upper halves of two floats
+  uint row;
+};
+
+layout (std430, binding = 0) readonly buffer Records { Speck specks[]; };
+
+void main () {
+  Span span = spans[gl_WorkGroupID.x];
+
+  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
+    Speck speck = specks[span.first + i];
+    uint id = id_of_row (speck.row);
+    vec2 center = near_tile (place (span, speck.center));
+    vec2 reach = min (mat2 (abs (span.axes)) * uintBitsToFloat (uvec2 (speck.reach << 16, speck.reach & 0xffff0000u)), 8.0);
+    ivec2 first = max (ivec2 (min (ceil (center - reach - 0.5), floor (center))), tile.xy);
+    ivec2 last = min (ivec2 (max (floor (center + reach - 0.5), floor (center))), tile.zw - 1);
+    bool going = first.x <= last.x && first.y <= last.y && state_of (id) != HIDDEN;
+
+    for (ivec2 pixel = first; going; going = pixel.y <= last.y) {
+      put_fill (pixel, id);
+      pixel = pixel.x < last.x ? ivec2 (pixel.x + 1, pixel.y) : ivec2 (first.x, pixel.y + 1);
+    }
+  }
+}

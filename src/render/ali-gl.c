@@ -1,0 +1,195 @@
+#include "render/ali-gl.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+#include "shaders/ali-shaders.h"
+
+static const struct
+{
+  const char *file, *definitions;
+} recipes[ALI_N_PROGRAMS] = {
+  [ALI_PROGRAM_PAINT] = { "paint.frag", "" },
+  [ALI_PROGRAM_SPECKS] = { "specks.comp", "" },
+  [ALI_PROGRAM_EDGES] = { "shapes.comp", "#define EDGES\n" },
+  [ALI_PROGRAM_COVER] = { "shapes.comp", "#define COVER\n" },
+  [ALI_PROGRAM_CLAIM_MARKERS] = { "points.comp", "#define CLAIM\n" },
+  [ALI_PROGRAM_MARKERS] = { "points.comp", "" },
+  [ALI_PROGRAM_CLAIM_CLOUD] = { "points.comp", "#define CLAIM\n#define CLOUD\n" },
+  [ALI_PROGRAM_CLOUD] = { "points.comp", "#define CLOUD\n" },
+  [ALI_PROGRAM_FILLS] = { "features.frag", "" },
+  [ALI_PROGRAM_FILLS_AND_STROKES] = { "features.frag", "#define STROKES\n" },
+  [ALI_PROGRAM_IMAGE] = { "image.frag", "" },
+  [ALI_PROGRAM_PRESENT] = { "present.frag", "" },
+  [ALI_PROGRAM_HOVER] = { "present.frag", "#define HOVER\n" },
+};
+
+static const char *
+get_version_lines (void)
+{
+  if (epoxy_is_desktop_gl ())
+    return epoxy_gl_version () >= 43 ? "#version 430 core\n" : NULL;
+  if (epoxy_gl_version () >= 32)
+    return "#version 320 es\n";
+  if (epoxy_gl_version () == 31 && epoxy_has_gl_extension ("GL_OES_shader_image_atomic"))
+    return "#version 310 es\n#extension GL_OES_shader_image_atomic : require\n";
+  return NULL;
+}
+
+/* The text lives in the program, and ends in a zero byte. */
+static const char *
+get_source (const char *file)
+{
+  g_autofree char *path = g_strconcat ("/alidade/shaders/", file, NULL);
+  g_autoptr (GBytes) bytes = g_resource_lookup_data (ali_shaders_get_resource (), path, 0, NULL);
+
+  return g_bytes_get_data (bytes, NULL);
+}
+
+static void
+attach_shader (GLuint program, GLenum stage, const char *file, const char *definitions, GString *log)
+{
+  const char *sources[] = { get_version_lines (), definitions, get_source ("common.glsl"),
+                            stage == GL_COMPUTE_SHADER ? get_source ("rasterize.glsl") : "", get_source (file) };
+  GLuint shader = glCreateShader (stage);
+  char text[1024] = "";
+
+  glShaderSource (shader, G_N_ELEMENTS (sources), sources, NULL);
+  glCompileShader (shader);
+  glGetShaderInfoLog (shader, sizeof text, NULL, text);
+  g_string_append (log, text);
+  glAttachShader (program, shader);
+  glDeleteShader (shader);
+}
+
+static gboolean
+build_program (GLuint program, const char *file, const char *definitions, GError **error)
+{
+  gboolean computes = g_str_has_suffix (file, ".comp");
+  g_autoptr (GString) log = g_string_new (NULL);
+  char text[1024] = "";
+  GLint linked;
+
+  if (!computes)
+    attach_shader (program, GL_VERTEX_SHADER, "cover.vert", "", log);
+  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, file, definitions, log);
+  glLinkProgram (program);
+  glGetProgramiv (program, GL_LINK_STATUS, &linked);
+  glGetProgramInfoLog (program, sizeof text, NULL, text);
+  return linked || ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The graphics driver rejected the shader %s: %s%s"), file,
+                             log->str, text);
+}
+
+AliGl *
+ali_gl_new (GError **error)
+{
+  g_autoptr (AliGl) self = NULL;
+
+  if (get_version_lines () == NULL)
+    return ali_fail_null (error, ALI_ERROR_GRAPHICS,
+                          _ ("Alidade needs OpenGL 4.3, or OpenGL ES 3.1 with image atomics, and this computer has %s. "
+                             "Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw without it."),
+                          glGetString (GL_VERSION));
+  self = g_new0 (AliGl, 1);
+  glGenVertexArrays (1, &self->vertex_array);
+  for (guint i = 0; i < ALI_N_PROGRAMS; i++)
+    {
+      self->programs[i] = glCreateProgram ();
+      if (!build_program (self->programs[i], recipes[i].file, recipes[i].definitions, error))
+        return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+ali_gl_free (AliGl *self)
+{
+  for (guint i = 0; i < ALI_N_PROGRAMS; i++)
+    glDeleteProgram (self->programs[i]);
+  glDeleteVertexArrays (1, &self->vertex_array);
+  g_free (self);
+}
+
+gboolean
+ali_gl_check (GError **error)
+{
+  GLenum code = glGetError ();
+
+  if (code == GL_OUT_OF_MEMORY)
+    return ali_fail (error, ALI_ERROR_GRAPHICS, _ ("There is not enough graphics memory to draw the map."));
+  return code == GL_NO_ERROR ||
+         ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The graphics driver could not draw the map (error 0x%04x)."), code);
+}
+
+void
+ali_gl_use (AliGl *self, AliProgram program)
+{
+  self->current = self->programs[program];
+  glUseProgram (self->current);
+}
+
+GLint
+ali_gl_uniform (const AliGl *self, const char *name)
+{
+  return glGetUniformLocation (self->current, name);
+}
+
+void
+ali_gl_draw (const AliGl *self, AliRect rect, gboolean blend)
+{
+  if (ali_rect_is_empty (rect))
+    return;
+  glViewport (rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+  glScissor (rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+  glEnable (GL_SCISSOR_TEST);
+  glDisable (GL_DITHER);
+  if (blend)
+    glEnable (GL_BLEND);
+  glBlendFunc (GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glBindVertexArray (self->vertex_array);
+  glDrawArrays (GL_TRIANGLES, 0, 3);
+  glDisable (GL_BLEND);
+  glDisable (GL_SCISSOR_TEST);
+}
+
+void
+ali_gl_make_texture (GLuint *texture, GLenum sized_format, int width, int height)
+{
+  glDeleteTextures (1, texture);
+  glGenTextures (1, texture);
+  glBindTexture (GL_TEXTURE_2D, *texture);
+  glTexStorage2D (GL_TEXTURE_2D, 1, sized_format, MAX (width, 1), MAX (height, 1));
+  glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void
+ali_gl_bind_texture (guint unit, GLuint texture)
+{
+  glActiveTexture (GL_TEXTURE0 + unit);
+  glBindTexture (GL_TEXTURE_2D, texture);
+}
+
+void
+ali_gl_attach (GLuint *framebuffer, const GLuint *textures, guint n_textures)
+{
+  static const GLenum attachments[] = { GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1 };
+
+  g_return_if_fail (n_textures <= G_N_ELEMENTS (attachments));
+
+  if (*framebuffer == 0)
+    glGenFramebuffers (1, framebuffer);
+  glBindFramebuffer (GL_FRAMEBUFFER, *framebuffer);
+  for (guint i = 0; i < n_textures; i++)
+    glFramebufferTexture2D (GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, textures[i], 0);
+  glDrawBuffers ((GLsizei) n_textures, attachments);
+}
+
+void
+ali_gl_clear_ids (guint attachment, AliRect rect)
+{
+  glScissor (rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0);
+  glEnable (GL_SCISSOR_TEST);
+  glClearBufferuiv (GL_COLOR, (GLint) attachment, (GLuint[4]){ 0 });
+  glDisable (GL_SCISSOR_TEST);
+}

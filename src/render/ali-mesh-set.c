@@ -1,0 +1,222 @@
+#include "render/ali-mesh-set.h"
+
+#include "base/ali-parallel.h"
+
+/* In pixels. A float places a vertex this far from its origin to within a hundredth of one. */
+#define MAX_MESH_SIZE 131072.0
+#define MAX_FIT_ERROR 0.25
+
+/* Meshes are built this many points or features at a time, which bounds the memory in flight. */
+enum
+{
+  BATCH_ROWS = 1 << 17
+};
+
+typedef struct
+{
+  AliMesh *mesh;
+  gboolean outdated; /* but better than none, until there is time for the new one */
+  AliFit fit;
+  guint32 revision;
+} Entry;
+
+struct _AliMeshSet
+{
+  AliFeatureLayer *layer;
+  AliArena *arena;
+  Entry *entries; /* by chunk */
+  guint32 n_entries;
+};
+
+AliMeshSet *
+ali_mesh_set_new (AliFeatureLayer *layer, AliArena *arena)
+{
+  return g_memdup2 (&(AliMeshSet){ layer, arena }, sizeof (AliMeshSet));
+}
+
+static void
+drop_mesh (AliMeshSet *self, Entry *entry)
+{
+  if (entry->mesh != NULL)
+    ali_arena_release (self->arena, entry->mesh->slot);
+  g_clear_pointer (&entry->mesh, ali_mesh_free);
+}
+
+static void
+drop_entries (AliMeshSet *self)
+{
+  for (guint32 i = 0; i < self->n_entries; i++)
+    drop_mesh (self, &self->entries[i]);
+  g_free (self->entries);
+}
+
+void
+ali_mesh_set_free (AliMeshSet *self)
+{
+  drop_entries (self);
+  g_free (self);
+}
+
+void
+ali_mesh_set_follow (AliMeshSet *self, AliChanged what)
+{
+  const AliIndex *index = ali_feature_layer_get_index (self->layer);
+
+  if (what & ALI_CHANGED_ROWS)
+    {
+      drop_entries (self);
+      self->n_entries = index->n_chunks;
+      self->entries = g_new0 (Entry, self->n_entries);
+    }
+  for (guint32 i = 0; i < self->n_entries && what & (ALI_CHANGED_ROWS | ALI_CHANGED_PROJECTION | ALI_CHANGED_GEOMETRY);
+       i++)
+    {
+      Entry *entry = &self->entries[i];
+      gboolean edited = entry->revision != index->chunks[i].revision;
+
+      if (what & ALI_CHANGED_PROJECTION && entry->mesh != NULL && entry->mesh->projected)
+        drop_mesh (self, entry);
+      if (edited || what & (ALI_CHANGED_ROWS | ALI_CHANGED_PROJECTION))
+        entry->fit = ali_transform_fit (ali_layer_get_transform (ALI_LAYER (self->layer)), index->chunks[i].box);
+      entry->outdated |= edited;
+      entry->revision = index->chunks[i].revision;
+    }
+}
+
+/* The part of the map whose features can show in @region. */
+static AliBox
+get_area (const AliCamera *camera, AliRect region)
+{
+  return ali_camera_box_to_map (camera,
+                                ali_box_grow (ali_rect_to_box (region), ALI_SYMBOL_REACH * camera->scale_factor));
+}
+
+static AliMeshRequest
+describe_need (const Entry *entry, const AliChunk *chunk, const AliCamera *camera)
+{
+  AliBox view = ali_camera_get_extent (camera);
+  double stretch = ali_affine_get_stretch (&entry->fit.affine);
+
+  if (!(ali_box_size (entry->fit.bounds) <= MAX_MESH_SIZE * camera->pixel_size))
+    return (AliMeshRequest){ TRUE, camera->pixel_size,
+                             ali_box_grow (view, ali_box_size (view) + 100 * camera->pixel_size), camera->center };
+  if (entry->fit.error > MAX_FIT_ERROR * camera->pixel_size || stretch == 0)
+    return (AliMeshRequest){ TRUE, camera->pixel_size, ALI_BOX_EVERYWHERE, ali_box_center (entry->fit.bounds) };
+  return (AliMeshRequest){ FALSE, camera->pixel_size / stretch, ALI_BOX_EVERYWHERE, ali_box_center (chunk->box) };
+}
+
+static gboolean
+serves (const Entry *entry, const AliMeshRequest *need, AliBox area)
+{
+  const AliMesh *mesh = entry->mesh;
+
+  return mesh != NULL && !entry->outdated && mesh->projected == need->projected &&
+         need->pixel_size >= mesh->finest * (1 - 1e-9) && need->pixel_size <= mesh->coarsest &&
+         ali_box_contains (mesh->window, area) && isfinite (mesh->window.x0) >= isfinite (need->window.x0);
+}
+
+typedef struct
+{
+  AliFeatureLayer *layer;
+  const AliChunk *chunk;
+  Entry *entry;
+  AliMeshRequest request;
+  gint64 deadline;
+  AliMesh *built;
+} Job;
+
+static void
+run_job (guint number, gpointer jobs)
+{
+  Job *job = (Job *) jobs + number;
+
+  /* The first is always built, so that every frame gets further. */
+  if (number == 0 || g_get_monotonic_time () < job->deadline)
+    job->built = ali_mesh_new (job->layer, job->chunk, &job->entry->fit, &job->request);
+}
+
+/* Returns whether all were done in time. */
+static gboolean
+run_jobs (AliMeshSet *self, GArray *jobs)
+{
+  gboolean all_done = TRUE;
+
+  ali_parallel_for (jobs->len, run_job, jobs->data);
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      Job *job = &g_array_index (jobs, Job, i);
+      g_autoptr (GBytes) records = job->built != NULL ? g_steal_pointer (&job->built->records) : NULL;
+
+      all_done &= job->built != NULL;
+      if (job->built == NULL)
+        continue;
+      drop_mesh (self, job->entry);
+      job->built->slot =
+          ali_arena_store (self->arena, g_bytes_get_data (records, NULL), g_bytes_get_size (records) / ALI_RECORD_SIZE);
+      job->entry->mesh = job->built;
+      job->entry->outdated = FALSE;
+    }
+  g_array_set_size (jobs, 0);
+  return all_done;
+}
+
+gboolean
+ali_mesh_set_prepare (AliMeshSet *self, const AliCamera *camera, AliRect region, gint64 deadline)
+{
+  const AliIndex *index = ali_feature_layer_get_index (self->layer);
+  g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+  AliBox area = get_area (camera, region);
+  guint n_rows = 0;
+
+  for (guint32 i = 0; i < self->n_entries; i++)
+    {
+      Job job = { self->layer, &index->chunks[i], &self->entries[i], .deadline = deadline };
+
+      if (!ali_box_intersects (job.entry->fit.bounds, area))
+        continue;
+      job.request = describe_need (job.entry, job.chunk, camera);
+      if (serves (job.entry, &job.request, area))
+        continue;
+      g_array_append_val (jobs, job);
+      n_rows += job.chunk->count;
+      if (n_rows >= BATCH_ROWS && !run_jobs (self, jobs))
+        return FALSE;
+      n_rows %= BATCH_ROWS;
+    }
+  return run_jobs (self, jobs);
+}
+
+static AliPlacedMesh
+place (const Entry *entry, const AliCamera *camera)
+{
+  AliAffine to_map = entry->mesh->projected ? ALI_AFFINE_IDENTITY : entry->fit.affine;
+  double size = camera->pixel_size;
+
+  return (AliPlacedMesh){ entry->mesh,
+                          { .to = ali_camera_to_pixel (camera, ali_affine_apply (&to_map, entry->mesh->origin)),
+                            .x_axis = { to_map.x_axis.x / size, -to_map.x_axis.y / size },
+                            .y_axis = { to_map.y_axis.x / size, -to_map.y_axis.y / size } } };
+}
+
+GArray *
+ali_mesh_set_place (AliMeshSet *self, const AliCamera *camera, AliRect *region)
+{
+  GArray *meshes = g_array_new (FALSE, FALSE, sizeof (AliPlacedMesh));
+  AliBox area = get_area (camera, *region), reached = ALI_BOX_EMPTY;
+
+  for (guint32 i = 0; i < self->n_entries; i++)
+    {
+      const Entry *entry = &self->entries[i];
+      AliPlacedMesh placed;
+
+      if (entry->mesh == NULL || entry->mesh->slot.count == 0 || !ali_box_intersects (entry->fit.bounds, area) ||
+          !(entry->mesh->projected || isfinite (entry->fit.error)))
+        continue;
+      placed = place (entry, camera);
+      g_array_append_val (meshes, placed);
+      reached = ali_box_union (reached, entry->fit.bounds);
+    }
+  *region = ali_rect_touched (
+      *region, ali_box_grow (ali_camera_box_to_pixels (camera, reached), ALI_SYMBOL_REACH * camera->scale_factor));
+  return meshes;
+}

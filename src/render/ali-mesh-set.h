@@ -1,0 +1,31 @@
+/* A layer's meshes. Each is built when a view first needs it, and stays on the GPU while it serves. */
+
+#pragma once
+
+#include "render/ali-mesh.h"
+
+/* How far a symbol can reach past its feature, in its own pixels. */
+enum
+{
+  ALI_SYMBOL_REACH = 6
+};
+
+typedef struct _AliMeshSet AliMeshSet;
+
+typedef struct
+{
+  const AliMesh *mesh;
+  AliAffine to_pixels; /* from its floats */
+} AliPlacedMesh;
+
+AliMeshSet *ali_mesh_set_new (AliFeatureLayer *layer, AliArena *arena);
+void ali_mesh_set_free (AliMeshSet *self);
+
+/* Call it with all that has changed before each other use. */
+void ali_mesh_set_follow (AliMeshSet *self, AliChanged what);
+
+/* Builds what @region of the view needs. Returns FALSE if the monotonic clock reached @deadline first. */
+gboolean ali_mesh_set_prepare (AliMeshSet *self, const AliCamera *camera, AliRect region, gint64 deadline);
+
+/* The AliPlacedMesh of each chunk that may show in *@region, which shrinks to the pixels that they reach. */
+GArray *ali_mesh_set_place (AliMeshSet *self, const AliCamera *camera, AliRect *region);

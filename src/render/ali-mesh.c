@@ -1,0 +1,317 @@
+#include "render/ali-mesh.h"
+
+#include "map/ali-cloud-layer.h"
+#include "map/ali-vector-layer.h"
+
+/* In pixels: what simplifying may stray by when the mesh is built, and before it has to be built again. */
+#define FIRST_ERROR 0.125
+#define MAX_ERROR 0.4
+
+enum
+{
+  MAX_EDGE_PARTS = 256,
+  DETAILED_PART_VERTICES = 12,
+  ZOOM_OUT_RANGE = 4
+};
+
+/* As in shaders/specks.comp and points.comp. */
+typedef struct
+{
+  float x, y;
+  guint32 detail; /* a speck's reach, or a point's rank */
+  guint32 row;
+} Dot;
+
+typedef struct
+{
+  float x, y;
+} Vertex;
+
+G_STATIC_ASSERT (sizeof (Dot) == ALI_RECORD_SIZE && 2 * sizeof (Vertex) == ALI_RECORD_SIZE);
+
+typedef struct
+{
+  AliFeatureLayer *layer;
+  const AliMeshRequest *request;
+  AliMesh *mesh;
+  double speck_size; /* nothing this small gets vertices */
+  GArray *specks, *points, *parts, *vertices;
+} Builder;
+
+static guint32
+float_bits (float value)
+{
+  guint32 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+static Dot
+speck_new (AliBox box, guint32 row)
+{
+  AliPoint center = ali_box_center (box);
+
+  return (Dot){ (float) center.x, (float) center.y,
+                float_bits ((float) (box.x1 - center.x)) >> 16 |
+                    (float_bits ((float) (box.y1 - center.y)) & 0xffff0000),
+                row };
+}
+
+static AliBox
+to_local (const Builder *self, AliBox box)
+{
+  AliPoint origin = self->request->origin;
+
+  return (AliBox){ box.x0 - origin.x, box.y0 - origin.y, box.x1 - origin.x, box.y1 - origin.y };
+}
+
+static void
+add_speck (Builder *self, AliBox box, guint32 row)
+{
+  Dot speck = speck_new (to_local (self, box), row);
+
+  g_array_append_val (self->specks, speck);
+  self->mesh->finest = MAX (self->mesh->finest, ali_box_size (box) / ALI_SPECK_PIXELS);
+}
+
+static void
+add_point (Builder *self, AliPoint position, guint32 rank, guint32 row)
+{
+  Dot point = { (float) (position.x - self->request->origin.x), (float) (position.y - self->request->origin.y), rank,
+                row };
+
+  if (ali_point_is_finite (position) && ali_box_intersects (self->request->window, ali_box_around (position, 0)))
+    g_array_append_val (self->points, point);
+}
+
+/* Leaves out vertices that lie close to the edge that would replace them. */
+static void
+add_path (Builder *self, const AliPoint *points, guint count)
+{
+  double tolerance = FIRST_ERROR * self->request->pixel_size, strayed = 0, error = 0;
+  guint n = self->vertices->len;
+  AliPoint kept = points[0];
+
+  g_array_set_size (self->vertices, n + count);
+  for (guint i = 0; i < count; i++)
+    {
+      if (i > 0 && i + 1 < count)
+        {
+          double share = ali_segment_nearest_share (kept, points[i + 1], points[i]);
+
+          /* Those left out before were within @strayed of the last edge, and that is within this of the new one. */
+          strayed += ali_point_distance (ali_point_between (kept, points[i + 1], share), points[i]);
+          if (strayed < tolerance)
+            {
+              error = MAX (error, strayed);
+              continue;
+            }
+        }
+      kept = points[i];
+      strayed = 0;
+      g_array_index (self->vertices, Vertex, n++) =
+          (Vertex){ (float) (kept.x - self->request->origin.x), (float) (kept.y - self->request->origin.y) };
+    }
+  g_array_set_size (self->vertices, n);
+  self->mesh->finest = MAX (self->mesh->finest, error / MAX_ERROR);
+}
+
+/* Adds the paths from @first to before @end: a line, or a shell and its holes. */
+static void
+add_part (Builder *self, const AliOutline *outline, guint first, guint end, guint32 row)
+{
+  const AliPath *last = ali_outline_path (outline, end - 1);
+  AliMeshPart part = { .row = row, .first_vertex = self->vertices->len, .is_area = ali_path_is_ring (last) };
+  AliBox box = ALI_BOX_EMPTY;
+
+  for (guint i = ali_outline_path (outline, first)->first; i < last->first + last->count; i++)
+    ali_box_add (&box, *ali_outline_point (outline, i));
+  if (ali_box_size (box) <= self->speck_size)
+    {
+      add_speck (self, box, row);
+      return;
+    }
+  for (guint i = first; i < end; i++)
+    {
+      if (i > first)
+        g_array_append_vals (self->vertices, &(Vertex){ ALI_MESH_GAP, ALI_MESH_GAP }, 1);
+      add_path (self, ali_outline_point (outline, ali_outline_path (outline, i)->first),
+                ali_outline_path (outline, i)->count);
+    }
+  box = to_local (self, box);
+  part.x0 = (float) box.x0, part.y0 = (float) box.y0, part.x1 = (float) box.x1, part.y1 = (float) box.y1;
+  part.n_vertices = self->vertices->len - part.first_vertex;
+  g_array_append_val (self->parts, part);
+}
+
+static void
+add_outline (Builder *self, const AliOutline *outline, guint32 row)
+{
+  for (guint first = 0, end; first < outline->paths->len; first = end)
+    {
+      const AliPath *path = ali_outline_path (outline, first);
+
+      for (end = first + 1; ali_path_is_ring (path) && end < outline->paths->len &&
+                            ali_outline_path (outline, end)->kind == ALI_PATH_HOLE;)
+        end++;
+      if (path->kind == ALI_PATH_POINT)
+        add_point (self, *ali_outline_point (outline, path->first), row + 1, row);
+      else
+        add_part (self, outline, first, end, row);
+    }
+}
+
+static void
+add_projected_feature (Builder *self, const AliChunk *chunk, const AliFit *fit, guint32 row, AliOutline *outline)
+{
+  AliTransform *transform = ali_layer_get_transform (ALI_LAYER (self->layer));
+  AliBox box = ali_feature_layer_get_box (self->layer, row);
+  AliBox bounds =
+      isfinite (fit->bounds.x0) ? ali_box_grow (ali_affine_apply_box (&fit->affine, box), fit->error) : fit->bounds;
+  /* An edge bends away from its chord with the square of its length. */
+  double straight_length =
+      ali_box_size (chunk->box) *
+      (isfinite (fit->error) ? sqrt (FIRST_ERROR * self->request->pixel_size / fit->error) : 1.0 / MAX_EDGE_PARTS);
+
+  if (!ali_box_intersects (bounds, self->request->window))
+    return;
+  ali_feature_layer_get_outline (self->layer, row, outline);
+  if (transform != NULL && ali_box_size (box) > straight_length)
+    ali_outline_densify (outline, straight_length, MAX_EDGE_PARTS);
+  ali_transform_outline (transform, outline);
+  if (!ali_box_contains (self->request->window, bounds))
+    ali_outline_clip (outline, self->request->window);
+  add_outline (self, outline, row);
+}
+
+static void
+add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
+{
+  const AliIndex *index = ali_feature_layer_get_index (self->layer);
+  const AliGeometryStore *store = ali_vector_layer_get_store (ALI_VECTOR_LAYER (self->layer));
+  gboolean has_points = (ali_geometry_store_get_traits (store) & ALI_WKB_POINTS) != 0;
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+  g_autofree AliBox *boxes = g_new (AliBox, chunk->count);
+  guint n_large = 0;
+
+  self->speck_size = ALI_SPECK_PIXELS * self->request->pixel_size;
+  for (guint32 i = 0; i < chunk->count; i++)
+    {
+      boxes[i] = ali_geometry_store_get_box (store, ali_index_row (index, chunk, i));
+      n_large += ali_box_size (boxes[i]) > self->speck_size;
+    }
+  /* Where most need their vertices, giving them to all saves building the mesh again. */
+  if (!self->request->projected && n_large > chunk->count / 2)
+    self->speck_size = 0;
+
+  for (guint32 i = 0; i < chunk->count; i++)
+    {
+      guint32 row = ali_index_row (index, chunk, i);
+
+      if (self->request->projected)
+        add_projected_feature (self, chunk, fit, row, outline);
+      else if (!has_points && ali_box_size (boxes[i]) <= self->speck_size)
+        add_speck (self, boxes[i], row);
+      else
+        {
+          ali_feature_layer_get_outline (self->layer, row, outline);
+          add_outline (self, outline, row);
+        }
+    }
+}
+
+/* Unsigned integers that order as the heights do. */
+static guint32
+rank_height (float height)
+{
+  guint32 bits = float_bits (height);
+
+  return bits >> 31 ? ~bits : bits | 1U << 31;
+}
+
+static void
+add_cloud (Builder *self, const AliChunk *chunk)
+{
+  AliCloudLayer *cloud = ALI_CLOUD_LAYER (self->layer);
+  g_autofree AliPoint *positions = g_new (AliPoint, chunk->count);
+
+  for (guint32 i = 0; i < chunk->count; i++)
+    positions[i] = ali_cloud_layer_get_position (cloud, chunk->first + i);
+  if (self->request->projected)
+    ali_transform_points (ali_layer_get_transform (ALI_LAYER (cloud)), positions, chunk->count);
+  for (guint32 i = 0; i < chunk->count; i++)
+    add_point (self, positions[i], rank_height ((float) ali_cloud_layer_get_height (cloud, chunk->first + i)),
+               chunk->first + i);
+}
+
+static int
+compare_parts (gconstpointer a, gconstpointer b)
+{
+  float first = ali_mesh_part_size (a), second = ali_mesh_part_size (b);
+
+  return (first < second) - (first > second);
+}
+
+static void
+finish (Builder *self)
+{
+  AliMesh *mesh = self->mesh;
+  guint n_vertex_records = (self->vertices->len + 1) / 2;
+  GArray *records = g_array_sized_new (FALSE, FALSE, sizeof (Dot),
+                                       self->parts->len + self->specks->len + self->points->len + n_vertex_records);
+
+  g_array_sort (self->parts, compare_parts);
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      const AliMeshPart *part = &g_array_index (self->parts, AliMeshPart, i);
+      Dot speck = speck_new ((AliBox){ part->x0, part->y0, part->x1, part->y1 }, part->row);
+
+      g_array_append_val (records, speck);
+    }
+  g_array_append_vals (records, self->specks->data, self->specks->len);
+  mesh->n_specks = records->len;
+  mesh->n_points = self->points->len;
+  g_array_append_vals (records, self->points->data, self->points->len);
+  if (self->vertices->len > DETAILED_PART_VERTICES * self->parts->len)
+    mesh->coarsest = ZOOM_OUT_RANGE * self->request->pixel_size;
+  g_array_append_vals (self->vertices, &(Vertex){ 0 }, 1);
+  g_array_append_vals (records, self->vertices->data, n_vertex_records);
+
+  mesh->n_parts = self->parts->len;
+  mesh->parts = g_memdup2 (self->parts->data, mesh->n_parts * sizeof (AliMeshPart));
+  mesh->records =
+      g_bytes_new_with_free_func (records->data, records->len * sizeof (Dot), (GDestroyNotify) g_array_unref, records);
+}
+
+AliMesh *
+ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, const AliMeshRequest *request)
+{
+  g_autoptr (GArray) specks = g_array_sized_new (FALSE, FALSE, sizeof (Dot), chunk->count);
+  g_autoptr (GArray) points = g_array_sized_new (FALSE, FALSE, sizeof (Dot), chunk->count);
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (AliMeshPart));
+  g_autoptr (GArray) vertices = g_array_new (FALSE, FALSE, sizeof (Vertex));
+  AliMesh *mesh = g_new (AliMesh, 1);
+  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices };
+
+  /* Projected edges are cut into parts for this pixel size, and a window is only so many pixels wide. */
+  *mesh = (AliMesh){ .origin = request->origin,
+                     .projected = request->projected,
+                     .window = request->window,
+                     .finest = request->projected ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
+                     .coarsest = INFINITY };
+  if (ALI_IS_CLOUD_LAYER (layer))
+    add_cloud (&builder, chunk);
+  else
+    add_features (&builder, chunk, fit);
+  finish (&builder);
+  return mesh;
+}
+
+void
+ali_mesh_free (AliMesh *self)
+{
+  g_bytes_unref (self->records);
+  g_free (self->parts);
+  g_free (self);
+}

@@ -1,0 +1,56 @@
+/* One chunk of a layer in the form that the compute shaders read: floats from a near origin, simplified for a range
+ * of pixel sizes. Building one touches no OpenGL. */
+
+#pragma once
+
+#include "map/ali-feature-layer.h"
+#include "render/ali-arena.h"
+
+/* A line or polygon of at most this many pixels is drawn as its box. */
+#define ALI_SPECK_PIXELS 2.0
+
+/* A vertex that sets one ring apart from the next. */
+#define ALI_MESH_GAP 3e38F
+
+/* One line, or one polygon with its holes. */
+typedef struct
+{
+  float x0, y0, x1, y1;
+  guint32 row;
+  guint32 first_vertex, n_vertices;
+  gboolean is_area;
+} AliMeshPart;
+
+/* The records are specks, then points, then vertices in pairs. The first specks stand for the parts. */
+typedef struct
+{
+  AliPoint origin;
+  guint32 n_specks, n_points;
+  AliMeshPart *parts; /* the largest first */
+  guint32 n_parts;
+
+  gboolean projected;      /* whether it is in the map's CRS, or else the layer's */
+  double finest, coarsest; /* the pixel sizes that it serves */
+  AliBox window;           /* what it holds of the chunk */
+
+  GBytes *records; /* until they are in @slot */
+  AliSlot slot;
+} AliMesh;
+
+typedef struct
+{
+  gboolean projected;
+  double pixel_size; /* in the mesh's CRS, as is the window */
+  AliBox window;
+  AliPoint origin;
+} AliMeshRequest;
+
+/* @fit is that of the layer's transform over the chunk. Any thread, while the main one leaves the layer alone. */
+AliMesh *ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, const AliMeshRequest *request);
+void ali_mesh_free (AliMesh *self);
+
+static inline float
+ali_mesh_part_size (const AliMeshPart *part)
+{
+  return MAX (part->x1 - part->x0, part->y1 - part->y0);
+}

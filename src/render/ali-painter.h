@@ -1,0 +1,35 @@
+/* Keeps one layer on the GPU, and draws it. */
+
+#pragma once
+
+#include "map/ali-map.h"
+#include "render/ali-frame.h"
+#include "render/ali-rasterizer.h"
+
+/* What the painters of one renderer share. */
+typedef struct
+{
+  AliMap *map;
+  AliGl *gl;
+  AliArena *arena;
+  AliRasterizer *rasterizer;
+} AliStudio;
+
+typedef struct _AliPainter AliPainter;
+
+struct _AliPainter
+{
+  const AliStudio *studio;
+  AliLayer *layer;
+  guint32 number;    /* what it writes to the ID framebuffer */
+  AliChange pending; /* what has changed since the last prepare() */
+
+  /* Takes in @pending, and gets ready to draw @region of the map's view, as far as it can by @deadline. */
+  AliFrameState (*prepare) (AliPainter *self, AliRect region, gint64 deadline);
+  void (*draw) (AliPainter *self, const AliPass *pass, AliRect region);
+  void (*clear) (AliPainter *self);
+};
+
+/* Each copies @head, and fills in its functions. */
+AliPainter *ali_feature_painter_new (const AliPainter *head);
+AliPainter *ali_raster_painter_new (const AliPainter *head);

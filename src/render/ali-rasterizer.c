@@ -1,0 +1,354 @@
+#include "render/ali-rasterizer.h"
+
+/* Mesa's software driver ends a shader after 65,535 turns of its loops, and these sizes keep each one below that. */
+enum
+{
+  TILE_SIDE = 2048,
+  SPAN_RECORDS = 1024
+};
+
+enum
+{
+  GROUP_SIZE = 64,
+  RUN_LENGTH = 8,
+  MAX_GROUPS = 65535,
+  BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH,
+  FLIP_WORDS = 1 << 20
+};
+
+/* In pixels. Outlines would blacken a crowd of small polygons, so they fade in between these sizes. */
+#define OUTLINE_BEGINS 4.0
+#define OUTLINE_FULL 12.0
+
+/* The bindings and structs of shaders/rasterize.glsl and shapes.comp. */
+enum
+{
+  FILLS,
+  STROKES,
+  CLAIMS,
+  N_IMAGES
+};
+enum
+{
+  RECORDS,
+  SPANS,
+  SHAPES,
+  FLIPS,
+  RUNS,
+  N_BUFFERS
+};
+
+typedef struct
+{
+  float axes[4], origin[2];
+  guint32 first, count;
+} Span;
+
+typedef struct
+{
+  guint32 row, span, flips, corner, size;
+  float outline;
+} Shape;
+
+typedef struct
+{
+  guint32 first, shape_and_last;
+} Run;
+
+struct _AliRasterizer
+{
+  AliGl *gl;
+  AliArena *arena;
+  GLuint images[N_IMAGES], framebuffers[N_IMAGES];
+  int width, height; /* of the images */
+  GLuint buffers[N_BUFFERS];
+
+  /* The tile being drawn. */
+  const AliDrawing *drawing;
+  AliRect tile;
+  gboolean in_use[N_IMAGES];
+
+  /* The work that waits for a dispatch. */
+  GArray *spans, *shapes, *edge_runs, *line_runs;
+  guint32 n_flip_words;
+};
+
+AliRasterizer *
+ali_rasterizer_new (AliGl *gl, AliArena *arena)
+{
+  AliRasterizer *self = g_new (AliRasterizer, 1);
+  g_autofree guint32 *zeros = g_new0 (guint32, FLIP_WORDS);
+
+  *self = (AliRasterizer){ .gl = gl,
+                           .arena = arena,
+                           .spans = g_array_new (FALSE, FALSE, sizeof (Span)),
+                           .shapes = g_array_new (FALSE, FALSE, sizeof (Shape)),
+                           .edge_runs = g_array_new (FALSE, FALSE, sizeof (Run)),
+                           .line_runs = g_array_new (FALSE, FALSE, sizeof (Run)) };
+  glGenBuffers (N_BUFFERS - SPANS, &self->buffers[SPANS]);
+  glBindBuffer (GL_SHADER_STORAGE_BUFFER, self->buffers[FLIPS]);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, FLIP_WORDS * sizeof (guint32), zeros, GL_DYNAMIC_COPY);
+  return self;
+}
+
+void
+ali_rasterizer_free (AliRasterizer *self)
+{
+  glDeleteFramebuffers (N_IMAGES, self->framebuffers);
+  glDeleteTextures (N_IMAGES, self->images);
+  glDeleteBuffers (N_BUFFERS, self->buffers);
+  g_array_unref (self->spans);
+  g_array_unref (self->shapes);
+  g_array_unref (self->edge_runs);
+  g_array_unref (self->line_runs);
+  g_free (self);
+}
+
+static void
+use_image (AliRasterizer *self, guint image)
+{
+  if (self->in_use[image])
+    return;
+  self->in_use[image] = TRUE;
+  ali_gl_attach (&self->framebuffers[image], &self->images[image], 1);
+  ali_gl_clear_ids (0, ali_rect_move (self->tile, -self->tile.x0, -self->tile.y0));
+}
+
+static void
+upload (AliRasterizer *self, guint binding, gconstpointer data, gsize size)
+{
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, binding, self->buffers[binding]);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) size, data, GL_STREAM_DRAW);
+}
+
+static void
+use_program (AliRasterizer *self, AliProgram program)
+{
+  AliGl *gl = self->gl;
+  const AliDrawing *drawing = self->drawing;
+
+  ali_gl_use (gl, program);
+  glUniform4i (ali_gl_uniform (gl, "tile"), self->tile.x0, self->tile.y0, self->tile.x1, self->tile.y1);
+  glUniform1f (ali_gl_uniform (gl, "symbol_scale"), (float) drawing->scale_factor);
+  glUniform1i (ali_gl_uniform (gl, "side"),
+               drawing->cloud_point_size > 0 ? drawing->cloud_point_size : ALI_MARKER_SIZE * drawing->scale_factor);
+}
+
+static void
+dispatch (guint n_groups)
+{
+  glDispatchCompute (n_groups, 1, 1);
+  glMemoryBarrier (GL_ALL_BARRIER_BITS);
+}
+
+static void
+add_span (AliRasterizer *self, const AliAffine *affine, guint32 first, guint32 count)
+{
+  Span span = { { (float) affine->x_axis.x, (float) affine->x_axis.y, (float) affine->y_axis.x,
+                  (float) affine->y_axis.y },
+                { (float) affine->to.x, (float) affine->to.y },
+                first,
+                count };
+
+  g_array_append_val (self->spans, span);
+}
+
+/* How many of the mesh's parts are more than specks. */
+static guint32
+count_shapes (const AliPlacedMesh *placed)
+{
+  double limit = ALI_SPECK_PIXELS / ali_affine_get_stretch (&placed->to_pixels);
+  guint32 n = 0;
+
+  while (n < placed->mesh->n_parts && ali_mesh_part_size (&placed->mesh->parts[n]) > limit)
+    n++;
+  return n;
+}
+
+static void
+flush_dots (AliRasterizer *self, AliProgram program)
+{
+  if (self->spans->len == 0)
+    return;
+  if (program != ALI_PROGRAM_SPECKS)
+    use_image (self, CLAIMS);
+  if (program == ALI_PROGRAM_MARKERS)
+    use_image (self, STROKES);
+  upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
+  use_program (self, program);
+  dispatch (self->spans->len);
+  g_array_set_size (self->spans, 0);
+}
+
+static void
+add_dots (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program)
+{
+  const AliMesh *mesh = placed->mesh;
+  guint32 first = program == ALI_PROGRAM_SPECKS ? count_shapes (placed) : mesh->n_specks;
+  guint32 end = mesh->n_specks + (program == ALI_PROGRAM_SPECKS ? 0 : mesh->n_points);
+
+  for (; first < end; first += SPAN_RECORDS)
+    {
+      add_span (self, &placed->to_pixels, mesh->slot.first + first, MIN (end - first, SPAN_RECORDS));
+      if (self->spans->len == MAX_GROUPS)
+        flush_dots (self, program);
+    }
+}
+
+static void
+draw_runs (AliRasterizer *self, AliProgram program, GArray *runs)
+{
+  for (guint first = 0; first < runs->len; first += BATCH_RUNS)
+    {
+      guint count = MIN (runs->len - first, BATCH_RUNS);
+
+      upload (self, RUNS, &g_array_index (runs, Run, first), count * sizeof (Run));
+      use_program (self, program);
+      glUniform1ui (ali_gl_uniform (self->gl, "n_runs"), count);
+      dispatch ((count * RUN_LENGTH + GROUP_SIZE - 1) / GROUP_SIZE);
+    }
+  g_array_set_size (runs, 0);
+}
+
+/* Keeps the spans, since the shapes that come next may be of the last one. */
+static void
+flush_shapes (AliRasterizer *self)
+{
+  if (self->shapes->len == 0)
+    return;
+  use_image (self, STROKES);
+  upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
+  upload (self, SHAPES, self->shapes->data, self->shapes->len * sizeof (Shape));
+  draw_runs (self, ALI_PROGRAM_EDGES, self->edge_runs);
+  draw_runs (self, ALI_PROGRAM_COVER, self->line_runs);
+  g_array_set_size (self->shapes, 0);
+  self->n_flip_words = 0;
+}
+
+static void
+add_runs (GArray *runs, guint32 shape, guint32 first, guint32 count)
+{
+  guint at = runs->len;
+
+  g_array_set_size (runs, at + (count + RUN_LENGTH - 1) / RUN_LENGTH);
+  for (guint32 done = 0; done < count; done += RUN_LENGTH)
+    g_array_index (runs, Run, at++) = (Run){ first + done, shape * RUN_LENGTH + MIN (count - done, RUN_LENGTH) - 1 };
+}
+
+static void
+add_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshPart *part)
+{
+  const AliMesh *mesh = placed->mesh;
+  AliBox box = ali_affine_apply_box (&placed->to_pixels, (AliBox){ part->x0, part->y0, part->x1, part->y1 });
+  AliRect inside = part->is_area ? ali_rect_touched (self->tile, box) : (AliRect){ 0 };
+  guint32 width = inside.x1 - inside.x0, height = width > 0 ? inside.y1 - inside.y0 : 0,
+          n_words = (width + 31) / 32 * height;
+  double strength =
+      (ali_box_size (box) / self->drawing->scale_factor - OUTLINE_BEGINS) / (OUTLINE_FULL - OUTLINE_BEGINS);
+  Shape shape;
+
+  if (!ali_box_intersects (ali_box_grow (box, ALI_SYMBOL_REACH * self->drawing->scale_factor),
+                           ali_rect_to_box (self->tile)))
+    return;
+  if (self->n_flip_words + n_words > FLIP_WORDS || self->edge_runs->len >= BATCH_RUNS)
+    flush_shapes (self);
+  shape = (Shape){ part->row,
+                   self->spans->len - 1,
+                   self->n_flip_words,
+                   (guint32) inside.x0 | (guint32) inside.y0 << 16,
+                   width | height << 16,
+                   part->is_area ? (float) CLAMP (strength, 0, 1) : -1 };
+  add_runs (self->edge_runs, self->shapes->len,
+            2 * (mesh->slot.first + mesh->n_specks + mesh->n_points) + part->first_vertex, part->n_vertices - 1);
+  add_runs (self->line_runs, self->shapes->len, 0, height);
+  g_array_append_val (self->shapes, shape);
+  self->n_flip_words += n_words;
+}
+
+static void
+add_shapes (AliRasterizer *self, const AliPlacedMesh *placed)
+{
+  guint32 n_shapes = count_shapes (placed);
+
+  if (n_shapes > 0)
+    add_span (self, &placed->to_pixels, 0, 0);
+  for (guint32 i = 0; i < n_shapes; i++)
+    add_shape (self, placed, &placed->mesh->parts[i]);
+}
+
+/* Draws one kind of thing from all of the meshes. ALI_PROGRAM_EDGES stands for shapes. */
+static void
+draw_all (AliRasterizer *self, AliProgram program)
+{
+  const GArray *meshes = self->drawing->meshes;
+
+  for (guint page = 0; page < ali_arena_count_pages (self->arena); page++)
+    {
+      glBindBufferBase (GL_SHADER_STORAGE_BUFFER, RECORDS, ali_arena_get_buffer (self->arena, page));
+      for (guint i = 0; i < meshes->len; i++)
+        {
+          const AliPlacedMesh *placed = &g_array_index (meshes, AliPlacedMesh, i);
+
+          if (placed->mesh->slot.page == page && program == ALI_PROGRAM_EDGES)
+            add_shapes (self, placed);
+          else if (placed->mesh->slot.page == page)
+            add_dots (self, placed, program);
+        }
+      if (program == ALI_PROGRAM_EDGES)
+        flush_shapes (self);
+      else
+        flush_dots (self, program);
+      g_array_set_size (self->spans, 0);
+    }
+}
+
+static void
+draw_tile (AliRasterizer *self, const AliPass *pass)
+{
+  gboolean is_cloud = self->drawing->cloud_point_size > 0;
+
+  memset (self->in_use, 0, sizeof self->in_use);
+  use_image (self, FILLS);
+  for (guint i = 0; i < N_IMAGES; i++)
+    glBindImageTexture (i, self->images[i], 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, FLIPS, self->buffers[FLIPS]);
+  ali_gl_bind_texture (0, self->drawing->paint);
+  draw_all (self, ALI_PROGRAM_SPECKS);
+  draw_all (self, ALI_PROGRAM_EDGES);
+  draw_all (self, is_cloud ? ALI_PROGRAM_CLAIM_CLOUD : ALI_PROGRAM_CLAIM_MARKERS);
+  draw_all (self, is_cloud ? ALI_PROGRAM_CLOUD : ALI_PROGRAM_MARKERS);
+
+  ali_gl_use (self->gl, self->in_use[STROKES] ? ALI_PROGRAM_FILLS_AND_STROKES : ALI_PROGRAM_FILLS);
+  ali_gl_bind_texture (1, self->images[FILLS]);
+  ali_gl_bind_texture (2, self->images[STROKES]);
+  glUniform2i (ali_gl_uniform (self->gl, "corner"), self->tile.x0 - pass->target->rect.x0,
+               self->tile.y0 - pass->target->rect.y0);
+  ali_target_draw (pass, self->gl, self->tile);
+}
+
+static void
+make_room (AliRasterizer *self, AliRect rect)
+{
+  int width = MIN (rect.x1 - rect.x0, TILE_SIDE), height = MIN (rect.y1 - rect.y0, TILE_SIDE);
+
+  if (width <= self->width && height <= self->height)
+    return;
+  self->width = MAX (self->width, width);
+  self->height = MAX (self->height, height);
+  for (guint i = 0; i < N_IMAGES; i++)
+    ali_gl_make_texture (&self->images[i], GL_R32UI, self->width, self->height);
+}
+
+void
+ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPass *pass, AliRect region)
+{
+  make_room (self, pass->target->rect);
+  self->drawing = drawing;
+  for (int y = region.y0; y < region.y1; y += TILE_SIDE)
+    for (int x = region.x0; x < region.x1; x += TILE_SIDE)
+      {
+        self->tile = (AliRect){ x, y, MIN (x + TILE_SIDE, region.x1), MIN (y + TILE_SIDE, region.y1) };
+        draw_tile (self, pass);
+      }
+  self->drawing = NULL;
+}

@@ -1,0 +1,26 @@
+/* Draws the meshes of one layer with compute shaders, which beat triangles many times over on small features. */
+
+#pragma once
+
+#include "render/ali-mesh-set.h"
+#include "render/ali-target.h"
+
+enum
+{
+  ALI_MARKER_SIZE = 7
+};
+
+typedef struct _AliRasterizer AliRasterizer;
+
+typedef struct
+{
+  const GArray *meshes; /* AliPlacedMesh */
+  GLuint paint;
+  int scale_factor;
+  int cloud_point_size; /* 0 if the points are markers */
+} AliDrawing;
+
+AliRasterizer *ali_rasterizer_new (AliGl *gl, AliArena *arena);
+void ali_rasterizer_free (AliRasterizer *self);
+
+void ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPass *pass, AliRect region);

@@ -1,0 +1,373 @@
+#include "render/ali-renderer.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+#include "render/ali-painter.h"
+
+struct _AliRenderer
+{
+  AliStudio studio;
+  GHashTable *painters; /* by layer */
+  guint32 last_number;
+
+  AliTarget view, probe;
+  AliCamera drawn_camera;
+  AliBox damage; /* in pixels */
+  gboolean order_changed;
+
+  GLuint hover_buffer;
+  GLsync hover_fence;
+  AliPoint hover_pixel;
+  AliRect hover_rect;
+};
+
+static const AliCamera *
+get_camera (const AliRenderer *self)
+{
+  return ali_map_get_camera (self->studio.map);
+}
+
+static AliRect
+get_view_rect (const AliRenderer *self)
+{
+  return (AliRect){ 0, 0, get_camera (self)->width, get_camera (self)->height };
+}
+
+static AliBox
+get_reach (const AliRenderer *self, AliLayer *layer, AliBox area)
+{
+  if (isinf (area.x0))
+    return area;
+  area = ali_transform_fit (ali_layer_get_transform (layer), area).bounds;
+  return ali_box_grow (ali_camera_box_to_pixels (get_camera (self), area),
+                       ALI_SYMBOL_REACH * get_camera (self)->scale_factor);
+}
+
+/* These two run without the context, so they only take notes. */
+static void
+note_layer_change (AliMap *map, AliLayer *layer, const AliChange *change, AliRenderer *self)
+{
+  AliPainter *painter = g_hash_table_lookup (self->painters, layer);
+
+  if (!(change->what & ~(ALI_CHANGED_STATUS | ALI_CHANGED_FIELDS)))
+    return;
+  if (painter != NULL)
+    painter->pending = ali_change_merge (painter->pending, *change);
+  self->damage = ali_box_union (self->damage, get_reach (self, layer, change->area));
+}
+
+static void
+note_new_order (AliRenderer *self)
+{
+  self->damage = ALI_BOX_EVERYWHERE;
+  self->order_changed = TRUE;
+}
+
+static void
+free_painter (gpointer data)
+{
+  AliPainter *painter = data;
+
+  painter->clear (painter);
+  g_object_unref (painter->layer);
+  g_free (painter);
+}
+
+AliRenderer *
+ali_renderer_new (AliMap *map, GError **error)
+{
+  AliGl *gl = ali_gl_new (error);
+  AliRenderer *self;
+
+  if (gl == NULL)
+    return NULL;
+  self = g_new0 (AliRenderer, 1);
+  self->studio = (AliStudio){ g_object_ref (map), gl, ali_arena_new () };
+  self->studio.rasterizer = ali_rasterizer_new (gl, self->studio.arena);
+  self->painters = g_hash_table_new_full (NULL, NULL, NULL, free_painter);
+  glGenBuffers (1, &self->hover_buffer);
+  g_signal_connect (map, "layer-changed", G_CALLBACK (note_layer_change), self);
+  g_signal_connect_swapped (ali_map_get_layers (map), "items-changed", G_CALLBACK (note_new_order), self);
+  return self;
+}
+
+void
+ali_renderer_free (AliRenderer *self)
+{
+  g_signal_handlers_disconnect_by_data (self->studio.map, self);
+  g_signal_handlers_disconnect_by_data (ali_map_get_layers (self->studio.map), self);
+  g_hash_table_unref (self->painters);
+  ali_rasterizer_free (self->studio.rasterizer);
+  ali_arena_free (self->studio.arena);
+  ali_gl_free (self->studio.gl);
+  ali_target_release (&self->view);
+  ali_target_release (&self->probe);
+  glDeleteBuffers (1, &self->hover_buffer);
+  glDeleteSync (self->hover_fence);
+  g_object_unref (self->studio.map);
+  g_free (self);
+}
+
+static AliPainter *
+get_painter (AliRenderer *self, AliLayer *layer)
+{
+  AliPainter *painter = g_hash_table_lookup (self->painters, layer);
+
+  if (painter == NULL)
+    {
+      AliPainter head = { &self->studio, g_object_ref (layer), ++self->last_number,
+                          ALI_CHANGE_EVERYWHERE (ALI_CHANGED_ROWS) };
+
+      painter = ALI_IS_FEATURE_LAYER (layer) ? ali_feature_painter_new (&head) : ali_raster_painter_new (&head);
+      g_hash_table_insert (self->painters, layer, painter);
+    }
+  return painter;
+}
+
+static gboolean
+has_left (gpointer layer, gpointer painter, gpointer map)
+{
+  return !ali_map_find_position (map, layer, NULL);
+}
+
+static AliFrameState
+draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect region, gint64 deadline)
+{
+  AliPainter *painter = get_painter (self, layer);
+  AliFrameState state = painter->prepare (painter, region, deadline);
+
+  painter->pending = ALI_CHANGE_NONE;
+  if (!ali_rect_is_empty (region))
+    painter->draw (painter, &(AliPass){ target, painter->number, ali_layer_get_opacity (layer) }, region);
+  return state;
+}
+
+gboolean
+ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error)
+{
+  AliMap *map = self->studio.map;
+  const AliCamera *camera = get_camera (self);
+  AliRect region;
+  GLint largest;
+
+  glGetIntegerv (GL_MAX_TEXTURE_SIZE, &largest);
+  if (MAX (camera->width, camera->height) > largest)
+    return ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The graphics driver draws at most %d pixels each way."), largest);
+  if (self->order_changed)
+    g_hash_table_foreach_remove (self->painters, has_left, map);
+  self->order_changed = FALSE;
+  region = ali_rect_touched (get_view_rect (self),
+                             ali_camera_equal (camera, &self->drawn_camera) ? self->damage : ALI_BOX_EVERYWHERE);
+  self->drawn_camera = *camera;
+  ali_target_move (&self->view, get_view_rect (self));
+  ali_target_clear (&self->view, region);
+
+  *state = ALI_FRAME_COMPLETE;
+  for (guint i = ali_map_count_layers (map); i-- > 0;)
+    if (ali_layer_get_visible (ali_map_get_layer (map, i)))
+      {
+        AliFrameState reached = draw_layer (self, ali_map_get_layer (map, i), &self->view, region, deadline);
+
+        *state = MAX (*state, reached);
+      }
+  self->damage = *state == ALI_FRAME_ROUGH ? ali_rect_to_box (region) : ALI_BOX_EMPTY;
+  return ali_gl_check (error);
+}
+
+void
+ali_renderer_finish (AliRenderer *self)
+{
+  glFinish ();
+}
+
+guint8 *
+ali_renderer_read_picture (AliRenderer *self)
+{
+  return ali_target_read_picture (&self->view);
+}
+
+static void
+use_present_program (AliRenderer *self, AliProgram program, AliColor tint)
+{
+  const AliCamera *camera = get_camera (self);
+  AliGl *gl = self->studio.gl;
+  AliPoint corner =
+      ali_camera_to_pixel (&self->drawn_camera, ali_camera_to_map (camera, (AliPoint){ 0, camera->height }));
+  float factor = (float) (camera->pixel_size / self->drawn_camera.pixel_size);
+
+  ali_gl_use (gl, program);
+  glUniform4f (ali_gl_uniform (gl, "mapping"), factor, -factor, (float) corner.x, (float) corner.y);
+  glUniform3f (ali_gl_uniform (gl, "tint"), (float) ali_color_channel (tint, 0), (float) ali_color_channel (tint, 1),
+               (float) ali_color_channel (tint, 2));
+}
+
+void
+ali_renderer_present (AliRenderer *self, const AliPresentation *presentation)
+{
+  const AliHit *hit = &presentation->hovered;
+  const AliPainter *painter = g_hash_table_lookup (self->painters, hit->layer);
+  AliGl *gl = self->studio.gl;
+  AliRect view = get_view_rect (self), rect;
+
+  glBindFramebuffer (GL_FRAMEBUFFER, presentation->framebuffer);
+  use_present_program (self, ALI_PROGRAM_PRESENT, presentation->background);
+  ali_gl_bind_texture (0, self->view.textures[ALI_TARGET_PICTURE]);
+  ali_gl_draw (gl, view, FALSE);
+
+  if (painter == NULL || !ALI_IS_FEATURE_LAYER (hit->layer) ||
+      hit->row >= ali_feature_layer_get_count (ALI_FEATURE_LAYER (hit->layer)))
+    return;
+  rect = ali_rect_touched (
+      view, get_reach (self, hit->layer, ali_feature_layer_get_box (ALI_FEATURE_LAYER (hit->layer), hit->row)));
+  use_present_program (self, ALI_PROGRAM_HOVER, presentation->accent);
+  ali_gl_bind_texture (0, self->view.textures[ALI_TARGET_IDENTITIES]);
+  glUniform2ui (ali_gl_uniform (gl, "hovered"), painter->number, hit->row);
+  glUniform1i (ali_gl_uniform (gl, "width"), get_camera (self)->scale_factor);
+  ali_gl_draw (gl, (AliRect){ rect.x0, view.y1 - rect.y1, rect.x1, view.y1 - rect.y0 }, TRUE);
+}
+
+static int
+get_pick_radius (const AliRenderer *self)
+{
+  return ALI_PICK_RADIUS * get_camera (self)->scale_factor;
+}
+
+static AliRect
+get_pick_rect (const AliRenderer *self, AliRect limit, AliPoint pixel)
+{
+  return ali_rect_touched (
+      limit, ali_box_around ((AliPoint){ floor (pixel.x) + 0.5, floor (pixel.y) + 0.5 }, get_pick_radius (self)));
+}
+
+static gsize
+count_pixels (AliRect rect)
+{
+  return (gsize) (rect.x1 - rect.x0) * (rect.y1 - rect.y0);
+}
+
+static gboolean
+has_number (gpointer layer, gpointer painter, gpointer number)
+{
+  return ((AliPainter *) painter)->number == GPOINTER_TO_UINT (number);
+}
+
+static void
+add_hit (GArray *hits, AliHit hit)
+{
+  for (guint i = 0; i < hits->len; i++)
+    {
+      AliHit *known = &g_array_index (hits, AliHit, i);
+
+      if (known->layer == hit.layer && known->row == hit.row)
+        {
+          known->distance = MIN (known->distance, hit.distance);
+          return;
+        }
+    }
+  g_array_append_val (hits, hit);
+}
+
+static GArray *
+list_hits (AliRenderer *self, const AliIdentity *identities, AliRect rect, AliPoint pixel)
+{
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (AliHit));
+
+  for (int y = rect.y0; y < rect.y1; y++)
+    for (int x = rect.x0; x < rect.x1; x++, identities++)
+      {
+        double distance = hypot (x - floor (pixel.x), y - floor (pixel.y));
+        const AliPainter *painter = identities->layer != 0 ? g_hash_table_find (self->painters, has_number,
+                                                                                GUINT_TO_POINTER (identities->layer))
+                                                           : NULL;
+
+        /* A raster is hit only right under the pointer. */
+        if (painter != NULL && distance <= (identities->id != 0 ? get_pick_radius (self) : 0))
+          add_hit (hits,
+                   (AliHit){ painter->layer, identities->id != 0 ? ali_id_to_row (identities->id) : 0, distance });
+      }
+  return hits;
+}
+
+GArray *
+ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel)
+{
+  AliRect rect = get_pick_rect (self, get_view_rect (self), pixel);
+  g_autofree AliIdentity *identities = g_new0 (AliIdentity, count_pixels (rect) + 1);
+
+  if (!ali_rect_is_empty (rect))
+    {
+      ali_target_move (&self->probe, rect);
+      ali_target_clear (&self->probe, rect);
+      draw_layer (self, layer, &self->probe, rect, G_MAXINT64);
+      ali_target_read_identities (&self->probe, rect, identities);
+    }
+  return list_hits (self, identities, rect, pixel);
+}
+
+void
+ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel)
+{
+  self->hover_pixel = pixel;
+  self->hover_rect = get_pick_rect (self, self->view.rect, pixel);
+  glBindBuffer (GL_PIXEL_PACK_BUFFER, self->hover_buffer);
+  glBufferData (GL_PIXEL_PACK_BUFFER, (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), NULL,
+                GL_STREAM_READ);
+  if (!ali_rect_is_empty (self->hover_rect))
+    ali_target_read_identities (&self->view, self->hover_rect, NULL);
+  glBindBuffer (GL_PIXEL_PACK_BUFFER, 0);
+  glDeleteSync (self->hover_fence);
+  self->hover_fence = glFenceSync (GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+/* The top layer first, and within it the nearest. */
+static AliHit
+choose_hit (AliRenderer *self, const GArray *hits)
+{
+  AliHit best = { 0 };
+  guint best_position = G_MAXUINT, position;
+
+  for (guint i = 0; i < hits->len; i++)
+    {
+      AliHit hit = g_array_index (hits, AliHit, i);
+
+      if (ali_map_find_position (self->studio.map, hit.layer, &position) &&
+          (position < best_position || (position == best_position && ali_hit_compare (&hit, &best) < 0)))
+        {
+          best = hit;
+          best_position = position;
+        }
+    }
+  return best;
+}
+
+gboolean
+ali_renderer_poll_hover (AliRenderer *self, AliHit *hit)
+{
+  g_autoptr (GArray) hits = NULL;
+  const AliIdentity *identities;
+
+  if (self->hover_fence == NULL ||
+      glClientWaitSync (self->hover_fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED)
+    return FALSE;
+  glDeleteSync (g_steal_pointer (&self->hover_fence));
+  glBindBuffer (GL_PIXEL_PACK_BUFFER, self->hover_buffer);
+  identities =
+      glMapBufferRange (GL_PIXEL_PACK_BUFFER, 0,
+                        (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), GL_MAP_READ_BIT);
+  hits = list_hits (self, identities, identities != NULL ? self->hover_rect : (AliRect){ 0 }, self->hover_pixel);
+  glUnmapBuffer (GL_PIXEL_PACK_BUFFER);
+  glBindBuffer (GL_PIXEL_PACK_BUFFER, 0);
+  *hit = choose_hit (self, hits);
+  return TRUE;
+}
+
+int
+ali_hit_compare (gconstpointer a, gconstpointer b)
+{
+  const AliHit *first = a, *second = b;
+
+  if (first->distance != second->distance)
+    return first->distance < second->distance ? -1 : 1;
+  return (first->row < second->row) - (first->row > second->row);
+}

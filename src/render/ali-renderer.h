@@ -1,0 +1,59 @@
+/* Draws a map, and says what is where in the picture. It follows the map's changes and draws again only what they
+ * touch. Main thread only, and every function needs the context that was current when it was made. */
+
+#pragma once
+
+#include "map/ali-color.h"
+#include "map/ali-map.h"
+#include "render/ali-frame.h"
+
+/* How far a click reaches, in the pixels of symbols. */
+enum
+{
+  ALI_PICK_RADIUS = 4
+};
+
+typedef struct _AliRenderer AliRenderer;
+
+/* Something that is drawn near a pixel. */
+typedef struct
+{
+  AliLayer *layer; /* NULL for nothing */
+  guint32 row;     /* 0 in a raster */
+  double distance; /* in pixels */
+} AliHit;
+
+/* Orders the hits of one layer: nearer before farther, and upper before lower. */
+int ali_hit_compare (gconstpointer a, gconstpointer b);
+
+AliRenderer *ali_renderer_new (AliMap *map, GError **error);
+void ali_renderer_free (AliRenderer *self);
+
+/* Brings the picture up to date, building meshes only until the monotonic clock reaches @deadline. */
+gboolean ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error);
+
+/* Waits for the GPU. */
+void ali_renderer_finish (AliRenderer *self);
+
+/* The picture over white, as rows of red, green, blue and an unused byte. Free with g_free(). */
+guint8 *ali_renderer_read_picture (AliRenderer *self);
+
+typedef struct
+{
+  guint framebuffer;
+  AliColor background, accent;
+  AliHit hovered; /* is outlined, if it is a feature */
+} AliPresentation;
+
+/* Shows the last picture where the map's camera now has it. */
+void ali_renderer_present (AliRenderer *self, const AliPresentation *presentation);
+
+/* The AliHit of each feature of @layer that shows within reach of @pixel when the layer is drawn alone. */
+GArray *ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel);
+
+/* Hovering never waits for the GPU: one call asks what a click at @pixel would take, and the other returns TRUE once
+ * the answer has come. */
+void ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel);
+gboolean ali_renderer_poll_hover (AliRenderer *self, AliHit *hit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliRenderer, ali_renderer_free)

@@ -1,0 +1,76 @@
+#include "render/ali-target.h"
+
+static AliRect
+to_local (const AliTarget *self, AliRect rect)
+{
+  return ali_rect_move (rect, -self->rect.x0, -self->rect.y0);
+}
+
+void
+ali_target_move (AliTarget *self, AliRect rect)
+{
+  AliRect old = to_local (self, self->rect);
+  int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
+
+  self->rect = rect;
+  if (old.x1 == width && old.y1 == height)
+    return;
+  ali_gl_make_texture (&self->textures[ALI_TARGET_PICTURE], GL_RGBA8, width, height);
+  ali_gl_make_texture (&self->textures[ALI_TARGET_IDENTITIES], GL_RG32UI, width, height);
+  ali_gl_attach (&self->framebuffer, self->textures, G_N_ELEMENTS (self->textures));
+}
+
+void
+ali_target_release (AliTarget *self)
+{
+  glDeleteFramebuffers (1, &self->framebuffer);
+  glDeleteTextures (G_N_ELEMENTS (self->textures), self->textures);
+}
+
+void
+ali_target_clear (AliTarget *self, AliRect rect)
+{
+  glBindFramebuffer (GL_FRAMEBUFFER, self->framebuffer);
+  ali_gl_clear_ids (ALI_TARGET_IDENTITIES, to_local (self, rect));
+  glEnable (GL_SCISSOR_TEST);
+  glClearBufferfv (GL_COLOR, ALI_TARGET_PICTURE, (GLfloat[4]){ 0 });
+  glDisable (GL_SCISSOR_TEST);
+}
+
+void
+ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect)
+{
+  glBindFramebuffer (GL_FRAMEBUFFER, pass->target->framebuffer);
+  glUniform1ui (ali_gl_uniform (gl, "layer"), pass->layer);
+  glUniform1f (ali_gl_uniform (gl, "opacity"), (float) pass->opacity);
+  ali_gl_draw (gl, to_local (pass->target, rect), TRUE);
+}
+
+/* Four channels are what OpenGL ES promises to read. */
+static void
+read_pixels (AliTarget *self, guint attachment, AliRect rect, GLenum format, GLenum type, gpointer pixels)
+{
+  rect = to_local (self, rect);
+  glBindFramebuffer (GL_FRAMEBUFFER, self->framebuffer);
+  glReadBuffer (GL_COLOR_ATTACHMENT0 + attachment);
+  glReadPixels (rect.x0, rect.y0, rect.x1 - rect.x0, rect.y1 - rect.y0, format, type, pixels);
+}
+
+void
+ali_target_read_identities (AliTarget *self, AliRect rect, AliIdentity *identities)
+{
+  read_pixels (self, ALI_TARGET_IDENTITIES, rect, GL_RGBA_INTEGER, GL_UNSIGNED_INT, identities);
+}
+
+guint8 *
+ali_target_read_picture (AliTarget *self)
+{
+  AliRect local = to_local (self, self->rect);
+  gsize size = (gsize) local.x1 * local.y1 * 4;
+  guint8 *pixels = g_malloc0 (size);
+
+  read_pixels (self, ALI_TARGET_PICTURE, self->rect, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  for (gsize i = 0; i < size; i++)
+    pixels[i] = MIN (pixels[i] + 255 - pixels[i | 3], 255);
+  return pixels;
+}

@@ -1,0 +1,50 @@
+/* What layers are drawn into: a picture, and the ID framebuffer that says what each of its pixels shows. */
+
+#pragma once
+
+#include "render/ali-gl.h"
+
+/* One pixel of the ID framebuffer. It is an integer attachment, so nothing blends or averages it. */
+typedef struct
+{
+  guint32 layer; /* 0 for nothing */
+  guint32 id;    /* 0 in a raster */
+  guint32 unused[2];
+} AliIdentity;
+
+enum
+{
+  ALI_TARGET_PICTURE,
+  ALI_TARGET_IDENTITIES
+};
+
+typedef struct
+{
+  AliRect rect; /* the pixels of the view that it holds */
+  GLuint framebuffer;
+  GLuint textures[2]; /* the picture's colours are premultiplied */
+} AliTarget;
+
+/* What a layer writes there, and how it blends in. */
+typedef struct
+{
+  AliTarget *target;
+  guint32 layer;
+  double opacity;
+} AliPass;
+
+/* Keeps the textures if the size stays the same. */
+void ali_target_move (AliTarget *self, AliRect rect);
+void ali_target_release (AliTarget *self);
+
+/* Rectangles are pixels of the view. */
+void ali_target_clear (AliTarget *self, AliRect rect);
+
+/* Blends the output of the current program over @rect. */
+void ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect);
+
+/* Reads an AliIdentity for each pixel of @rect, into the bound pixel buffer if @identities is NULL. */
+void ali_target_read_identities (AliTarget *self, AliRect rect, AliIdentity *identities);
+
+/* The picture over white, as rows of red, green, blue and an unused byte. Free with g_free(). */
+guint8 *ali_target_read_picture (AliTarget *self);
