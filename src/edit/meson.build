@@ -4,4 +4,5 @@ sources = files(
   'ali-history.c',
   'ali-snap.c',
   'ali-table-command.c',
+  'ali-vertex.c',
 )

@@ -95,6 +95,25 @@ ali_outline_set_point (AliOutline *self, AliPoint point)
 }
 
 void
+ali_outline_add_segment (AliOutline *self, AliPoint start, AliPoint end)
+{
+  load_path (&(AliWkbPath){ ALI_PATH_LINE, (const guint8 *) (AliPoint[]){ start, end }, 2, sizeof start }, self);
+}
+
+void
+ali_outline_append (AliOutline *self, const AliOutline *other)
+{
+  for (guint i = 0; i < other->paths->len; i++)
+    {
+      const AliPath *path = ali_outline_path (other, i);
+
+      load_path (&(AliWkbPath){ path->kind, (const guint8 *) ali_outline_point (other, path->first), path->count,
+                                sizeof (AliPoint) },
+                 self);
+    }
+}
+
+void
 ali_outline_apply (AliOutline *self, const AliAffine *affine)
 {
   for (guint i = 0; i < self->points->len; i++)

@@ -34,6 +34,9 @@ AliWkbTraits ali_outline_set_vertices (AliOutline *self, AliWkb wkb);
 
 void ali_outline_set_point (AliOutline *self, AliPoint point);
 
+void ali_outline_add_segment (AliOutline *self, AliPoint start, AliPoint end);
+void ali_outline_append (AliOutline *self, const AliOutline *other);
+
 void ali_outline_apply (AliOutline *self, const AliAffine *affine);
 
 /* Drops points that are not finite, as after a projection that failed for some, and closes the rings again. */

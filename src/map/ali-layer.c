@@ -205,14 +205,17 @@ ali_layer_get_name (AliLayer *self)
   return priv (self)->name;
 }
 
-void
-ali_layer_set_name (AliLayer *self, const char *name)
+gboolean
+ali_layer_set_name (AliLayer *self, const char *name, GError **error)
 {
-  char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *valid = g_strstrip (g_utf8_make_valid (name, -1));
 
+  if (valid[0] == '\0')
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("A layer needs a name."));
   g_free (priv (self)->name);
-  priv (self)->name = valid;
+  priv (self)->name = g_steal_pointer (&valid);
   ali_layer_announce_all (self, ALI_CHANGED_STATUS);
+  return TRUE;
 }
 
 gboolean

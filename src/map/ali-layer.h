@@ -93,7 +93,7 @@ void ali_layer_cancel (AliLayer *self);
 const char *ali_layer_get_kind (AliLayer *self);
 const char *ali_layer_get_path (AliLayer *self);
 const char *ali_layer_get_name (AliLayer *self);
-void ali_layer_set_name (AliLayer *self, const char *name);
+gboolean ali_layer_set_name (AliLayer *self, const char *name, GError **error);
 gboolean ali_layer_get_visible (AliLayer *self);
 void ali_layer_set_visible (AliLayer *self, gboolean visible);
 double ali_layer_get_opacity (AliLayer *self);

@@ -197,6 +197,13 @@ ali_map_get_active (AliMap *self)
   return self->active;
 }
 
+AliLayer *
+ali_map_need_active (AliMap *self, GError **error)
+{
+  return self->active != NULL ? self->active
+                              : ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is no layer. Open a file first."));
+}
+
 void
 ali_map_set_active (AliMap *self, AliLayer *layer)
 {
@@ -316,7 +323,8 @@ ali_map_fit (AliMap *self, AliBox box)
 gboolean
 ali_map_show (AliMap *self, AliLayer *layer, AliBox box)
 {
-  box = ali_transform_box (ali_layer_get_transform (layer), box);
+  if (layer != NULL)
+    box = ali_transform_box (ali_layer_get_transform (layer), box);
   if (ali_box_is_empty (box) || !isfinite (ali_box_size (box)))
     return FALSE;
   if (ali_box_size (box) == 0)
@@ -330,6 +338,12 @@ gboolean
 ali_map_has_view (AliMap *self)
 {
   return self->has_view;
+}
+
+gboolean
+ali_map_is_fitted (AliMap *self)
+{
+  return !ali_box_is_empty (self->fitted);
 }
 
 double

@@ -30,6 +30,7 @@ void ali_map_move_layer (AliMap *self, AliLayer *layer, guint position);
 
 /* NULL only while there are no layers. */
 AliLayer *ali_map_get_active (AliMap *self);
+AliLayer *ali_map_need_active (AliMap *self, GError **error);
 void ali_map_set_active (AliMap *self, AliLayer *layer);
 
 AliCrs *ali_map_get_crs (AliMap *self);
@@ -45,11 +46,14 @@ void ali_map_zoom (AliMap *self, AliPoint pixel, double factor);
 /* Fits @box exactly, and again after each resize until the view is moved. */
 void ali_map_fit (AliMap *self, AliBox box);
 
-/* Fits @box, which is in @layer's CRS, with a margin. Returns FALSE if the map has no place for it. */
+/* Fits @box, which is in the CRS of @layer or else of the map, with a margin. Returns FALSE if it has no place. */
 gboolean ali_map_show (AliMap *self, AliLayer *layer, AliBox box);
 
 /* Whether the view has been set since the map was last empty. */
 gboolean ali_map_has_view (AliMap *self);
+
+/* Whether the view has not been panned or zoomed since it was fitted. */
+gboolean ali_map_is_fitted (AliMap *self);
 
 /* The length of a pixel in the middle of the view, or 0 without a CRS. */
 double ali_map_get_metres_per_pixel (AliMap *self);

@@ -1,6 +1,21 @@
 #include "map/ali-query.h"
 
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
 #include "base/ali-sort.h"
+#include "table/ali-statistics.h"
+
+AliFeatureLayer *
+ali_query_active (AliMap *map, GError **error)
+{
+  AliLayer *layer = ali_map_need_active (map, error);
+
+  if (layer != NULL && !ALI_IS_FEATURE_LAYER (layer))
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is a raster, which has no features."),
+                          ali_layer_get_name (layer));
+  return ALI_FEATURE_LAYER (layer);
+}
 
 GArray *
 ali_query_boxes (AliFeatureLayer *layer, AliBox area)
@@ -84,4 +99,24 @@ ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
         }
     }
   return only_shown (layer, rows);
+}
+
+GArray *
+ali_query_page (AliFeatureLayer *layer, const AliPage *page)
+{
+  g_autoptr (AliBitset) all = page->rows == NULL ? ali_bitset_new_full (ali_feature_layer_get_count (layer)) : NULL;
+  const AliBitset *listed = all != NULL ? all : page->rows;
+  guint32 start = MIN (page->start, listed->count), count = MIN (page->count, listed->count - start);
+  GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count);
+  g_autofree guint32 *sorted = NULL;
+
+  if (page->sort == NULL || count == 0)
+    {
+      for (guint32 row = ali_bitset_nth (listed, start); rows->len < count; row = ali_bitset_next (listed, row + 1))
+        g_array_append_val (rows, row);
+      return rows;
+    }
+  sorted = ali_bitset_list (listed);
+  ali_statistics_sort_rows (page->sort, sorted, listed->count);
+  return g_array_append_vals (rows, sorted + start, count);
 }

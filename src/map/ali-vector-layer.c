@@ -284,10 +284,11 @@ ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column)
 }
 
 gboolean
-ali_vector_layer_has_unsaved_edits (AliVectorLayer *self)
+ali_layer_has_unsaved_edits (AliLayer *layer)
 {
-  return self->unsaved != NULL &&
-         !ali_unsaved_is_empty (self->unsaved, ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)));
+  const AliUnsaved *unsaved = ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer)->unsaved : NULL;
+
+  return unsaved != NULL && !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)));
 }
 
 gboolean

@@ -21,7 +21,8 @@ void ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const
                                   guint32 n_rows);
 void ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column);
 
-gboolean ali_vector_layer_has_unsaved_edits (AliVectorLayer *self);
+/* FALSE for any other kind of layer. */
+gboolean ali_layer_has_unsaved_edits (AliLayer *layer);
 
 /* Fails if the layer's format cannot be saved in place. */
 gboolean ali_vector_layer_check_writable (AliVectorLayer *self, GError **error);

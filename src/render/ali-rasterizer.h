@@ -3,12 +3,8 @@
 #pragma once
 
 #include "render/ali-mesh-set.h"
+#include "render/ali-symbols.h"
 #include "render/ali-target.h"
-
-enum
-{
-  ALI_MARKER_SIZE = 7
-};
 
 typedef struct _AliRasterizer AliRasterizer;
 

@@ -7,12 +7,6 @@
 #include "map/ali-map.h"
 #include "render/ali-frame.h"
 
-/* How far a click reaches, in the pixels of symbols. */
-enum
-{
-  ALI_PICK_RADIUS = 4
-};
-
 typedef struct _AliRenderer AliRenderer;
 
 /* Something that is drawn near a pixel. */

@@ -1,0 +1,225 @@
+#include "app/ali-opener.h"
+
+#include <glib/gi18n.h>
+
+#include "map/ali-cloud-layer.h"
+#include "map/ali-vector-layer.h"
+
+/* Mid tones that serve fills, lines and markers alike. None is near the amber of the selection. */
+static const AliColor layer_colors[] = { 0x6f9fcf, 0xd9806a, 0x62b08d, 0xa488c7, 0xcc7ba3, 0x52b3c2, 0x9c9281 };
+
+struct _AliOpener
+{
+  GObject parent_instance;
+
+  AliMap *map;
+  GQueue waiting; /* of GTask; the head is being read */
+  guint n_colored;
+};
+
+G_DEFINE_FINAL_TYPE (AliOpener, ali_opener, G_TYPE_OBJECT)
+
+typedef struct
+{
+  char *path, *encoding;
+  AliCrs *crs;
+  AliStacking stacking;
+  GPtrArray *layers, *warnings;
+  guint n_loading;
+  GError *error; /* the first */
+  gboolean sets_view;
+} Opening;
+
+static void
+free_opening (gpointer data)
+{
+  Opening *opening = data;
+
+  g_free (opening->path);
+  g_free (opening->encoding);
+  g_clear_pointer (&opening->crs, ali_crs_unref);
+  g_clear_pointer (&opening->layers, g_ptr_array_unref);
+  g_ptr_array_unref (opening->warnings);
+  g_clear_error (&opening->error);
+  g_free (opening);
+}
+
+static void
+ali_opener_finalize (GObject *object)
+{
+  g_object_unref (ALI_OPENER (object)->map);
+  G_OBJECT_CLASS (ali_opener_parent_class)->finalize (object);
+}
+
+static void
+ali_opener_class_init (AliOpenerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_opener_finalize;
+}
+
+static void
+ali_opener_init (AliOpener *self)
+{
+}
+
+AliOpener *
+ali_opener_new (AliMap *map)
+{
+  AliOpener *self = g_object_new (ALI_TYPE_OPENER, NULL);
+
+  self->map = g_object_ref (map);
+  return self;
+}
+
+static void
+fail (GTask *task)
+{
+  Opening *opening = g_task_get_task_data (task);
+  g_autofree char *name = g_filename_display_basename (opening->path);
+
+  g_prefix_error (&opening->error, _ ("“%s” could not be opened. "), name);
+  g_task_return_error (task, g_steal_pointer (&opening->error));
+}
+
+static void
+show_layers (AliMap *map, const GPtrArray *layers)
+{
+  AliBox box = ALI_BOX_EMPTY;
+
+  for (guint i = 0; i < layers->len; i++)
+    {
+      AliLayer *layer = g_ptr_array_index (layers, i);
+
+      box = ali_box_union (box, ali_transform_box (ali_layer_get_transform (layer), ali_layer_get_extent (layer)));
+    }
+  ali_map_show (map, NULL, box);
+}
+
+static void
+on_layer_loaded (GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  g_autoptr (GError) error = NULL;
+  AliMap *map = ALI_OPENER (g_task_get_source_object (task))->map;
+  Opening *opening = g_task_get_task_data (task);
+  AliLayer *layer = ALI_LAYER (object);
+
+  if (!ali_layer_load_finish (layer, result, &error))
+    {
+      if (opening->layers->len > 1 && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        ali_layer_warn (layer, _ ("The layer “%s” could not be read. %s"), ali_layer_get_name (layer), error->message);
+      ali_map_remove_layer (map, layer);
+      g_ptr_array_remove (opening->layers, layer);
+      if (opening->error == NULL)
+        opening->error = g_steal_pointer (&error);
+    }
+  if (--opening->n_loading > 0)
+    return;
+  if (opening->layers->len == 0)
+    {
+      fail (task);
+      return;
+    }
+  /* Headers lie about their extents, or give none. */
+  if (!ali_map_has_view (map) || (opening->sets_view && ali_map_is_fitted (map)))
+    show_layers (map, opening->layers);
+  g_task_return_pointer (task, g_ptr_array_ref (opening->layers), (GDestroyNotify) g_ptr_array_unref);
+}
+
+static int
+get_depth (AliLayer *layer)
+{
+  return ALI_IS_VECTOR_LAYER (layer) ? 0 : ALI_IS_CLOUD_LAYER (layer) ? 1 : 2;
+}
+
+static void
+add_layer (AliOpener *self, AliLayer *layer, AliStacking stacking, guint position)
+{
+  for (guint i = position; stacking == ALI_STACK_BY_KIND && i < ali_map_count_layers (self->map); i++)
+    if (get_depth (ali_map_get_layer (self->map, i)) < get_depth (layer))
+      position = i + 1;
+  if (ALI_IS_VECTOR_LAYER (layer))
+    ali_feature_layer_set_style (
+        ALI_FEATURE_LAYER (layer),
+        &(AliStyleRequest){ .color = layer_colors[self->n_colored++ % G_N_ELEMENTS (layer_colors)] }, NULL);
+  ali_map_insert_layer (self->map, layer, position);
+}
+
+static void
+start_loading (AliOpener *self, GTask *task)
+{
+  Opening *opening = g_task_get_task_data (task);
+  AliLayer *first = g_ptr_array_index (opening->layers, 0);
+
+  opening->n_loading = opening->layers->len;
+  for (guint i = 0; i < opening->layers->len; i++)
+    {
+      add_layer (self, g_ptr_array_index (opening->layers, i), opening->stacking, i);
+      ali_layer_load_async (g_ptr_array_index (opening->layers, i), on_layer_loaded, g_object_ref (task));
+    }
+  ali_map_set_active (self->map, first);
+  for (guint i = 0; i < opening->warnings->len; i++)
+    ali_layer_warn (first, "%s", (const char *) g_ptr_array_index (opening->warnings, i));
+  opening->sets_view = !ali_map_has_view (self->map);
+  if (opening->sets_view)
+    show_layers (self->map, opening->layers);
+}
+
+static void
+read_header (GTask *reading, gpointer self, gpointer data, GCancellable *cancellable)
+{
+  Opening *opening = data;
+
+  opening->layers = ali_open_layers (&(AliOpenRequest){ opening->path, opening->crs, opening->encoding },
+                                     opening->warnings, &opening->error);
+  g_task_return_boolean (reading, TRUE);
+}
+
+static void read_next_header (AliOpener *self);
+
+static void
+on_header_read (GObject *object, GAsyncResult *result, gpointer data)
+{
+  AliOpener *self = ALI_OPENER (object);
+  g_autoptr (GTask) task = g_queue_pop_head (&self->waiting);
+  const Opening *opening = g_task_get_task_data (task);
+
+  if (self->waiting.length > 0)
+    read_next_header (self);
+  if (opening->layers != NULL)
+    start_loading (self, task);
+  else
+    fail (task);
+}
+
+static void
+read_next_header (AliOpener *self)
+{
+  g_autoptr (GTask) reading = g_task_new (self, NULL, on_header_read, NULL);
+
+  g_task_set_task_data (reading, g_task_get_task_data (g_queue_peek_head (&self->waiting)), NULL);
+  g_task_run_in_thread (reading, read_header);
+}
+
+void
+ali_opener_open_async (AliOpener *self, const AliOpenRequest *request, AliStacking stacking,
+                       GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+  Opening opening = { .path = g_canonicalize_filename (request->path, NULL),
+                      .encoding = g_strdup (request->encoding),
+                      .crs = request->crs != NULL ? ali_crs_ref (request->crs) : NULL,
+                      .stacking = stacking,
+                      .warnings = g_ptr_array_new_with_free_func (g_free) };
+
+  g_task_set_task_data (task, g_memdup2 (&opening, sizeof opening), free_opening);
+  g_queue_push_tail (&self->waiting, task);
+  if (self->waiting.length == 1)
+    read_next_header (self);
+}
+
+GPtrArray *
+ali_opener_open_finish (AliOpener *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

@@ -1,0 +1,25 @@
+/* Brings files onto a map, in the order in which they were asked for. Main thread only. */
+
+#pragma once
+
+#include "io/ali-open.h"
+#include "map/ali-map.h"
+
+#define ALI_TYPE_OPENER (ali_opener_get_type ())
+G_DECLARE_FINAL_TYPE (AliOpener, ali_opener, ALI, OPENER, GObject)
+
+typedef enum
+{
+  ALI_STACK_ON_TOP,
+  ALI_STACK_BY_KIND, /* vectors above clouds above rasters, so that a new image hides nothing */
+} AliStacking;
+
+AliOpener *ali_opener_new (AliMap *map);
+
+/* The layers join the map as soon as their names are known, and this finishes when their pictures are whole.
+ * The path may be relative. */
+void ali_opener_open_async (AliOpener *self, const AliOpenRequest *request, AliStacking stacking,
+                            GAsyncReadyCallback callback, gpointer user_data);
+
+/* The layers that loaded. If the user removed them all meanwhile, the error is G_IO_ERROR_CANCELLED. */
+GPtrArray *ali_opener_open_finish (AliOpener *self, GAsyncResult *result, GError **error);

@@ -1,0 +1,112 @@
+#include "app/ali-saver.h"
+
+#include <glib/gi18n.h>
+
+#include "io/ali-geopackage.h"
+
+GPtrArray *
+ali_list_unsaved_layers (AliMap *map)
+{
+  GPtrArray *layers = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    if (ali_layer_has_unsaved_edits (ali_map_get_layer (map, i)))
+      g_ptr_array_add (layers, g_object_ref (ali_map_get_layer (map, i)));
+  return layers;
+}
+
+gboolean
+ali_is_saving (AliMap *map)
+{
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    if (ali_layer_get_state (ali_map_get_layer (map, i)) == ALI_LAYER_SAVING)
+      return TRUE;
+  return FALSE;
+}
+
+typedef struct
+{
+  GPtrArray *layers;
+  guint next;
+  GError *error;
+} Saving;
+
+static void
+free_saving (gpointer data)
+{
+  Saving *saving = data;
+
+  g_ptr_array_unref (saving->layers);
+  g_free (saving);
+}
+
+static void save_next (GTask *task);
+
+static void
+on_saved (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  g_autoptr (GError) error = NULL;
+  Saving *saving = g_task_get_task_data (task);
+
+  if (!ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error) && saving->error == NULL)
+    g_propagate_prefixed_error (&saving->error, g_steal_pointer (&error), _ ("“%s” was not saved. "),
+                                ali_layer_get_name (ALI_LAYER (layer)));
+  save_next (task);
+}
+
+static void
+save_next (GTask *task)
+{
+  Saving *saving = g_task_get_task_data (task);
+
+  while (saving->next < saving->layers->len &&
+         !ali_layer_has_unsaved_edits (g_ptr_array_index (saving->layers, saving->next)))
+    saving->next++;
+  if (saving->next < saving->layers->len)
+    ali_vector_layer_save_async (g_ptr_array_index (saving->layers, saving->next++), on_saved, g_object_ref (task));
+  else if (saving->error != NULL)
+    g_task_return_error (task, saving->error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+void
+ali_save_layers_async (GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
+
+  g_task_set_task_data (task, g_memdup2 (&(Saving){ .layers = g_ptr_array_ref (layers) }, sizeof (Saving)),
+                        free_saving);
+  save_next (task);
+}
+
+static void
+on_exported (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+
+  if (ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    {
+      g_prefix_error (&error, _ ("“%s” was not exported. "), ali_layer_get_name (ALI_LAYER (layer)));
+      g_task_return_error (task, error);
+    }
+}
+
+void
+ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+
+  ali_vector_layer_export_async (layer, ali_geopackage_export, absolute, on_exported,
+                                 g_task_new (NULL, NULL, callback, user_data));
+}
+
+gboolean
+ali_save_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}

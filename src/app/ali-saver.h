@@ -1,0 +1,21 @@
+/* Writes vector layers out. Main thread only. */
+
+#pragma once
+
+#include "map/ali-map.h"
+#include "map/ali-vector-layer.h"
+
+/* The layers with unsaved edits, from the top. */
+GPtrArray *ali_list_unsaved_layers (AliMap *map);
+
+/* Whether any layer is being written. */
+gboolean ali_is_saving (AliMap *map);
+
+/* Saves each of @layers in turn, since they may share a file. One that fails does not keep the others from saving. */
+void ali_save_layers_async (GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data);
+
+/* Writes @layer, edits included, to a new file. The path may be relative. */
+void ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data);
+
+/* Finishes either. The error names the first layer that failed. */
+gboolean ali_save_finish (GAsyncResult *result, GError **error);

@@ -1,0 +1,74 @@
+#include <glib/gi18n.h>
+
+#include "app/ali-pick.h"
+#include "app/ali-tool.h"
+
+typedef struct
+{
+  AliTool tool;
+  AliPoint corner; /* of the box, in the map's CRS */
+  AliSelectMode mode;
+} SelectTool;
+
+static AliSelectMode
+get_mode (AliModifiers modifiers)
+{
+  return modifiers & ALI_MODIFIER_CONTROL ? ALI_SELECT_TOGGLE
+         : modifiers & ALI_MODIFIER_SHIFT ? ALI_SELECT_ADD
+                                          : ALI_SELECT_REPLACE;
+}
+
+gboolean
+ali_tool_select (AliTool *self, const AliPointer *pointer, GError **error)
+{
+  g_autoptr (GArray) hits = ali_pick (self->map, self->canvas, pointer->pixel, error);
+
+  if (hits != NULL)
+    ali_selector_click (ali_editor_get_selector (self->editor), hits,
+                        ali_tool_to_map (self, ali_pixel_center (pointer->pixel)), get_mode (pointer->modifiers),
+                        (pointer->modifiers & ALI_MODIFIER_ALT) != 0);
+  return hits != NULL;
+}
+
+static const char *
+get_hint (AliTool *tool)
+{
+  return tool->holding ? _ ("Release to select what the box touches")
+                       : _ ("Click to select, Shift-drag for a box, double-click to reshape");
+}
+
+static gboolean
+grab (AliTool *tool, const AliPointer *start, GError **error)
+{
+  SelectTool *self = (SelectTool *) tool;
+
+  self->corner = ali_tool_to_map (tool, start->pixel);
+  self->mode = get_mode (start->modifiers);
+  tool->holding = self->mode != ALI_SELECT_REPLACE;
+  return TRUE;
+}
+
+static AliBox
+get_box (const SelectTool *self)
+{
+  return ali_box_from_corners (self->corner, ali_tool_to_map (&self->tool, self->tool.pointer.pixel));
+}
+
+static gboolean
+drop (AliTool *tool, GError **error)
+{
+  const SelectTool *self = (SelectTool *) tool;
+
+  return ali_selector_take_box (ali_editor_get_selector (tool->editor), get_box (self), self->mode, error);
+}
+
+static void
+sketch_box (AliTool *tool, AliSketch *sketch)
+{
+  if (tool->holding)
+    sketch->box = ali_camera_box_to_pixels (ali_map_get_camera (tool->map), get_box ((SelectTool *) tool));
+}
+
+const AliToolClass ali_select_tool = {
+  "select", sizeof (SelectTool), get_hint, ali_tool_select, grab, drop, sketch_box
+};

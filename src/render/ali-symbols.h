@@ -1,0 +1,8 @@
+#pragma once
+
+/* In the pixels of symbols, which are device pixels times the scale factor. */
+enum
+{
+  ALI_MARKER_SIZE = 7,
+  ALI_PICK_RADIUS = 4, /* how far a click reaches */
+};

@@ -1,0 +1,15 @@
+/* Appends the members of a reply to its line. A reply may list millions of rows, so no tree is built; and numbers
+ * come out exact, in their fewest digits. @key is NULL for an element of an array. */
+
+#pragma once
+
+#include "table/ali-value.h"
+
+/* @bracket is '{' or '[', and is closed by '}' or ']'. */
+void ali_json_open (GString *json, const char *key, char bracket);
+void ali_json_close (GString *json, char bracket);
+
+void ali_json_add (GString *json, const char *key, AliValue value);
+
+/* NULL becomes null. */
+void ali_json_add_text (GString *json, const char *key, const char *text);

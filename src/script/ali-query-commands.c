@@ -1,0 +1,235 @@
+/* Commands that find features and read them. */
+
+#include "script/ali-script-private.h"
+
+#include "app/ali-pick.h"
+#include "geo/ali-wkt.h"
+#include "map/ali-query.h"
+#include "map/ali-raster-layer.h"
+
+static void
+describe_row (GString *reply, AliFeatureLayer *layer, guint32 row)
+{
+  const AliTable *table = ali_feature_layer_get_table (layer);
+
+  ali_json_add (reply, "fid", ALI_INTEGER (ali_feature_layer_get_fid (layer, row)));
+  ali_json_open (reply, "attributes", '{');
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    ali_json_add (reply, ali_table_field (table, i)->name, ali_column_get (ali_table_column (table, i), row));
+  ali_json_close (reply, '}');
+}
+
+static void
+describe_cell (GString *reply, AliRasterLayer *layer, AliPoint position)
+{
+  g_autoptr (GArray) values = ali_raster_layer_read_cell (layer, position);
+
+  ali_json_open (reply, "values", '[');
+  for (guint i = 0; values != NULL && i < values->len; i++)
+    ali_json_add (reply, NULL, g_array_index (values, AliValue, i));
+  ali_json_close (reply, ']');
+}
+
+static gboolean
+read_pixel (AliScript *script, const AliArguments *arguments, AliPoint *pixel, GError **error)
+{
+  const AliCamera *camera = ali_map_get_camera (script->map);
+  guint32 x = 0, y = 0;
+  gboolean read = ali_parse_count (ali_arguments_word (arguments, 0), 0, camera->width - 1, &x, error) &&
+                  ali_parse_count (ali_arguments_word (arguments, 1), 0, camera->height - 1, &y, error);
+
+  *pixel = ali_pixel_center ((AliPoint){ x, y });
+  return read;
+}
+
+static gboolean
+pick (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  g_autoptr (GArray) hits = NULL;
+  AliPoint pixel;
+
+  for (guint i = 0; i < ali_map_count_layers (script->map); i++)
+    ali_script_settle (ali_map_get_layer (script->map, i));
+  if (read_pixel (script, arguments, &pixel, error))
+    hits = ali_pick (script->map, script->canvas, pixel, error);
+  if (hits == NULL)
+    return FALSE;
+  ali_json_open (script->reply, "hits", '[');
+  for (guint i = 0; i < hits->len; i++)
+    {
+      const AliHit *hit = &g_array_index (hits, AliHit, i);
+
+      if (!ali_layer_check_loaded (hit->layer, error))
+        return FALSE;
+      ali_json_open (script->reply, NULL, '{');
+      ali_json_add_text (script->reply, "layer", ali_layer_get_name (hit->layer));
+      if (ALI_IS_FEATURE_LAYER (hit->layer))
+        describe_row (script->reply, ALI_FEATURE_LAYER (hit->layer), hit->row);
+      else
+        describe_cell (script->reply, ALI_RASTER_LAYER (hit->layer),
+                       ali_camera_to_map (ali_map_get_camera (script->map), pixel));
+      ali_json_close (script->reply, '}');
+    }
+  ali_json_close (script->reply, ']');
+  return TRUE;
+}
+
+static gboolean
+snap (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  static const char *const kinds[] = {
+    [ALI_SNAP_NONE] = "none", [ALI_SNAP_SEGMENT] = "segment", [ALI_SNAP_VERTEX] = "vertex"
+  };
+  AliPoint pixel;
+  AliSnap found;
+
+  if (!read_pixel (script, arguments, &pixel, error))
+    return FALSE;
+  found = ali_snap_find (script->map, pixel, NULL);
+  ali_json_add (script->reply, "x", ALI_REAL (found.position.x));
+  ali_json_add (script->reply, "y", ALI_REAL (found.position.y));
+  ali_json_add_text (script->reply, "kind", kinds[found.kind]);
+  return TRUE;
+}
+
+static gboolean
+reply_count (AliScript *script)
+{
+  ali_json_add (
+      script->reply, "count",
+      ALI_INTEGER (ali_feature_layer_get_selection (ALI_FEATURE_LAYER (ali_map_get_active (script->map)))->count));
+  return TRUE;
+}
+
+/* Takes over @rows, which is NULL if they could not be found. */
+static gboolean
+select_rows (AliScript *script, AliFeatureLayer *layer, AliBitset *rows)
+{
+  if (rows == NULL)
+    return FALSE;
+  ali_feature_layer_set_selection (layer, rows);
+  return reply_count (script);
+}
+
+static gboolean
+select_all (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (script->map, error);
+
+  return layer != NULL && select_rows (script, layer, ali_query_all (layer));
+}
+
+static gboolean
+find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error)
+{
+  gint64 fid;
+
+  if (!g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, &fid, NULL))
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a feature id."), text);
+  return ali_feature_layer_find_fid (layer, fid, row, error);
+}
+
+static gboolean
+select_fids (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  g_autoptr (AliBitset) rows = NULL;
+  guint32 row;
+
+  if (layer == NULL)
+    return FALSE;
+  rows = ali_bitset_new (ali_feature_layer_get_count (layer));
+  for (guint i = 0; i < arguments->words->len; i++)
+    {
+      if (!find_row (layer, ali_arguments_word (arguments, i), &row, error))
+        return FALSE;
+      ali_bitset_put (rows, row, ali_feature_layer_is_shown (layer, row));
+    }
+  return select_rows (script, layer, g_steal_pointer (&rows));
+}
+
+static gboolean
+select_where (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+
+  return layer != NULL &&
+         select_rows (script, layer, ali_query_where (layer, ali_arguments_word (arguments, 0), error));
+}
+
+static gboolean
+select_box (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliBox box;
+
+  return ali_arguments_box (arguments, 0, &box, error) &&
+         ali_selector_take_box (ali_editor_get_selector (script->editor), box, ALI_SELECT_REPLACE, error) &&
+         reply_count (script);
+}
+
+static gboolean
+read_page (const AliArguments *arguments, AliFeatureLayer *layer, AliPage *page, GError **error)
+{
+  const char *field = ali_arguments_option (arguments, "--sort");
+
+  *page = (AliPage){ .count = G_MAXUINT32 };
+  if (ali_arguments_option (arguments, "--selected") != NULL)
+    page->rows = ali_feature_layer_get_selection (layer);
+  if (field != NULL)
+    page->sort = ali_table_find (ali_feature_layer_get_table (layer), field, error);
+  return (field == NULL || page->sort != NULL) &&
+         ali_parse_count (ali_arguments_option (arguments, "--start"), 0, G_MAXUINT32, &page->start, error) &&
+         ali_parse_count (ali_arguments_option (arguments, "--count"), 0, G_MAXUINT32, &page->count, error);
+}
+
+static gboolean
+list_rows (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+  g_autoptr (GArray) rows = NULL;
+  AliPage page;
+
+  if (layer == NULL || !read_page (arguments, layer, &page, error))
+    return FALSE;
+  rows = ali_query_page (layer, &page);
+  ali_json_add (script->reply, "total",
+                ALI_INTEGER (page.rows != NULL ? page.rows->count : ali_feature_layer_get_count (layer)));
+  ali_json_open (script->reply, "rows", '[');
+  for (guint i = 0; i < rows->len; i++)
+    {
+      ali_json_open (script->reply, NULL, '{');
+      describe_row (script->reply, layer, g_array_index (rows, guint32, i));
+      ali_json_close (script->reply, '}');
+    }
+  ali_json_close (script->reply, ']');
+  return TRUE;
+}
+
+static gboolean
+show_geometry (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  g_autofree char *wkt = NULL;
+  guint32 row;
+
+  if (layer == NULL || !find_row (layer, ali_arguments_word (arguments, 0), &row, error))
+    return FALSE;
+  if (!ALI_IS_VECTOR_LAYER (layer))
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("The place of a cloud’s point is in its attributes x, y and z."));
+  wkt = ali_wkt_from_wkb (ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row));
+  ali_json_add_text (script->reply, "wkt", wkt);
+  return TRUE;
+}
+
+const AliScriptCommand ali_query_commands[] = {
+  { "pick", "PX PY", pick },
+  { "snap", "PX PY", snap },
+  { "select all", "", select_all },
+  { "select none", "", select_fids },
+  { "select fid", "N…", select_fids },
+  { "select where", "EXPR", select_where },
+  { "select rect", "XMIN YMIN XMAX YMAX", select_box },
+  { "rows", "[--selected] [--sort FIELD] [--start N] [--count N]", list_rows },
+  { "geometry", "FID", show_geometry },
+  { NULL },
+};

@@ -1,0 +1,127 @@
+/* Commands that colour and filter a layer. */
+
+#include "script/ali-script-private.h"
+
+#include "map/ali-query.h"
+
+static gboolean
+apply_style (AliScript *script, AliFeatureLayer *layer, const AliStyleRequest *request, GError **error)
+{
+  const GArray *legend;
+
+  if (layer == NULL || !ali_feature_layer_set_style (layer, request, error))
+    return FALSE;
+  legend = ali_feature_layer_get_style (layer)->legend;
+  ali_json_open (script->reply, "legend", '[');
+  for (guint i = 0; i < legend->len; i++)
+    {
+      g_autofree char *color = ali_color_to_string (g_array_index (legend, AliLegendEntry, i).color);
+
+      ali_json_open (script->reply, NULL, '{');
+      ali_json_add_text (script->reply, "label", g_array_index (legend, AliLegendEntry, i).label);
+      ali_json_add_text (script->reply, "color", color);
+      ali_json_close (script->reply, '}');
+    }
+  ali_json_close (script->reply, ']');
+  return TRUE;
+}
+
+static gboolean
+style_single (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliStyleRequest request = { ALI_STYLE_SINGLE };
+
+  return ali_color_parse (ali_arguments_word (arguments, 0), &request.color, error) &&
+         apply_style (script, ali_query_active (script->map, error), &request, error);
+}
+
+static gboolean
+style_by_value (AliScript *script, const AliArguments *arguments, AliStyleRequest *request, GError **error)
+{
+  const char *palette = ali_arguments_option (arguments, "--palette");
+
+  request->expression = ali_arguments_word (arguments, 0);
+  if (palette != NULL)
+    request->palette = ali_palette_find (palette, error);
+  return (palette == NULL || request->palette != NULL) &&
+         apply_style (script, ali_script_get_features (script, error), request, error);
+}
+
+static gboolean
+style_categories (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return style_by_value (script, arguments, &(AliStyleRequest){ ALI_STYLE_CATEGORIES }, error);
+}
+
+static gboolean
+style_ramp (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return style_by_value (script, arguments, &(AliStyleRequest){ ALI_STYLE_RAMP }, error);
+}
+
+static gboolean
+read_break (const char *text, gpointer value, GError **error)
+{
+  return ali_value_parse_number (text, value) || ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a number."), text);
+}
+
+static gboolean
+read_color (const char *text, gpointer color, GError **error)
+{
+  return ali_color_parse (text, color, error);
+}
+
+/* Reads items that commas set apart. Leaves *@list NULL if @text is. */
+static gboolean
+read_list (const char *text, guint item_size, gboolean (*read_item) (const char *, gpointer, GError **), GArray **list,
+           GError **error)
+{
+  g_auto (GStrv) items = NULL;
+
+  if (text == NULL)
+    return TRUE;
+  items = g_strsplit (text, ",", -1);
+  *list = g_array_set_size (g_array_new (FALSE, TRUE, item_size), g_strv_length (items));
+  for (gsize i = 0; items[i] != NULL; i++)
+    if (!read_item (g_strstrip (items[i]), (*list)->data + i * item_size, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+style_classes (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  g_autoptr (GArray) breaks = NULL, colors = NULL;
+  guint32 count = 0;
+
+  if (ali_arguments_option (arguments, "--count") != NULL && ali_arguments_option (arguments, "--breaks") != NULL)
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("Give either --count or --breaks."));
+  return ali_parse_count (ali_arguments_option (arguments, "--count"), 1, ALI_STYLE_MAX_CLASSES, &count, error) &&
+         read_list (ali_arguments_option (arguments, "--breaks"), sizeof (AliValue), read_break, &breaks, error) &&
+         read_list (ali_arguments_option (arguments, "--colors"), sizeof (AliColor), read_color, &colors, error) &&
+         style_by_value (
+             script, arguments,
+             &(AliStyleRequest){ ALI_STYLE_CLASSES, .n_classes = count, .breaks = breaks, .colors = colors }, error);
+}
+
+/* "filter none" has no words. */
+static gboolean
+filter (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+
+  if (layer == NULL || !ali_feature_layer_set_filter (layer, ali_arguments_word (arguments, 0), error))
+    return FALSE;
+  ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_count_shown (layer)));
+  return TRUE;
+}
+
+const AliScriptCommand ali_style_commands[] = {
+  { "style single", "COLOR", style_single },
+  { "style categories", "EXPR", style_categories },
+  { "style classes", "EXPR [--count N] [--breaks A,B…] [--colors C,D,E…] [--palette NAME]", style_classes },
+  { "style ramp", "EXPR [--palette NAME]", style_ramp },
+  { "filter none", "", filter },
+  { "filter", "EXPR", filter },
+  { NULL },
+};

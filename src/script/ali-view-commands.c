@@ -1,0 +1,145 @@
+/* Commands that set the view and draw it. */
+
+#include "script/ali-script-private.h"
+
+#include "io/ali-png.h"
+
+static gboolean
+set_crs (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  g_autoptr (AliCrs) crs = ali_crs_new (ali_arguments_word (arguments, 0), error);
+
+  return crs != NULL && ali_map_set_crs (script->map, crs, error);
+}
+
+static gboolean
+set_size (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliPoint origin = { NAN, NAN };
+  guint32 width = 0, height = 0;
+
+  if (!ali_parse_count (ali_arguments_word (arguments, 0), 1, ALI_CAMERA_MAX_SIZE, &width, error) ||
+      !ali_parse_count (ali_arguments_word (arguments, 1), 1, ALI_CAMERA_MAX_SIZE, &height, error) ||
+      !ALI_CANVAS_GET_IFACE (script->canvas)->resize (script->canvas, (int) width, (int) height, &origin, error))
+    return FALSE;
+  if (ali_point_is_finite (origin))
+    {
+      ali_json_open (script->reply, "origin", '[');
+      ali_json_add (script->reply, NULL, ALI_INTEGER (lround (origin.x)));
+      ali_json_add (script->reply, NULL, ALI_INTEGER (lround (origin.y)));
+      ali_json_close (script->reply, ']');
+    }
+  return TRUE;
+}
+
+static gboolean
+reply_extent (AliScript *script)
+{
+  AliBox extent = ali_camera_get_extent (ali_map_get_camera (script->map));
+  const double sides[] = { extent.x0, extent.y0, extent.x1, extent.y1 };
+
+  ali_json_open (script->reply, "extent", '[');
+  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
+    ali_json_add (script->reply, NULL, ALI_REAL (sides[i]));
+  ali_json_close (script->reply, ']');
+  return TRUE;
+}
+
+static gboolean
+view_layer (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliLayer *layer = ali_map_need_active (script->map, error);
+
+  return layer != NULL && ali_editor_show_layer (script->editor, layer, error) && reply_extent (script);
+}
+
+static gboolean
+view_selection (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return ali_editor_show_selection (script->editor, error) && reply_extent (script);
+}
+
+static gboolean
+view_box (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliBox box;
+
+  if (!ali_arguments_box (arguments, 0, &box, error))
+    return FALSE;
+  if (!isnormal (ali_box_size (box)))
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("The box has no size that can be shown."));
+  ali_map_fit (script->map, box);
+  return reply_extent (script);
+}
+
+static gboolean
+is_opening (AliMap *map)
+{
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    if (ali_layer_get_state (ali_map_get_layer (map, i)) == ALI_LAYER_OPENING)
+      return TRUE;
+  return FALSE;
+}
+
+static AliRenderer *
+draw_completely (AliScript *script, GError **error)
+{
+  for (;;)
+    {
+      AliRenderer *renderer = ali_canvas_acquire (script->canvas, error);
+      AliFrameState state;
+
+      if (renderer == NULL || !ali_renderer_draw (renderer, G_MAXINT64, &state, error))
+        return NULL;
+      if (state == ALI_FRAME_COMPLETE && !is_opening (script->map))
+        return renderer;
+      g_main_context_iteration (NULL, TRUE);
+    }
+}
+
+static gboolean
+write_picture (AliScript *script, AliRenderer *renderer, const char *path, GError **error)
+{
+  const AliCamera *camera = ali_map_get_camera (script->map);
+  g_autofree guint8 *pixels = ali_renderer_read_picture (renderer);
+
+  return ali_png_write (path, pixels, camera->width, camera->height, error);
+}
+
+/* "open" returns only when a layer's picture is whole, so --first has no earlier picture to stop at. */
+static gboolean
+draw_frame (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  const char *path = ali_arguments_word (arguments, 0);
+  AliRenderer *renderer;
+
+  /* A slip such as "frame parcels.gpkg" must not replace the data. */
+  if (path != NULL && (strlen (path) < 4 || g_ascii_strcasecmp (path + strlen (path) - 4, ".png") != 0))
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("The name of the picture has to end in .png."));
+  renderer = draw_completely (script, error);
+  if (renderer == NULL || (path != NULL && !write_picture (script, renderer, path, error)))
+    return FALSE;
+  ali_renderer_finish (renderer);
+  if (ALI_CANVAS_GET_IFACE (script->canvas)->show != NULL)
+    ALI_CANVAS_GET_IFACE (script->canvas)->show (script->canvas);
+  return TRUE;
+}
+
+static gboolean
+choose_tool (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  if (script->toolbox == NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("Tools need a window. Run the script with --window."));
+  return ali_toolbox_set_tool (script->toolbox, ali_arguments_word (arguments, 0), error);
+}
+
+const AliScriptCommand ali_view_commands[] = {
+  { "crs", "CRS", set_crs },
+  { "size", "W H", set_size },
+  { "view full", "", view_layer },
+  { "view selection", "", view_selection },
+  { "view", "XMIN YMIN XMAX YMAX", view_box },
+  { "frame", "[PNG] [--first]", draw_frame },
+  { "tool", "NAME", choose_tool },
+  { NULL },
+};
