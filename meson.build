@@ -33,8 +33,7 @@ add_project_arguments(
 )
 
 math = cc.find_library('m')
-gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
-json = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
+gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 epoxy = dependency('epoxy', include_type: 'system')
 gdal = dependency('gdal', version: '>= 3.6', include_type: 'system')
@@ -61,6 +60,7 @@ config.set10('ALI_HAVE_LASZIP', laszip.found())
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
 
+subdir('data')
 subdir('shaders')
 subdir('src')
 

@@ -8,9 +8,13 @@ layers = [
   {'name': 'edit', 'uses': ['map'], 'needs': []},
   {'name': 'io', 'uses': ['map'], 'needs': [gdal, laszip, sqlite]},
   {'name': 'render', 'uses': ['map'], 'needs': [epoxy]},
+  {'name': 'app', 'uses': ['edit', 'io', 'render'], 'needs': []},
+  {'name': 'script', 'uses': ['app'], 'needs': []},
+  {'name': 'ui', 'uses': ['app'], 'needs': [adwaita, epoxy]},
 ]
 
 folders = {}
+layering_checks = []
 foreach layer : layers
   subdir(layer['name'])
   used = [gio, math]
@@ -19,10 +23,13 @@ foreach layer : layers
   endforeach
   archive = static_library(layer['name'], sources, include_directories: includes, dependencies: used + layer['needs'])
   folders += {layer['name']: declare_dependency(link_with: archive, include_directories: includes, dependencies: used)}
-  shared_library(
+  layering_checks += shared_library(
     'check-' + layer['name'],
     objects: archive.extract_all_objects(recursive: false),
     dependencies: used + layer['needs'],
     build_by_default: false,
   )
 endforeach
+alias_target('layering', layering_checks)
+
+alidade = executable('alidade', 'main.c', dependencies: [folders['script'], folders['ui']], install: true)

@@ -133,6 +133,12 @@ ali_toolbox_get_hint (AliToolbox *self)
   return self->tool->klass->get_hint (self->tool);
 }
 
+AliPoint
+ali_toolbox_get_pixel (AliToolbox *self)
+{
+  return self->tool->pointer.pixel;
+}
+
 void
 ali_toolbox_press (AliToolbox *self, const AliPointer *pointer, int n_presses)
 {

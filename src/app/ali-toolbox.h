@@ -15,6 +15,9 @@ const char *ali_toolbox_get_tool (AliToolbox *self);
 gboolean ali_toolbox_set_tool (AliToolbox *self, const char *name, GError **error);
 const char *ali_toolbox_get_hint (AliToolbox *self);
 
+/* Where the pointer was last. Not finite until it has been over the map. */
+AliPoint ali_toolbox_get_pixel (AliToolbox *self);
+
 /* Of the primary button. @n_presses is 2 in a double click. */
 void ali_toolbox_press (AliToolbox *self, const AliPointer *pointer, int n_presses);
 gboolean ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error);

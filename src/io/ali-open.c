@@ -94,3 +94,26 @@ ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **er
     ali_layer_assign_crs (g_ptr_array_index (layers, i), request->crs);
   return g_steal_pointer (&layers);
 }
+
+static gboolean
+has_sidecar_ending (const char *path)
+{
+  return g_regex_match_simple (
+      "(\\.(shx|dbf|prj|cpg|qix|sb[nx]|qmd|xml|ovr|msk|[tjp][fg]w|wld|lax)|-(wal|shm|journal))$", path,
+      G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+gboolean
+ali_is_sidecar (const char *path, const GPtrArray *paths)
+{
+  if (!has_sidecar_ending (path))
+    return FALSE;
+  for (guint i = 0; i < paths->len; i++)
+    {
+      const char *other = g_ptr_array_index (paths, i), *dot = strrchr (other, '.');
+
+      if (dot != NULL && strncmp (path, other, dot - other + 1) == 0 && !has_sidecar_ending (other))
+        return TRUE;
+    }
+  return FALSE;
+}

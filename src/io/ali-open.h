@@ -11,3 +11,6 @@ typedef struct
 
 /* The layers of a file, at least one, none loaded yet. Adds any warnings to the array. Any thread. */
 GPtrArray *ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **error);
+
+/* Whether @path is only a part, such as the .dbf or .prj, of a dataset that another of @paths names. */
+gboolean ali_is_sidecar (const char *path, const GPtrArray *paths);

@@ -194,7 +194,9 @@ ali_script_run (AliScript *self, GInputStream *input, gboolean keep_going, GCanc
         break;
       reply = ali_script_run_line (self, line, &ok);
       /* Replies are UTF-8 whatever the locale, which rules out g_print(). */
-      all_ok &= ok && (reply == NULL || (puts (reply) >= 0 && fflush (stdout) == 0));
+      if (reply != NULL && (puts (reply) < 0 || fflush (stdout) != 0))
+        ok = FALSE;
+      all_ok &= ok;
     }
   if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     g_printerr (_ ("alidade: the script could not be read. %s\n"), error->message);

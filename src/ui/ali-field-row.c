@@ -1,0 +1,180 @@
+#include "ui/ali-field-row.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/ali-widget.h"
+
+/* An entry holds only so much, so editing a longer text in one would cut it. */
+enum
+{
+  LONGEST_EDITABLE_CHARS = 8000
+};
+
+struct _AliFieldRow
+{
+  GtkListBoxRow parent_instance;
+
+  AliEditor *editor; /* NULL, like the next two, for a value that is in no table */
+  AliFeatureLayer *layer;
+  AliColumn *column;
+  guint32 row;
+  gboolean typed;
+
+  GtkLabel *name;
+  GtkEntry *entry;
+};
+
+G_DEFINE_FINAL_TYPE (AliFieldRow, ali_field_row, GTK_TYPE_LIST_BOX_ROW)
+
+static void
+show_value (AliFieldRow *self, AliValue value, gboolean editable)
+{
+  g_autofree char *text = value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
+
+  if (g_utf8_strlen (text, -1) > LONGEST_EDITABLE_CHARS)
+    {
+      *g_utf8_offset_to_pointer (text, LONGEST_EDITABLE_CHARS) = '\0';
+      editable = FALSE;
+    }
+  if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->entry))))
+    gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
+  g_object_set (self->entry, "editable", editable, "placeholder-text", value.type == ALI_VALUE_NULL ? "NULL" : "",
+                NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "field.clear", editable && value.type != ALI_VALUE_NULL);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  self->typed = FALSE;
+}
+
+void
+ali_field_row_refresh (AliFieldRow *self)
+{
+  if (self->column != NULL && !self->typed)
+    show_value (self, ali_column_get (self->column, self->row),
+                ALI_IS_VECTOR_LAYER (self->layer) && ali_column_get_field (self->column)->type != ALI_FIELD_BINARY);
+}
+
+static gboolean
+set_value (AliFieldRow *self, AliValue value)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ali_editor_set_cell (self->editor, ALI_VECTOR_LAYER (self->layer), self->column, self->row, value, &error))
+    {
+      gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
+      ali_widget_report (self, error);
+      return FALSE;
+    }
+  self->typed = FALSE;
+  ali_field_row_refresh (self);
+  return TRUE;
+}
+
+gboolean
+ali_field_row_commit (AliFieldRow *self)
+{
+  g_autofree char *text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+
+  if (!self->typed || !ali_map_find_position (ali_editor_get_map (self->editor), ALI_LAYER (self->layer), NULL))
+    return TRUE;
+  if (ali_column_get_field (self->column)->type != ALI_FIELD_TEXT)
+    return set_value (self, g_strstrip (text)[0] != '\0' ? ALI_TEXT (text) : ALI_NULL);
+  return set_value (self, text[0] != '\0' || ali_column_get (self->column, self->row).type != ALI_VALUE_NULL
+                              ? ALI_TEXT (text)
+                              : ALI_NULL);
+}
+
+static void
+on_changed (AliFieldRow *self)
+{
+  self->typed = TRUE;
+  gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+}
+
+/* With the focus back on the map, Ctrl+Z undoes the edit and not the typing. */
+static void
+on_activated (AliFieldRow *self)
+{
+  if (ali_field_row_commit (self))
+    gtk_widget_activate_action (GTK_WIDGET (self), "view.focus", NULL);
+}
+
+static void
+on_focus_left (AliFieldRow *self)
+{
+  if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
+    ali_field_row_commit (self);
+}
+
+static void
+revert (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ALI_FIELD_ROW (widget)->typed = FALSE;
+  ali_field_row_refresh (ALI_FIELD_ROW (widget));
+  gtk_widget_activate_action (widget, "view.focus", NULL);
+}
+
+static void
+clear (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  set_value (ALI_FIELD_ROW (widget), ALI_NULL);
+}
+
+static void
+ali_field_row_finalize (GObject *object)
+{
+  AliFieldRow *self = ALI_FIELD_ROW (object);
+
+  g_clear_object (&self->editor);
+  g_clear_object (&self->layer);
+  g_clear_pointer (&self->column, ali_column_unref);
+  G_OBJECT_CLASS (ali_field_row_parent_class)->finalize (object);
+}
+
+static void
+ali_field_row_class_init (AliFieldRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ali_field_row_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/field-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, name);
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, entry);
+  gtk_widget_class_bind_template_callback (widget_class, on_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_focus_left);
+  gtk_widget_class_install_action (widget_class, "field.revert", NULL, revert);
+  gtk_widget_class_install_action (widget_class, "field.clear", NULL, clear);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "field.revert", NULL);
+}
+
+static void
+ali_field_row_init (AliFieldRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ali_field_row_new_read_only (const char *name, AliValue value)
+{
+  AliFieldRow *self = g_object_new (ALI_TYPE_FIELD_ROW, NULL);
+
+  gtk_label_set_text (self->name, name);
+  show_value (self, value, FALSE);
+  return GTK_WIDGET (self);
+}
+
+GtkWidget *
+ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column, guint32 row)
+{
+  const AliField *field = ali_column_get_field (column);
+  AliFieldRow *self = ALI_FIELD_ROW (ali_field_row_new_read_only (field->name, ALI_NULL));
+  g_autofree char *tooltip = g_strdup_printf ("%s (%s)", field->name, ali_field_type_get_name (field->type));
+
+  self->editor = g_object_ref (editor);
+  self->layer = g_object_ref (layer);
+  self->column = ali_column_ref (column);
+  self->row = row;
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
+  ali_field_row_refresh (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,212 @@
+#include "ui/ali-inspector.h"
+
+#include <glib/gi18n.h>
+
+#include "map/ali-raster-layer.h"
+#include "ui/ali-field-row.h"
+#include "ui/ali-widget.h"
+
+struct _AliInspector
+{
+  AdwBin parent_instance;
+
+  AliEditor *editor;
+  guint32 index; /* within a selection that is not from a click */
+  AliHit listed; /* what the rows are of; its layer is only compared, and NULL if they are out of date */
+
+  GtkStack *pages;
+  GtkLabel *title, *subtitle, *position, *note;
+  GtkWidget *stepper, *fields;
+};
+
+G_DEFINE_FINAL_TYPE (AliInspector, ali_inspector, ADW_TYPE_BIN)
+
+/* What is shown, and its place among the things to step through. */
+typedef struct
+{
+  AliHit hit;
+  guint32 index, count;
+} Subject;
+
+static const AliClick *
+get_click (AliInspector *self)
+{
+  return ali_selector_get_click (ali_editor_get_selector (self->editor));
+}
+
+static Subject
+find_subject (AliInspector *self)
+{
+  AliLayer *layer = ali_map_get_active (ali_editor_get_map (self->editor));
+  const AliBitset *rows =
+      ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer)) : NULL;
+  const AliClick *click = get_click (self);
+
+  if (click->hits->len > 0)
+    return (Subject){ g_array_index (click->hits, AliHit, click->index), click->index, click->hits->len };
+  if (rows == NULL || rows->count == 0)
+    return (Subject){ 0 };
+  self->index %= rows->count;
+  return (Subject){ { layer, ali_bitset_nth (rows, self->index) }, self->index, rows->count };
+}
+
+gboolean
+ali_inspector_commit (AliInspector *self)
+{
+  gboolean all_taken = TRUE;
+
+  for (GtkWidget *row = gtk_widget_get_first_child (self->fields); row != NULL; row = gtk_widget_get_next_sibling (row))
+    all_taken &= ali_field_row_commit (ALI_FIELD_ROW (row));
+  return all_taken;
+}
+
+static void
+list_bands (AliInspector *self, AliRasterLayer *layer)
+{
+  g_autoptr (GArray) values = ali_raster_layer_read_cell (layer, get_click (self)->position);
+
+  for (guint i = 0; values != NULL && i < values->len; i++)
+    {
+      g_autofree char *name = g_strdup_printf (_ ("Band %u"), i + 1);
+
+      gtk_list_box_append (GTK_LIST_BOX (self->fields),
+                           ali_field_row_new_read_only (name, g_array_index (values, AliValue, i)));
+    }
+}
+
+static void
+list_fields (AliInspector *self, AliFeatureLayer *layer, guint32 row)
+{
+  const AliTable *table = ali_feature_layer_get_table (layer);
+
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    gtk_list_box_append (GTK_LIST_BOX (self->fields),
+                         ali_field_row_new (self->editor, layer, ali_table_column (table, i), row));
+}
+
+static void
+show_values (AliInspector *self, AliHit hit)
+{
+  g_autoptr (GError) unloaded = NULL;
+  gboolean any;
+
+  if (hit.layer != NULL && !ali_layer_check_loaded (hit.layer, &unloaded))
+    hit.layer = NULL;
+  if (hit.layer == NULL || hit.layer != self->listed.layer || hit.row != self->listed.row)
+    {
+      ali_inspector_commit (self);
+      ali_widget_empty (self->fields);
+      if (ALI_IS_FEATURE_LAYER (hit.layer))
+        list_fields (self, ALI_FEATURE_LAYER (hit.layer), hit.row);
+      else if (hit.layer != NULL)
+        list_bands (self, ALI_RASTER_LAYER (hit.layer));
+      self->listed = hit;
+    }
+  for (GtkWidget *row = gtk_widget_get_first_child (self->fields); row != NULL; row = gtk_widget_get_next_sibling (row))
+    ali_field_row_refresh (ALI_FIELD_ROW (row));
+
+  any = gtk_widget_get_first_child (self->fields) != NULL;
+  gtk_widget_set_visible (self->fields, any);
+  g_object_set (self->note, "visible", !any, "label",
+                unloaded != NULL ? unloaded->message : _ ("This layer has no attributes."), NULL);
+}
+
+static char *
+name_hit (const AliHit *hit)
+{
+  if (!ALI_IS_FEATURE_LAYER (hit->layer))
+    return g_strdup (_ ("Cell"));
+  return g_strdup_printf (ALI_IS_VECTOR_LAYER (hit->layer) ? _ ("Feature %lld") : _ ("Point %lld"),
+                          (long long) ali_feature_layer_get_fid (ALI_FEATURE_LAYER (hit->layer), hit->row));
+}
+
+static void
+show_heading (AliInspector *self, const Subject *subject)
+{
+  g_autofree char *index = ali_format_count (subject->index + 1), *count = ali_format_count (subject->count);
+  g_autofree char *position =
+      g_strdup_printf (get_click (self)->hits->len > 0 ? _ ("%s of %s here") : _ ("%s of %s selected"), index, count);
+  g_autofree char *name = name_hit (&subject->hit);
+
+  gtk_label_set_text (self->title, ali_layer_get_name (subject->hit.layer));
+  gtk_label_set_text (self->subtitle, name);
+  gtk_label_set_text (self->position, position);
+  gtk_widget_set_visible (self->stepper, subject->count > 1);
+}
+
+static void
+update (GtkWidget *widget)
+{
+  AliInspector *self = ALI_INSPECTOR (widget);
+  Subject subject = find_subject (self);
+
+  gtk_stack_set_visible_child_name (self->pages, subject.count > 0 ? "values" : "empty");
+  show_values (self, subject.hit);
+  if (subject.count > 0)
+    show_heading (self, &subject);
+}
+
+static void
+list_again (AliInspector *self)
+{
+  self->listed.layer = NULL;
+  ali_widget_queue_update (self);
+}
+
+static void
+on_layer_changed (AliInspector *self, AliLayer *layer, const AliChange *change)
+{
+  if (change->what & ALI_CHANGED_SELECTION)
+    self->index = 0;
+  if (change->what & ALI_CHANGED_FIELDS && layer == self->listed.layer)
+    list_again (self);
+  ali_widget_queue_update (self);
+}
+
+static void
+step (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliInspector *self = ALI_INSPECTOR (widget);
+  Subject subject = find_subject (self);
+
+  if (get_click (self)->hits->len > 0)
+    ali_selector_step (ali_editor_get_selector (self->editor), g_variant_get_int32 (parameter));
+  else
+    self->index = subject.index + subject.count + g_variant_get_int32 (parameter);
+  ali_widget_queue_update (self);
+}
+
+void
+ali_inspector_bind (AliInspector *self, AliEditor *editor)
+{
+  AliMap *map = ali_editor_get_map (editor);
+
+  self->editor = editor;
+  ali_widget_set_update (self, update);
+  g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (map, "active-changed", G_CALLBACK (list_again), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ali_editor_get_selector (editor), "changed", G_CALLBACK (list_again), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+ali_inspector_class_init (AliInspectorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/inspector.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, pages);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, title);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, subtitle);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, position);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, note);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, stepper);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, fields);
+  gtk_widget_class_install_action (widget_class, "inspector.step", "i", step);
+}
+
+static void
+ali_inspector_init (AliInspector *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

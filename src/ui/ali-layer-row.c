@@ -1,0 +1,195 @@
+#include "ui/ali-layer-row.h"
+
+#include <glib/gi18n.h>
+
+#include "map/ali-vector-layer.h"
+#include "ui/ali-legend.h"
+#include "ui/ali-widget.h"
+
+struct _AliLayerRow
+{
+  GtkListBoxRow parent_instance;
+
+  AliMap *map;
+  AliLayer *layer;
+  gboolean look_changed;
+
+  GtkCheckButton *visible;
+  AdwBin *emblem;
+  GtkLabel *name, *detail;
+  GtkWidget *unsaved, *name_entry;
+  GtkPopover *name_popover;
+  GtkMenuButton *menu;
+  GtkProgressBar *progress;
+  GtkBox *legend;
+};
+
+G_DEFINE_FINAL_TYPE (AliLayerRow, ali_layer_row, GTK_TYPE_LIST_BOX_ROW)
+
+static char *
+describe (AliLayer *layer)
+{
+  AliFeatureLayer *features = ALI_IS_FEATURE_LAYER (layer) ? ALI_FEATURE_LAYER (layer) : NULL;
+  guint32 count = features != NULL ? ali_feature_layer_get_count (features) : 0;
+  g_autofree char *all = ali_format_count (count), *shown = NULL;
+
+  if (ali_layer_get_state (layer) == ALI_LAYER_OPENING)
+    return g_strdup (_ ("Loading…"));
+  if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
+    return g_strdup (_ ("Saving…"));
+  if (features == NULL)
+    return g_strdup (_ ("Raster"));
+  if (ali_feature_layer_get_filter (features) == NULL)
+    return g_strdup_printf (ALI_IS_VECTOR_LAYER (layer) ? ngettext ("%s feature", "%s features", count)
+                                                        : ngettext ("%s point", "%s points", count),
+                            all);
+  shown = ali_format_count (ali_feature_layer_count_shown (features));
+  return g_strdup_printf (_ ("%s of %s shown"), shown, all);
+}
+
+static void
+update (GtkWidget *widget)
+{
+  AliLayerRow *self = ALI_LAYER_ROW (widget);
+  g_autofree char *detail = describe (self->layer);
+
+  gtk_check_button_set_active (self->visible, ali_layer_get_visible (self->layer));
+  gtk_label_set_text (self->name, ali_layer_get_name (self->layer));
+  gtk_label_set_text (self->detail, detail);
+  gtk_widget_set_visible (self->unsaved, ali_layer_has_unsaved_edits (self->layer));
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), ali_layer_is_loading (self->layer));
+  if (ali_layer_get_progress (self->layer) >= 0)
+    gtk_progress_bar_set_fraction (self->progress, ali_layer_get_progress (self->layer));
+  else if (ali_layer_is_loading (self->layer))
+    gtk_progress_bar_pulse (self->progress);
+
+  if (!self->look_changed)
+    return;
+  self->look_changed = FALSE;
+  adw_bin_set_child (self->emblem, ali_layer_emblem_new (self->layer));
+  if (ALI_IS_FEATURE_LAYER (self->layer))
+    ali_legend_fill (self->legend, ALI_FEATURE_LAYER (self->layer));
+  if (!ali_layer_get_visible (self->layer))
+    gtk_widget_set_visible (GTK_WIDGET (self->legend), FALSE);
+}
+
+static void
+on_layer_changed (AliLayerRow *self, const AliChange *change)
+{
+  self->look_changed |= (change->what & (ALI_CHANGED_STYLE | ALI_CHANGED_ROWS | ALI_CHANGED_APPEARANCE)) != 0;
+  ali_widget_queue_update (self);
+}
+
+static void
+on_visible_toggled (AliLayerRow *self)
+{
+  ali_layer_set_visible (self->layer, gtk_check_button_get_active (self->visible));
+}
+
+/* The menu's actions are for the active layer. */
+static void
+on_menu_shown (AliLayerRow *self)
+{
+  ali_map_set_active (self->map, self->layer);
+}
+
+static void
+on_secondary_click (AliLayerRow *self)
+{
+  gtk_menu_button_popup (self->menu);
+}
+
+static void
+on_name_typed (AliLayerRow *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (ali_layer_set_name (self->layer, gtk_editable_get_text (GTK_EDITABLE (self->name_entry)), &error))
+    gtk_popover_popdown (self->name_popover);
+  ali_widget_report (self, error);
+}
+
+void
+ali_layer_row_rename (AliLayerRow *self)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->name_entry), ali_layer_get_name (self->layer));
+  gtk_popover_popup (self->name_popover);
+  gtk_widget_grab_focus (self->name_entry);
+}
+
+static GdkContentProvider *
+on_drag_prepare (AliLayerRow *self, double x, double y, GtkDragSource *source)
+{
+  g_autoptr (GdkPaintable) picture = gtk_widget_paintable_new (GTK_WIDGET (self));
+
+  gtk_drag_source_set_icon (source, picture, (int) x, (int) y);
+  return gdk_content_provider_new_typed (ALI_TYPE_LAYER, self->layer);
+}
+
+static gboolean
+on_drop (AliLayerRow *self, const GValue *dragged)
+{
+  ali_map_move_layer (self->map, g_value_get_object (dragged), gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (self)));
+  return TRUE;
+}
+
+static void
+ali_layer_row_finalize (GObject *object)
+{
+  g_object_unref (ALI_LAYER_ROW (object)->layer);
+  G_OBJECT_CLASS (ali_layer_row_parent_class)->finalize (object);
+}
+
+static void
+ali_layer_row_class_init (AliLayerRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ali_layer_row_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, visible);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, emblem);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, detail);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, unsaved);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_entry);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_popover);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, progress);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, legend);
+  gtk_widget_class_bind_template_callback (widget_class, on_visible_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_secondary_click);
+  gtk_widget_class_bind_template_callback (widget_class, on_name_typed);
+  gtk_widget_class_bind_template_callback (widget_class, on_drag_prepare);
+  gtk_widget_class_bind_template_callback (widget_class, on_drop);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "layer.remove", NULL);
+}
+
+static void
+ali_layer_row_init (AliLayerRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (gtk_menu_button_get_popover (self->menu), "show", G_CALLBACK (on_menu_shown), self);
+  ali_widget_name_buttons (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ali_layer_row_new (AliMap *map, AliLayer *layer)
+{
+  AliLayerRow *self = g_object_new (ALI_TYPE_LAYER_ROW, NULL);
+  g_autofree char *path = g_filename_display_name (ali_layer_get_path (layer));
+
+  self->map = map;
+  self->layer = g_object_ref (layer);
+  self->look_changed = TRUE;
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
+  g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
+  ali_widget_set_update (self, update);
+  return GTK_WIDGET (self);
+}
+
+AliLayer *
+ali_layer_row_get_layer (AliLayerRow *self)
+{
+  return self->layer;
+}

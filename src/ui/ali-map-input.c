@@ -1,0 +1,238 @@
+#include "ui/ali-map-input.h"
+
+#include "ui/ali-widget.h"
+
+#define ZOOM_PER_NOTCH 1.5
+#define TOUCHPAD_PIXELS_PER_NOTCH 40.0
+#define SHARE_PANNED_BY_A_KEY 0.125
+
+typedef struct
+{
+  AliMapView *view;
+  AliEditor *editor;
+  AliMap *map;
+  AliToolbox *toolbox;
+  AliPoint pixel;  /* where the pointer is */
+  AliPoint anchor; /* where the middle button, or a pinch, was last */
+  double pinch_scale;
+  gboolean space_down, panning;
+} Input;
+
+static AliPoint
+to_pixel (const Input *input, double x, double y)
+{
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (input->view));
+
+  return (AliPoint){ x * scale, y * scale };
+}
+
+static AliPointer
+locate (Input *input, gpointer controller, double x, double y)
+{
+  GdkModifierType state = gtk_event_controller_get_current_event_state (controller);
+
+  input->pixel = to_pixel (input, x, y);
+  return (AliPointer){ input->pixel, (state & GDK_SHIFT_MASK ? ALI_MODIFIER_SHIFT : 0) |
+                                         (state & GDK_CONTROL_MASK ? ALI_MODIFIER_CONTROL : 0) |
+                                         (state & GDK_ALT_MASK ? ALI_MODIFIER_ALT : 0) |
+                                         (input->space_down ? ALI_MODIFIER_SPACE : 0) };
+}
+
+static void
+on_motion (gpointer controller, double x, double y, Input *input)
+{
+  AliPointer pointer = locate (input, controller, x, y);
+  g_autoptr (GError) error = NULL;
+
+  ali_toolbox_move (input->toolbox, &pointer, &error);
+  ali_widget_report (input->view, error);
+  ali_map_view_hover (input->view, ali_toolbox_is_busy (input->toolbox) || input->panning ? NULL : &pointer.pixel);
+}
+
+static void
+on_leave (Input *input)
+{
+  ali_map_view_hover (input->view, NULL);
+}
+
+static void
+on_pressed (GtkGestureClick *click, int n_presses, double x, double y, Input *input)
+{
+  AliPointer pointer = locate (input, click, x, y);
+
+  gtk_widget_grab_focus (GTK_WIDGET (input->view));
+  ali_toolbox_press (input->toolbox, &pointer, n_presses);
+}
+
+/* A finger sends no motion but this. */
+static void
+on_dragged (GtkGestureDrag *drag, double right, double down, Input *input)
+{
+  double x, y;
+
+  if (gtk_gesture_drag_get_start_point (drag, &x, &y))
+    on_motion (drag, x + right, y + down, input);
+}
+
+static void
+on_released (GtkGestureDrag *drag, double right, double down, Input *input)
+{
+  g_autoptr (GError) error = NULL;
+  AliPointer pointer;
+  double x = 0, y = 0;
+
+  gtk_gesture_drag_get_start_point (drag, &x, &y);
+  pointer = locate (input, drag, x + right, y + down);
+  ali_toolbox_release (input->toolbox, &pointer, &error);
+  ali_widget_report (input->view, error);
+}
+
+static void
+on_cancelled (Input *input)
+{
+  ali_toolbox_cancel (input->toolbox);
+}
+
+static void
+on_pan_begun (Input *input)
+{
+  input->anchor = (AliPoint){ 0, 0 };
+  input->panning = TRUE;
+}
+
+static void
+on_pan_ended (Input *input)
+{
+  input->panning = FALSE;
+}
+
+static void
+pan_to (Input *input, double x, double y)
+{
+  ali_map_pan (input->map, ali_point_minus (to_pixel (input, x, y), input->anchor));
+  input->anchor = to_pixel (input, x, y);
+}
+
+static void
+on_pinch_begun (Input *input)
+{
+  input->pinch_scale = 1;
+  input->anchor = (AliPoint){ NAN, NAN };
+  ali_toolbox_cancel (input->toolbox);
+}
+
+static void
+on_pinched (GtkGesture *pinch, double scale, Input *input)
+{
+  double x, y;
+
+  if (!gtk_gesture_get_bounding_box_center (pinch, &x, &y))
+    return;
+  if (!ali_point_is_finite (input->anchor))
+    input->anchor = to_pixel (input, x, y);
+  pan_to (input, x, y);
+  ali_map_zoom (input->map, input->anchor, scale / input->pinch_scale);
+  input->pinch_scale = scale;
+}
+
+static gboolean
+on_scroll (GtkEventControllerScroll *scroll, double right, double down, Input *input)
+{
+  if (gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL)
+    ali_map_zoom (input->map, input->pixel, pow (ZOOM_PER_NOTCH, -down));
+  else if (gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll)) & GDK_CONTROL_MASK)
+    ali_map_zoom (input->map, input->pixel, pow (ZOOM_PER_NOTCH, -down / TOUCHPAD_PIXELS_PER_NOTCH));
+  else
+    ali_map_pan (input->map, to_pixel (input, -right, -down));
+  return GDK_EVENT_STOP;
+}
+
+static void
+step_back (Input *input)
+{
+  if (ali_toolbox_is_busy (input->toolbox))
+    ali_toolbox_cancel (input->toolbox);
+  else if (!g_str_equal (ali_toolbox_get_tool (input->toolbox), ali_select_tool.name))
+    ali_toolbox_set_tool (input->toolbox, ali_select_tool.name, NULL);
+  else
+    ali_selector_clear (ali_editor_get_selector (input->editor));
+}
+
+static gboolean
+on_key_pressed (Input *input, guint key)
+{
+  const AliCamera *camera = ali_map_get_camera (input->map);
+  int right = (key == GDK_KEY_Right) - (key == GDK_KEY_Left), down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+  AliPointer middle = { { camera->width / 2.0, camera->height / 2.0 } };
+  g_autoptr (GError) error = NULL;
+
+  if (right != 0 || down != 0)
+    ali_map_pan (input->map, (AliPoint){ -right * SHARE_PANNED_BY_A_KEY * camera->width,
+                                         -down * SHARE_PANNED_BY_A_KEY * camera->height });
+  else if (key == GDK_KEY_space)
+    input->space_down = TRUE;
+  else if (key == GDK_KEY_Escape)
+    step_back (input);
+  else if (key == GDK_KEY_Return && !ali_toolbox_is_busy (input->toolbox))
+    {
+      ali_toolbox_press (input->toolbox, &middle, 1);
+      ali_toolbox_release (input->toolbox, &middle, &error);
+      ali_widget_report (input->view, error);
+    }
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_key_released (Input *input, guint key)
+{
+  input->space_down &= key != GDK_KEY_space;
+}
+
+static void
+on_focus_left (Input *input)
+{
+  input->space_down = FALSE;
+}
+
+static gpointer
+add (Input *input, gpointer controller)
+{
+  gtk_widget_add_controller (GTK_WIDGET (input->view), controller);
+  return controller;
+}
+
+static void
+free_input (gpointer data)
+{
+  Input *input = data;
+
+  g_object_unref (input->toolbox);
+  g_free (input);
+}
+
+void
+ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox)
+{
+  Input *input =
+      g_memdup2 (&(Input){ view, editor, ali_editor_get_map (editor), g_object_ref (toolbox) }, sizeof (Input));
+
+  g_object_set_data_full (G_OBJECT (view), "ali-input", input, free_input);
+  g_object_connect (add (input, gtk_event_controller_motion_new ()), "signal::enter", on_motion, input,
+                    "signal::motion", on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
+  g_object_connect (add (input, gtk_gesture_click_new ()), "signal::pressed", on_pressed, input, NULL);
+  g_object_connect (add (input, gtk_gesture_drag_new ()), "signal::drag-update", on_dragged, input, "signal::drag-end",
+                    on_released, input, "swapped-signal::cancel", on_cancelled, input, NULL);
+  g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", GDK_BUTTON_MIDDLE, NULL)),
+                    "swapped-signal::drag-begin", on_pan_begun, input, "swapped-signal::drag-update", pan_to, input,
+                    "swapped-signal::drag-end", on_pan_ended, input, NULL);
+  g_object_connect (add (input, gtk_gesture_zoom_new ()), "swapped-signal::begin", on_pinch_begun, input,
+                    "signal::scale-changed", on_pinched, input, NULL);
+  g_object_connect (add (input, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
+                    "signal::scroll", on_scroll, input, NULL);
+  g_object_connect (add (input, gtk_event_controller_key_new ()), "swapped-signal::key-pressed", on_key_pressed, input,
+                    "swapped-signal::key-released", on_key_released, input, NULL);
+  g_object_connect (add (input, gtk_event_controller_focus_new ()), "swapped-signal::leave", on_focus_left, input,
+                    NULL);
+}

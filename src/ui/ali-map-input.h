@@ -1,0 +1,7 @@
+#pragma once
+
+#include "app/ali-toolbox.h"
+#include "ui/ali-map-view.h"
+
+/* Lets pointer, touch and keys on @view move the map and work the tools. */
+void ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox);

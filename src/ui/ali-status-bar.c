@@ -1,0 +1,105 @@
+#include "ui/ali-status-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-number.h"
+#include "ui/ali-widget.h"
+
+/* The OGC's standard pixel, so that a scale means the same on every screen. */
+#define METRES_IN_A_PIXEL 0.00028
+
+struct _AliStatusBar
+{
+  AdwBin parent_instance;
+
+  AliMap *map;
+  AliToolbox *toolbox;
+  GtkLabel *hint, *coordinates, *scale, *crs_name, *crs_error;
+  GtkMenuButton *crs;
+};
+
+G_DEFINE_FINAL_TYPE (AliStatusBar, ali_status_bar, ADW_TYPE_BIN)
+
+static void
+show_coordinates (AliStatusBar *self, const AliCamera *camera)
+{
+  AliPoint pixel = ali_toolbox_get_pixel (self->toolbox);
+  AliPoint position = ali_point_is_finite (pixel) ? ali_camera_to_map (camera, pixel) : camera->center;
+  int decimals = CLAMP ((int) ceil (-log10 (camera->pixel_size)), 0, 12);
+  g_autofree char *x = ali_number_format (position.x, decimals), *y = ali_number_format (position.y, decimals);
+  g_autofree char *text = g_strconcat (x, ",\u2002", y, NULL);
+
+  gtk_label_set_text (self->coordinates, text);
+}
+
+static void
+show_scale (AliStatusBar *self, const AliCamera *camera)
+{
+  double ratio = ali_map_get_metres_per_pixel (self->map) * camera->scale_factor / METRES_IN_A_PIXEL;
+  g_autofree char *number = ali_number_format (ratio, ratio < 10 ? 2 : 0);
+  g_autofree char *text = g_strconcat ("1\u2009:\u2009", number, NULL);
+
+  gtk_label_set_text (self->scale, ratio > 0 ? text : "");
+}
+
+static void
+update (GtkWidget *widget)
+{
+  AliStatusBar *self = ALI_STATUS_BAR (widget);
+  const AliCrs *crs = ali_map_get_crs (self->map);
+  const char *label = crs == NULL                      ? _ ("No CRS")
+                      : ali_crs_get_code (crs) != NULL ? ali_crs_get_code (crs)
+                                                       : _ ("Custom CRS");
+
+  gtk_label_set_text (self->hint, ali_toolbox_get_hint (self->toolbox));
+  show_coordinates (self, ali_map_get_camera (self->map));
+  show_scale (self, ali_map_get_camera (self->map));
+  if (g_strcmp0 (label, gtk_menu_button_get_label (self->crs)) != 0)
+    gtk_menu_button_set_label (self->crs, label);
+  gtk_label_set_text (self->crs_name, crs != NULL ? ali_crs_get_name (crs) : label);
+}
+
+static void
+on_crs_typed (AliStatusBar *self, GtkEditable *entry)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AliCrs) crs = ali_crs_new (gtk_editable_get_text (entry), &error);
+
+  if (crs != NULL && ali_map_set_crs (self->map, crs, &error))
+    {
+      gtk_editable_set_text (entry, "");
+      gtk_menu_button_popdown (self->crs);
+    }
+  g_object_set (self->crs_error, "visible", error != NULL, "label", error != NULL ? error->message : "", NULL);
+}
+
+void
+ali_status_bar_bind (AliStatusBar *self, AliMap *map, AliToolbox *toolbox)
+{
+  self->map = map;
+  self->toolbox = toolbox;
+  ali_widget_set_update (self, update);
+  ali_widget_follow (self, map, "view-changed");
+  ali_widget_follow (self, toolbox, "changed");
+}
+
+static void
+ali_status_bar_class_init (AliStatusBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/status-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, hint);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, coordinates);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, scale);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_name);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_error);
+  gtk_widget_class_bind_template_callback (widget_class, on_crs_typed);
+}
+
+static void
+ali_status_bar_init (AliStatusBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,25 @@
+/* All that differs between the versions of GTK and libadwaita that Alidade builds with. */
+
+#pragma once
+
+#include <adwaita.h>
+
+typedef void (*AliFilesFunc) (GtkWindow *parent, GListModel *files);
+
+/* Asks for files to open or, given a @new_name to suggest, for one to write. Calls @func unless the user cancels. */
+void ali_choose_files (GtkWindow *parent, const char *title, const char *new_name, AliFilesFunc func);
+
+typedef struct
+{
+  const char *id, *label;
+  AdwResponseAppearance appearance;
+} AliAnswer;
+
+/* Shows plain text. @answers end in one without an id, and the first is also that of Escape. Returns the dialog,
+ * which emits "response" with the id. */
+GObject *ali_ask (GtkWindow *parent, const char *heading, const char *body, const AliAnswer *answers);
+
+void ali_show_about (GtkWindow *parent, const char *comments);
+
+/* Either kind of button has an "rgba" property. */
+GtkWidget *ali_color_button_new (void);

@@ -1,0 +1,57 @@
+/* Small services for every widget of the window. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "map/ali-color.h"
+
+typedef void (*AliUpdateFunc) (GtkWidget *widget);
+
+/* Has @update called soon, and again after any of the signals given to ali_widget_follow(). However many come, it runs
+ * once before the next frame, and never in the middle of a change or a layout. */
+void ali_widget_set_update (gpointer widget, AliUpdateFunc update);
+void ali_widget_follow (gpointer widget, gpointer source, const char *signal);
+void ali_widget_queue_update (gpointer widget);
+
+/* Shows plain text in a toast. */
+void ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The same for an error, unless it is NULL or the user's own cancelling. */
+void ali_widget_report (gpointer widget, const GError *error);
+
+/* Removes every child of a GtkBox or GtkListBox. */
+void ali_widget_empty (GtkWidget *container);
+
+/* Gives each button below @widget that shows only an icon its tooltip as its accessible name. */
+void ali_widget_name_buttons (GtkWidget *widget);
+
+/* Such as "12 345". Free with g_free(). */
+char *ali_format_count (guint32 count);
+
+static inline GdkRGBA
+ali_color_to_rgba (AliColor color, double alpha)
+{
+  return (GdkRGBA){ (float) ali_color_channel (color, 0), (float) ali_color_channel (color, 1),
+                    (float) ali_color_channel (color, 2), (float) alpha };
+}
+
+static inline void
+ali_cairo_set_color (cairo_t *cr, AliColor color, double alpha)
+{
+  cairo_set_source_rgba (cr, ali_color_channel (color, 0), ali_color_channel (color, 1), ali_color_channel (color, 2),
+                         alpha);
+}
+
+static inline gboolean
+ali_is_dark (void)
+{
+  return adw_style_manager_get_dark (adw_style_manager_get_default ());
+}
+
+/* Of handles, previews and the outline under the pointer. */
+static inline AliColor
+ali_accent_color (void)
+{
+  return ali_is_dark () ? 0x78aeed : 0x1c71d8;
+}

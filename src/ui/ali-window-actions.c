@@ -1,0 +1,168 @@
+#include "ui/ali-window-private.h"
+
+#include <glib/gi18n.h>
+
+#include "map/ali-query.h"
+#include "ui/ali-layer-list.h"
+#include "ui/ali-toolkit.h"
+#include "ui/ali-widget.h"
+
+#define SHIFT_CONTROL (GDK_SHIFT_MASK | GDK_CONTROL_MASK)
+
+static void
+undo (AliWindow *self, GError **error)
+{
+  ali_history_undo (ali_editor_get_history (self->editor), error);
+}
+
+static void
+redo (AliWindow *self, GError **error)
+{
+  ali_history_redo (ali_editor_get_history (self->editor), error);
+}
+
+static void
+select_all (AliWindow *self, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (self->map, error);
+
+  if (layer != NULL)
+    ali_feature_layer_set_selection (layer, ali_query_all (layer));
+}
+
+static void
+select_none (AliWindow *self, GError **error)
+{
+  ali_selector_clear (ali_editor_get_selector (self->editor));
+}
+
+static void
+zoom (AliWindow *self, double factor)
+{
+  const AliCamera *camera = ali_map_get_camera (self->map);
+
+  ali_map_zoom (self->map, (AliPoint){ camera->width / 2.0, camera->height / 2.0 }, factor);
+}
+
+static void
+zoom_in (AliWindow *self, GError **error)
+{
+  zoom (self, 2);
+}
+
+static void
+zoom_out (AliWindow *self, GError **error)
+{
+  zoom (self, 0.5);
+}
+
+static void
+show_selection (AliWindow *self, GError **error)
+{
+  ali_editor_show_selection (self->editor, error);
+}
+
+static void
+show_layer (AliWindow *self, GError **error)
+{
+  AliLayer *layer = ali_map_need_active (self->map, error);
+
+  if (layer != NULL)
+    ali_editor_show_layer (self->editor, layer, error);
+}
+
+static void
+focus_map (AliWindow *self, GError **error)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+static void
+rename_layer (AliWindow *self, GError **error)
+{
+  ali_layer_list_rename_active (self->layer_list);
+}
+
+static void
+shift_layer (AliWindow *self, int steps, GError **error)
+{
+  AliLayer *layer = ali_map_need_active (self->map, error);
+  guint position;
+
+  if (layer != NULL && ali_map_find_position (self->map, layer, &position))
+    ali_map_move_layer (self->map, layer, MAX ((int) position + steps, 0));
+}
+
+static void
+raise_layer (AliWindow *self, GError **error)
+{
+  shift_layer (self, -1, error);
+}
+
+static void
+lower_layer (AliWindow *self, GError **error)
+{
+  shift_layer (self, 1, error);
+}
+
+static void
+show_about (AliWindow *self, GError **error)
+{
+  ali_show_about (
+      GTK_WINDOW (self),
+      _ ("A fast editor for vector layers, rasters and point clouds.\n\n"
+         "The sample countries are from Natural Earth, in the public domain. The sample town is synthetic."));
+}
+
+static const struct
+{
+  const char *name;
+  void (*run) (AliWindow *self, GError **error);
+  guint key;
+  GdkModifierType modifiers;
+} actions[] = {
+  { "edit.undo", undo, GDK_KEY_z, GDK_CONTROL_MASK },
+  { "edit.redo", redo, GDK_KEY_z, SHIFT_CONTROL },
+  { "edit.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
+  { "edit.select-none", select_none, GDK_KEY_a, SHIFT_CONTROL },
+  { "view.zoom-in", zoom_in, GDK_KEY_plus },
+  { "view.zoom-out", zoom_out, GDK_KEY_minus },
+  { "view.selection", show_selection, GDK_KEY_j, GDK_CONTROL_MASK },
+  { "view.layer", show_layer, GDK_KEY_0, GDK_CONTROL_MASK },
+  { "view.focus", focus_map },
+  { "layer.rename", rename_layer, GDK_KEY_F2 },
+  { "layer.raise", raise_layer, GDK_KEY_bracketright, GDK_CONTROL_MASK },
+  { "layer.lower", lower_layer, GDK_KEY_bracketleft, GDK_CONTROL_MASK },
+  { "help.about", show_about },
+};
+
+static void
+activate (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  g_autoptr (GError) error = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    if (g_str_equal (actions[i].name, name))
+      actions[i].run (ALI_WINDOW (widget), &error);
+  ali_widget_report (widget, error);
+}
+
+/* A class's keys come after those of the focus, so an entry keeps its own Ctrl+Z and its digits. */
+void
+ali_window_install_map_actions (GtkWidgetClass *klass)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      gtk_widget_class_install_action (klass, actions[i].name, NULL, activate);
+      if (actions[i].key != 0)
+        gtk_widget_class_add_binding_action (klass, actions[i].key, actions[i].modifiers, actions[i].name, NULL);
+    }
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_equal, 0, "view.zoom-in", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_KP_Add, 0, "view.zoom-in", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_KP_Subtract, 0, "view.zoom-out", NULL);
+
+  gtk_widget_class_install_property_action (klass, "map.tool", "tool");
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_1, 0, "map.tool", "s", ali_select_tool.name);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_2, 0, "map.tool", "s", ali_vertex_tool.name);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_3, 0, "map.tool", "s", ali_move_tool.name);
+}

@@ -1,0 +1,216 @@
+#include "ui/ali-window-private.h"
+
+#include <glib/gi18n.h>
+
+#include "app/ali-saver.h"
+#include "ui/ali-layer-list.h"
+#include "ui/ali-map-input.h"
+#include "ui/ali-map-overlay.h"
+#include "ui/ali-welcome.h"
+#include "ui/ali-widget.h"
+
+G_DEFINE_FINAL_TYPE (AliWindow, ali_window, ADW_TYPE_APPLICATION_WINDOW)
+
+enum
+{
+  PROP_TOOL = 1
+};
+
+static void
+show_step (AliWindow *self, const char *action, GtkWidget *button, const char *verb, const char *step)
+{
+  g_autofree char *tooltip = step != NULL ? g_strdup_printf (_ ("%s: %s"), verb, step) : g_strdup (verb);
+
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), action, step != NULL);
+  gtk_widget_set_tooltip_text (button, tooltip);
+}
+
+static void
+update (GtkWidget *widget)
+{
+  AliWindow *self = ALI_WINDOW (widget);
+  AliHistory *history = ali_editor_get_history (self->editor);
+  AliLayer *active = ali_map_get_active (self->map);
+  g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
+  g_autofree char *title =
+      g_strconcat (unsaved->len > 0 ? "• " : "", active != NULL ? ali_layer_get_name (active) : "Alidade", NULL);
+  const char *page = active != NULL || !self->welcomes ? "map" : "welcome";
+
+  if (!g_str_equal (page, gtk_stack_get_visible_child_name (self->pages)))
+    {
+      gtk_stack_set_visible_child_name (self->pages, page);
+      gtk_widget_grab_focus (GTK_WIDGET (self->view));
+    }
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_subtitle (self->title, active != NULL ? "Alidade" : "");
+  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_get_undo_label (history));
+  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_get_redo_label (history));
+  gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_VECTOR_LAYER (active));
+  (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
+}
+
+static void
+on_toolbox_changed (AliWindow *self)
+{
+  const char *tool = ali_toolbox_get_tool (self->toolbox);
+  const char *cursor = g_str_equal (tool, ali_vertex_tool.name) ? "crosshair"
+                       : g_str_equal (tool, ali_move_tool.name) ? "move"
+                                                                : "default";
+  GdkCursor *shown = gtk_widget_get_cursor (GTK_WIDGET (self->view));
+
+  if (shown == NULL || !g_str_equal (gdk_cursor_get_name (shown), cursor))
+    {
+      gtk_widget_set_cursor_from_name (GTK_WIDGET (self->view), cursor);
+      g_object_notify (G_OBJECT (self), "tool");
+    }
+}
+
+static void
+on_warning (AliWindow *self, const char *message)
+{
+  ali_widget_tell (self, "%s", message);
+}
+
+static gboolean
+on_files_dropped (AliWindow *self, const GValue *dropped)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+
+  for (const GSList *file = g_value_get_boxed (dropped); file != NULL; file = file->next)
+    g_list_store_append (files, file->data);
+  ali_window_open (self, G_LIST_MODEL (files));
+  return TRUE;
+}
+
+static gboolean
+is_map_page (AliWindow *self, const char *page)
+{
+  return g_strcmp0 (page, "map") == 0;
+}
+
+static void
+ali_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  AliToolbox *toolbox = ALI_WINDOW (object)->toolbox;
+
+  g_value_set_string (value, toolbox != NULL ? ali_toolbox_get_tool (toolbox) : ali_select_tool.name);
+}
+
+static void
+ali_window_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  ali_toolbox_set_tool (ALI_WINDOW (object)->toolbox, g_value_get_string (value), NULL);
+}
+
+static void
+ali_window_dispose (GObject *object)
+{
+  AliWindow *self = ALI_WINDOW (object);
+
+  /* Workers and scripts can outlive the window, and must not reach its widgets. */
+  g_signal_handlers_disconnect_by_data (self->map, self);
+  g_signal_handlers_disconnect_by_data (self->toolbox, self);
+  G_OBJECT_CLASS (ali_window_parent_class)->dispose (object);
+}
+
+static void
+ali_window_finalize (GObject *object)
+{
+  g_object_unref (ALI_WINDOW (object)->toolbox);
+  g_object_unref (ALI_WINDOW (object)->editor);
+  G_OBJECT_CLASS (ali_window_parent_class)->finalize (object);
+}
+
+static void
+ali_window_class_init (AliWindowClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = ali_window_get_property;
+  object_class->set_property = ali_window_set_property;
+  object_class->dispose = ali_window_dispose;
+  object_class->finalize = ali_window_finalize;
+  g_object_class_install_property (
+      object_class, PROP_TOOL,
+      g_param_spec_string ("tool", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  ali_window_install_file_actions (widget_class);
+  ali_window_install_map_actions (widget_class);
+
+  g_type_ensure (ALI_TYPE_INSPECTOR);
+  g_type_ensure (ALI_TYPE_LAYER_PANEL);
+  g_type_ensure (ALI_TYPE_MAP_VIEW);
+  g_type_ensure (ALI_TYPE_STATUS_BAR);
+  g_type_ensure (ALI_TYPE_WELCOME);
+  g_type_ensure (GDK_TYPE_FILE_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/window.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, undo_button);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, redo_button);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, save_button);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, layer_list);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, view);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, sketch);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, scale_bar);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, inspector);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, layer_panel);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, status_bar);
+  gtk_widget_class_bind_template_callback (widget_class, ali_window_confirm_close);
+  gtk_widget_class_bind_template_callback (widget_class, on_files_dropped);
+  gtk_widget_class_bind_template_callback (widget_class, is_map_page);
+}
+
+static void
+ali_window_init (AliWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ali_widget_name_buttons (GTK_WIDGET (self));
+  self->editor = ali_editor_new ();
+  self->map = ali_editor_get_map (self->editor);
+  self->toolbox = ali_toolbox_new (self->editor, ALI_CANVAS (self->view));
+
+  ali_map_view_set_map (self->view, self->map);
+  ali_map_input_attach (self->view, self->editor, self->toolbox);
+  ali_sketch_attach (self->sketch, self->map, self->toolbox);
+  ali_scale_bar_attach (self->scale_bar, self->map);
+  ali_layer_list_attach (self->layer_list, self->map);
+  ali_inspector_bind (self->inspector, self->editor);
+  ali_layer_panel_bind (self->layer_panel, self->map);
+  ali_status_bar_bind (self->status_bar, self->map, self->toolbox);
+
+  ali_widget_set_update (self, update);
+  ali_widget_follow (self, self->map, "layer-changed");
+  ali_widget_follow (self, self->map, "active-changed");
+  ali_widget_follow (self, ali_editor_get_history (self->editor), "changed");
+  g_signal_connect_swapped (self->map, "warning", G_CALLBACK (on_warning), self);
+  g_signal_connect_swapped (self->toolbox, "changed", G_CALLBACK (on_toolbox_changed), self);
+}
+
+AliWindow *
+ali_window_new (GtkApplication *application, gboolean welcomes)
+{
+  AliWindow *self = g_object_new (ALI_TYPE_WINDOW, "application", application, NULL);
+
+  self->welcomes = welcomes;
+  update (GTK_WIDGET (self));
+  return self;
+}
+
+AliEditor *
+ali_window_get_editor (AliWindow *self)
+{
+  return self->editor;
+}
+
+AliCanvas *
+ali_window_get_canvas (AliWindow *self)
+{
+  return ALI_CANVAS (self->view);
+}
+
+AliToolbox *
+ali_window_get_toolbox (AliWindow *self)
+{
+  return self->toolbox;
+}
