@@ -3,18 +3,16 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <sqlite3.h>
 
 #include "io/ali-ogr-fields.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+#include "io/ali-sqlite.h"
 
 typedef struct
 {
   const AliVectorContent *content;
   AliGdalTrap *trap;
   OGRLayerH layer;
-  sqlite3 *database; /* GDAL's own connection, so that both write in the same transaction */
+  sqlite3 *database;
 } Save;
 
 static gboolean
@@ -250,7 +248,7 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
   if (!OGR_L_TestCapability (save.layer, OLCRandomWrite) || *OGR_L_GetFIDColumn (save.layer) == '\0')
     return ali_fail (error, ALI_ERROR_REFUSED,
                      _ ("It is a view, or a table without a key. Export the layer to keep your edits."));
-  save.database = GDALGetInternalHandle (dataset, "SQLITE_HANDLE");
+  save.database = ali_sqlite_borrow (dataset);
 
   if (!check (&save, GDALDatasetStartTransaction (dataset, FALSE), error))
     return FALSE;

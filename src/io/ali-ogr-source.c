@@ -4,6 +4,7 @@
 #include <ogr_recordbatch.h>
 
 #include "geo/ali-geometry.h"
+#include "io/ali-geopackage-table.h"
 #include "io/ali-geopackage.h"
 #include "io/ali-ogr-fields.h"
 #include "map/ali-vector-layer.h"
@@ -213,8 +214,9 @@ read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress 
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  AliTable *table = ali_geopackage_read_table (file->dataset, self->layer, store, progress);
 
-  return read_rows (self, NULL, store, progress, error);
+  return table != NULL ? table : read_rows (self, NULL, store, progress, error);
 }
 
 static gboolean

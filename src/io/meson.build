@@ -3,6 +3,7 @@ sources = files(
   'ali-gdal.c',
   'ali-geopackage-export.c',
   'ali-geopackage-save.c',
+  'ali-geopackage-table.c',
   'ali-las-header.c',
   'ali-las-source.c',
   'ali-ogr-fields.c',
