@@ -63,5 +63,8 @@ includes = include_directories('.', 'src')
 subdir('data')
 subdir('shaders')
 subdir('src')
+subdir('po')
+subdir('flatpak')
+subdir('tests')
 
 summary('LAZ', laszip.found() ? 'on' : 'off, because LASzip was not found')

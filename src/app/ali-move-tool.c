@@ -95,8 +95,7 @@ drop (AliTool *tool, GError **error)
 {
   const MoveTool *self = (MoveTool *) tool;
 
-  return ali_tool_is_near (tool, tool->pointer.pixel, ali_tool_to_pixel (tool, self->start), ALI_JITTER) ||
-         ali_editor_move_selection (tool->editor, get_step (self), error);
+  return ali_tool_is_still_at (tool, self->start) || ali_editor_move_selection (tool->editor, get_step (self), error);
 }
 
 static void

@@ -83,9 +83,10 @@ ali_tool_to_pixel (const AliTool *self, AliPoint position)
   return ali_camera_to_pixel (ali_map_get_camera (self->map), position);
 }
 
-/* Whether two pixels are within @reach pixels of symbols. */
+/* Whether the pointer is within jitter of a place on the map. */
 static inline gboolean
-ali_tool_is_near (const AliTool *self, AliPoint a, AliPoint b, double reach)
+ali_tool_is_still_at (const AliTool *self, AliPoint position)
 {
-  return ali_point_distance (a, b) <= reach * ali_map_get_camera (self->map)->scale_factor;
+  return ali_point_distance (self->pointer.pixel, ali_tool_to_pixel (self, position)) <=
+         ALI_JITTER * ali_map_get_camera (self->map)->scale_factor;
 }

@@ -155,7 +155,7 @@ ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error)
   gboolean grabbed = TRUE;
 
   tool->pointer = *pointer;
-  if (self->button == BUTTON_DOWN && !ali_tool_is_near (tool, pointer->pixel, self->start.pixel, ALI_JITTER))
+  if (self->button == BUTTON_DOWN && !ali_tool_is_still_at (tool, ali_tool_to_map (tool, self->start.pixel)))
     {
       grabbed = tool->holding || tool->klass->grab (tool, &self->start, error);
       self->button = tool->holding ? BUTTON_DRAGGING : BUTTON_PANNING;

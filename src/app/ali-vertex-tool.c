@@ -16,6 +16,7 @@ typedef struct
   gboolean listed;
   GArray *vertices; /* AliVertex; NULL if there are none or too many */
   AliVertex held;
+  AliPoint taken_at;  /* in the map's CRS */
   GArray *neighbours; /* AliVertex: those that a segment joins to the held one, in any feature */
 } VertexTool;
 
@@ -107,6 +108,7 @@ grab (AliTool *tool, const AliPointer *start, GError **error)
     return handle == NULL;
   tool->holding = TRUE;
   self->held = *handle;
+  self->taken_at = ali_tool_to_map (tool, start->pixel);
   g_clear_pointer (&self->neighbours, g_array_unref);
   self->neighbours = g_array_new (FALSE, FALSE, sizeof (AliVertex));
   rows = ali_find_rows_with_vertex (layer, handle->stored);
@@ -140,7 +142,7 @@ drop (AliTool *tool, GError **error)
   const VertexTool *self = (VertexTool *) tool;
   AliSnap target = find_target (self);
 
-  return ali_tool_is_near (tool, tool->pointer.pixel, ali_tool_to_pixel (tool, self->held.position), ALI_JITTER) ||
+  return ali_tool_is_still_at (tool, self->taken_at) || ali_tool_is_still_at (tool, self->held.position) ||
          ali_editor_move_vertex (tool->editor, &self->held, ali_snap_in_layer (&target, ali_map_get_active (tool->map)),
                                  is_alone (tool), error);
 }

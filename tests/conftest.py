@@ -1,0 +1,29 @@
+import os
+import random
+
+import pytest
+
+from support import Alidade
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    for kind in ("CACHE", "CONFIG", "DATA"):
+        (tmp_path / kind).mkdir()
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
+
+
+@pytest.fixture
+def alidade():
+    program = Alidade()
+    program.do("size 100 100")
+    yield program
+    assert program.finish() == int(program.has_failed)
+
+
+@pytest.fixture
+def rng():
+    return random.Random(int(os.environ.get("ALIDADE_SEED", 1)))

@@ -1,0 +1,46 @@
+environment = {
+  'ALIDADE': alidade.full_path(),
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'MALLOC_PERTURB_': '0',
+  'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'shader-cache',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+gl_apis = ['gl', 'gles']
+
+support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
+programs = {}
+foreach name : ['base', 'expression', 'geometry', 'render', 'tools']
+  programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
+endforeach
+
+foreach name : ['base', 'expression', 'geometry', 'tools']
+  test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
+endforeach
+foreach api : gl_apis
+  test('render-' + api, programs['render'], env: environment + {'ALIDADE_GL': api}, protocol: 'tap', timeout: 300)
+endforeach
+
+if laszip.found()
+  compressor = executable('compress-las', 'compress-las.c', dependencies: laszip, build_by_default: false)
+  environment += {'COMPRESS_LAS': compressor.full_path()}
+endif
+
+# The distribution's Python comes first, since its packages are the ones that ./dev installs.
+python = find_program('/usr/bin/python3', 'python3')
+suites = {'command_line': [''], 'editing': [''], 'opening': [''], 'saving': [''], 'styling': gl_apis, 'window': gl_apis}
+foreach name, apis : suites
+  foreach api : apis
+    test(
+      api == '' ? name : name + '-' + api,
+      python,
+      args: ['-m', 'pytest', '-q', '-rps', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
+      env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
+      depends: laszip.found() ? [alidade, compressor] : alidade,
+      timeout: 600,
+    )
+  endforeach
+endforeach

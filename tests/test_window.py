@@ -1,0 +1,93 @@
+import os
+import subprocess
+import time
+
+import pytest
+
+from support import Alidade, box, read_shapes, sql, write_vector
+
+
+@pytest.fixture(scope="module")
+def display():
+    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 2600x1500x24 -nolisten tcp -noreset".split(),
+                              stdout=subprocess.PIPE, text=True)
+    yield ":" + server.stdout.readline().strip()
+    server.terminate()
+    server.wait()
+
+
+class Window(Alidade):
+    """Shows 0 to 100 each way. Places are in those units, and may lie beyond the map, in the panels."""
+
+    def __init__(self, display, scale):
+        # GTK frees little at exit, and a bare X server makes it warn.
+        super().__init__("--window", DISPLAY=display, GDK_SCALE=str(scale), GTK_A11Y="none", G_DEBUG="fatal-criticals",
+                         DBUS_SESSION_BUS_ADDRESS="disabled:", GSETTINGS_BACKEND="memory", ASAN_OPTIONS="detect_leaks=0")
+        self.display, self.unit = display, 5 * scale
+        self.do("open " + write_vector("a.gpkg", [box(10, 10, 30), box(60, 10, 30)], height=[1.5, 2.5]))
+        self.origin = self.do(f"size {500 * scale} {500 * scale}")["origin"]
+        self.do("view 0 0 100 100", "frame")
+        self.id = self.xdotool(f"search --sync --onlyvisible --pid {self.process.pid}").split()[-1]
+        self.xdotool(f"windowfocus --sync {self.id}")
+
+    def xdotool(self, words):
+        return subprocess.check_output(["xdotool", *words.split()], env=os.environ | {"DISPLAY": self.display},
+                                       text=True, timeout=30)
+
+    def at(self, x, y, then=""):
+        left, top = self.origin[0] + x * self.unit, self.origin[1] + (100 - y) * self.unit
+        self.xdotool(f"mousemove --window {self.id} {left} {top} sleep 0.1 {then}")
+        self.do("frame", "frame")
+
+    def selected(self):
+        return [row["fid"] for row in self.do("rows --selected")["rows"]]
+
+
+@pytest.fixture
+def window(display, request):
+    window = Window(display, getattr(request, "param", 1))
+    yield window
+    assert window.finish() == 0
+
+
+def becomes(read, expected):
+    deadline = time.monotonic() + 20
+    while read() != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert read() == expected
+
+
+@pytest.mark.parametrize("window", [1, 2], indirect=True)
+def test_select_move_undo_and_save(window):
+    window.at(75, 25, "click 1")
+    becomes(window.selected, [2])
+    window.at(5, 50, "keydown shift mousedown 1")
+    window.at(20, 30, "mouseup 1 keyup shift key 3")
+    becomes(window.selected, [1, 2])
+
+    window.at(25, 25, "mousedown 1")
+    window.at(25, 65, "mouseup 1 key ctrl+s")
+    becomes(lambda: read_shapes("a.gpkg"), [box(10, 50, 30), box(60, 50, 30)])
+    window.do("rows")
+    window.xdotool("key ctrl+z ctrl+s")
+    becomes(lambda: read_shapes("a.gpkg"), [box(10, 10, 30), box(60, 10, 30)])
+
+
+def test_a_typed_value_is_saved_even_without_enter(window):
+    window.at(25, 25, "click 1")
+    becomes(window.selected, [1])
+    window.at(150, 74, "click 1 key ctrl+a 7 period 2 5 ctrl+s")
+    becomes(lambda: sql("a.gpkg", "SELECT height FROM things"), [(7.25,), (2.5,)])
+
+
+def test_the_wheel_zooms_at_the_pointer(window):
+    window.at(90, 40, "click --repeat 3 4")
+    becomes(lambda: window.do("pick 250 450")["hits"][:1] and window.do("snap 450 300")["kind"], "vertex")
+    assert window.do("snap 450 300")["x"] == 90
+
+
+def test_closing_asks_about_unsaved_edits(window):
+    window.do("select all", "set height 9")
+    window.at(50, 90, "click 1 key ctrl+q")
+    becomes(lambda: len(window.xdotool(f"search --onlyvisible --pid {window.process.pid}").split()), 2)
+    assert window.column("height") == [9, 9]
