@@ -33,7 +33,7 @@ test_thousands_are_set_apart (void)
 {
   g_autofree char *large = ali_number_format (-1234567.891, 2), *small = ali_number_format (-123, 0);
 
-  g_assert_cmpstr (large, ==, "-1\u202f234\u202f567.89");
+  g_assert_cmpstr (large, ==, "-1\u00a0234\u00a0567.89");
   g_assert_cmpstr (small, ==, "-123");
 }
 

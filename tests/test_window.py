@@ -22,7 +22,8 @@ class Window(Alidade):
     def __init__(self, display, scale):
         # GTK frees little at exit, and a bare X server makes it warn.
         super().__init__("--window", DISPLAY=display, GDK_SCALE=str(scale), GTK_A11Y="none", G_DEBUG="fatal-criticals",
-                         DBUS_SESSION_BUS_ADDRESS="disabled:", GSETTINGS_BACKEND="memory", ASAN_OPTIONS="detect_leaks=0")
+                         DBUS_SESSION_BUS_ADDRESS="disabled:", GSETTINGS_BACKEND="memory",
+                         ASAN_OPTIONS="detect_leaks=0")
         self.display, self.unit = display, 5 * scale
         self.do("open " + write_vector("a.gpkg", [box(10, 10, 30), box(60, 10, 30)], height=[1.5, 2.5]))
         self.origin = self.do(f"size {500 * scale} {500 * scale}")["origin"]

@@ -29,7 +29,8 @@ crs.ImportFromEPSG(32631)
 
 
 def river_y(x: Array) -> Array:
-    return 230 + 0.2 * x + 62 * np.sin(x / 150 + 0.6)
+    y: Array = 230 + 0.2 * x + 62 * np.sin(x / 150 + 0.6)
+    return y
 
 
 def elevation(x: Array, y: Array) -> Array:

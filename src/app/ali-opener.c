@@ -5,8 +5,21 @@
 #include "map/ali-cloud-layer.h"
 #include "map/ali-vector-layer.h"
 
-/* Mid tones that serve fills, lines and markers alike. None is near the amber of the selection. */
-static const AliColor layer_colors[] = { 0x6f9fcf, 0xd9806a, 0x62b08d, 0xa488c7, 0xcc7ba3, 0x52b3c2, 0x9c9281 };
+enum
+{
+  AREAS,
+  LINES,
+  POINTS,
+  N_SHAPES,
+  N_COLORS = 5
+};
+
+/* Areas are soft, so that lines and points stand out on them. None is near the amber of the selection. */
+static const AliColor layer_colors[N_SHAPES][N_COLORS] = {
+  [AREAS] = { 0x8fb996, 0xb39bc8, 0x86aed3, 0xd39c8b, 0xaaa290 },
+  [LINES] = { 0x3478bd, 0xa05a34, 0x8556bd, 0x1f8a76, 0xb8437c },
+  [POINTS] = { 0xd1495b, 0x7b4fb3, 0x008ea3, 0x3b6fd4, 0x4d8b31 },
+};
 
 struct _AliOpener
 {
@@ -14,7 +27,7 @@ struct _AliOpener
 
   AliMap *map;
   GQueue waiting; /* of GTask; the head is being read */
-  guint n_colored;
+  guint n_colored[N_SHAPES];
 };
 
 G_DEFINE_FINAL_TYPE (AliOpener, ali_opener, G_TYPE_OBJECT)
@@ -126,6 +139,21 @@ on_layer_loaded (GObject *object, GAsyncResult *result, gpointer data)
   g_task_return_pointer (task, g_ptr_array_ref (opening->layers), (GDestroyNotify) g_ptr_array_unref);
 }
 
+static void
+color_at_first_sight (AliVectorLayer *layer, const AliChange *change, AliOpener *self)
+{
+  AliWkbTraits traits = ali_geometry_store_get_traits (ali_vector_layer_get_store (layer));
+  guint shape = traits & ALI_WKB_AREAS ? AREAS : traits & ALI_WKB_LINES ? LINES : POINTS;
+
+  if (!(change->what & (ALI_CHANGED_ROWS | ALI_CHANGED_STYLE)))
+    return;
+  g_signal_handlers_disconnect_by_func (layer, color_at_first_sight, self);
+  if (change->what & ALI_CHANGED_ROWS)
+    ali_feature_layer_set_style (
+        ALI_FEATURE_LAYER (layer),
+        &(AliStyleRequest){ .color = layer_colors[shape][self->n_colored[shape]++ % N_COLORS] }, NULL);
+}
+
 static int
 get_depth (AliLayer *layer)
 {
@@ -139,9 +167,7 @@ add_layer (AliOpener *self, AliLayer *layer, AliStacking stacking, guint positio
     if (get_depth (ali_map_get_layer (self->map, i)) < get_depth (layer))
       position = i + 1;
   if (ALI_IS_VECTOR_LAYER (layer))
-    ali_feature_layer_set_style (
-        ALI_FEATURE_LAYER (layer),
-        &(AliStyleRequest){ .color = layer_colors[self->n_colored++ % G_N_ELEMENTS (layer_colors)] }, NULL);
+    g_signal_connect_object (layer, "changed", G_CALLBACK (color_at_first_sight), self, 0);
   ali_map_insert_layer (self->map, layer, position);
 }
 

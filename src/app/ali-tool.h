@@ -33,6 +33,7 @@ typedef struct
   GArray *handles; /* AliPoint */
   AliPoint grip;   /* the handle in hand or under the pointer; not finite if there is none */
   AliSnapKind snap;
+  AliPoint pin; /* on a clicked cloud point or raster cell, which would be too small to see; or not finite */
 } AliSketch;
 
 typedef struct _AliTool AliTool;

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-cloud-layer.h"
 
 static const AliToolClass *const tools[] = { &ali_select_tool, &ali_vertex_tool, &ali_move_tool };
 
@@ -85,8 +86,7 @@ static void
 on_layer_changed (AliToolbox *self, AliLayer *layer, const AliChange *change)
 {
   if (layer == ali_map_get_active (self->tool->map) &&
-      change->what & (ALI_CHANGED_GEOMETRY | ALI_CHANGED_SELECTION | ALI_CHANGED_PROJECTION |
-                      (ALI_IS_VECTOR_LAYER (layer) ? ALI_CHANGED_APPEARANCE : 0)))
+      change->what & (ALI_CHANGED_GEOMETRY | ALI_CHANGED_SELECTION | ALI_CHANGED_PROJECTION | ALI_CHANGED_APPEARANCE))
     let_go (self);
 }
 
@@ -102,6 +102,7 @@ ali_toolbox_new (AliEditor *editor, AliCanvas *canvas)
                                                .pointer.pixel = { INFINITY, INFINITY } });
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (let_go), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ali_editor_get_selector (editor), "changed", G_CALLBACK (let_go), self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -212,6 +213,21 @@ ali_toolbox_cancel (AliToolbox *self)
   let_go (self);
 }
 
+static AliPoint
+find_pin (const AliTool *tool)
+{
+  const AliClick *click = ali_selector_get_click (ali_editor_get_selector (tool->editor));
+  const AliHit *hit = click->hits->len > 0 ? &g_array_index (click->hits, AliHit, click->index) : NULL;
+
+  if (hit == NULL || ALI_IS_VECTOR_LAYER (hit->layer) || !ali_layer_get_visible (hit->layer))
+    return (AliPoint){ INFINITY, INFINITY };
+  if (!ALI_IS_CLOUD_LAYER (hit->layer))
+    return ali_tool_to_pixel (tool, click->position);
+  return ali_tool_to_pixel (
+      tool, ali_transform_forward (ali_layer_get_transform (hit->layer),
+                                   ali_cloud_layer_get_position (ALI_CLOUD_LAYER (hit->layer), hit->row)));
+}
+
 const AliSketch *
 ali_toolbox_sketch (AliToolbox *self)
 {
@@ -220,12 +236,14 @@ ali_toolbox_sketch (AliToolbox *self)
   AliSketch *sketch = &self->sketch;
 
   ali_outline_set_shape (sketch->preview, (AliWkb){ 0 });
-  *sketch =
-      (AliSketch){ sketch->preview, ALI_BOX_EMPTY, g_array_set_size (sketch->handles, 0), { INFINITY, INFINITY } };
+  *sketch = (AliSketch){ sketch->preview,        ALI_BOX_EMPTY, g_array_set_size (sketch->handles, 0),
+                         { INFINITY, INFINITY }, ALI_SNAP_NONE, find_pin (self->tool) };
   self->tool->klass->sketch (self->tool, sketch);
 
   /* Toolkits draw with fixed-point or float coordinates, which far places overflow. */
   ali_outline_clip (sketch->preview, limit);
   sketch->box = ali_box_intersection (sketch->box, limit);
+  if (!ali_box_contains (limit, ali_box_around (sketch->pin, 0)))
+    sketch->pin.x = INFINITY;
   return sketch;
 }

@@ -33,6 +33,6 @@ ali_number_format (double value, int decimals)
   gssize start = digits[0] == '-';
 
   for (gssize at = start + (gssize) strspn (digits + start, "0123456789") - 3; at > start; at -= 3)
-    g_string_insert (text, at, "\u202f");
+    g_string_insert (text, at, "\u00a0");
   return g_string_free (text, FALSE);
 }

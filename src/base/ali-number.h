@@ -8,5 +8,5 @@ void ali_number_append (GString *text, double value);
 /* Reads all of @text as a finite number with a decimal point, in any locale. */
 gboolean ali_number_parse (const char *text, double *value);
 
-/* For people to read: @decimals places, and thousands set apart by thin spaces. Free with g_free(). */
+/* For people to read: @decimals places, and thousands set apart by spaces. Free with g_free(). */
 char *ali_number_format (double value, int decimals);

@@ -6,12 +6,14 @@
 
 #define HANDLE_RADIUS 3.5
 #define GRIP_RADIUS 5.5
+#define PIN_RADIUS 7.0
 #define SNAP_RADIUS 9.0
 
 enum
 {
   WHITE = 0xffffff,
-  SNAP_COLOR = 0xe0218a
+  SNAP_COLOR = 0xe0218a,
+  PIN_COLOR = 0xffc70d
 };
 
 static void
@@ -79,6 +81,11 @@ draw_sketch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
   draw_preview (cr, sketch, scale);
   for (guint i = 0; i < sketch->handles->len; i++)
     draw_handle (cr, g_array_index (sketch->handles, AliPoint, i), HANDLE_RADIUS, WHITE, ali_accent_color (), scale);
+  if (ali_point_is_finite (sketch->pin))
+    {
+      add_circle (cr, sketch->pin, PIN_RADIUS * scale);
+      stroke_with_halo (cr, PIN_COLOR, 0, 2.5 * scale);
+    }
   if (!ali_point_is_finite (sketch->grip))
     return;
   draw_handle (cr, sketch->grip, GRIP_RADIUS, ali_accent_color (), WHITE, scale);
@@ -96,7 +103,8 @@ update_sketch (GtkWidget *area)
   const AliSketch *sketch = ali_toolbox_sketch (g_object_get_data (G_OBJECT (area), "ali-toolbox"));
 
   gtk_widget_set_visible (area, sketch->preview->paths->len > 0 || sketch->handles->len > 0 ||
-                                    !ali_box_is_empty (sketch->box) || ali_point_is_finite (sketch->grip));
+                                    !ali_box_is_empty (sketch->box) || ali_point_is_finite (sketch->grip) ||
+                                    ali_point_is_finite (sketch->pin));
   gtk_widget_queue_draw (area);
 }
 

@@ -10,6 +10,8 @@ enum
 {
   LIGHT_BACKGROUND = 0xffffff,
   DARK_BACKGROUND = 0x1e1f22,
+  LIGHT_HOVER = 0x0b2f6b,
+  DARK_HOVER = 0xffffff,
   HOVER_POLL_MS = 4,
   SETTLE_MS = 70,
   PATIENCE_MS = 10000,
@@ -169,7 +171,7 @@ render (GtkGLArea *area, GdkGLContext *context)
     draw (self, now);
   ali_renderer_present (self->renderer,
                         &(AliPresentation){ framebuffer, ali_is_dark () ? DARK_BACKGROUND : LIGHT_BACKGROUND,
-                                            ali_accent_color (), self->hovered });
+                                            ali_is_dark () ? DARK_HOVER : LIGHT_HOVER, self->hovered });
   return TRUE;
 }
 

@@ -49,7 +49,7 @@ ali_is_dark (void)
   return adw_style_manager_get_dark (adw_style_manager_get_default ());
 }
 
-/* Of handles, previews and the outline under the pointer. */
+/* Of handles and previews. */
 static inline AliColor
 ali_accent_color (void)
 {
