@@ -101,7 +101,7 @@ describe (AliCrs *self, const PJ *crs)
 AliCrs *
 ali_crs_new (const char *definition, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   g_autoptr (AliCrs) self = g_atomic_rc_box_new0 (AliCrs);
   g_autofree char *text = g_strstrip (g_strdup (definition));
   g_autofree char *complete = g_strconcat (text, text[0] == '+' ? " +type=crs" : "", NULL);

@@ -22,7 +22,7 @@ struct _AliTransform
 AliTransform *
 ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   PJ_CONTEXT *context = ali_proj_context ();
   g_autoptr (PJ) official = proj_create_crs_to_crs (context, ali_crs_get_wkt (source), ali_crs_get_wkt (target), NULL);
   PJ *east_first = official != NULL ? proj_normalize_for_visualization (context, official) : NULL;
@@ -36,7 +36,7 @@ ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error)
 void
 ali_transform_free (AliTransform *self)
 {
-  g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
 
   proj_destroy (self->operation);
   g_free (self);

@@ -164,7 +164,7 @@ static GArray *
 read_cell (AliRasterSource *source, AliPoint position)
 {
   AliGdalRaster *self = ALI_GDAL_RASTER (source);
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (AliValue));
   AliPoint cell = ali_affine_apply (&self->to_cells, position);
   gboolean has_data = FALSE;

@@ -136,7 +136,7 @@ drop_empty_keys (guint16 *keys, gsize size)
 static AliCrs *
 read_geotiff_keys (Projection projection)
 {
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autofree guint16 *keys = g_memdup2 (projection.geotiff[0].data, projection.geotiff[0].size);
   g_autofree char *path = g_strdup_printf ("/vsimem/keys-%p.tif", (void *) keys);
   g_autoptr (GByteArray) tiff = NULL;

@@ -194,7 +194,7 @@ read_features (AliVectorSource *source, AliGeometryStore *store, AliTable **tabl
 {
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
 
   if (!check_count (self->expected_rows, error))
     return FALSE;
@@ -213,7 +213,7 @@ read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress 
 {
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
   AliTable *table = ali_geopackage_read_table (file->dataset, self->layer, store, progress);
 
   return table != NULL ? table : read_rows (self, NULL, store, progress, error);
@@ -267,7 +267,7 @@ ali_ogr_source_init (AliOgrSource *self)
 AliLayer *
 ali_ogr_layer_new (AliOgrFile *file, int index, const char *path)
 {
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (AliOgrSource) self = g_object_new (ali_ogr_source_get_type (), NULL);
   OGRLayerH layer = GDALDatasetGetLayer (file->dataset, index);
   g_autoptr (AliCrs) crs = ali_gdal_read_crs (OGR_L_GetSpatialRef (layer));

@@ -105,7 +105,7 @@ GArray *
 ali_query_page (AliFeatureLayer *layer, const AliPage *page)
 {
   g_autoptr (AliBitset) all = page->rows == NULL ? ali_bitset_new_full (ali_feature_layer_get_count (layer)) : NULL;
-  const AliBitset *listed = all != NULL ? all : page->rows;
+  const AliBitset *listed = page->rows != NULL ? page->rows : all;
   guint32 start = MIN (page->start, listed->count), count = MIN (page->count, listed->count - start);
   GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count);
   g_autofree guint32 *sorted = NULL;
