@@ -19,7 +19,7 @@ void
 bench_init (int *argc, char ***argv)
 {
   setlocale (LC_ALL, "");
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (argc, argv, NULL);
 }
 
 static void
@@ -77,7 +77,7 @@ wkb_from_wkt (const char *wkt)
 AliFeatureLayer *
 bench_open (Bench *bench, const char *const *wkts)
 {
-  g_autofree char *path = g_strdup_printf ("%s/%u.json", g_get_user_data_dir (), ali_map_count_layers (bench->map));
+  g_autofree char *path = NULL;
   g_autoptr (GString) json = g_string_new ("{\"type\": \"FeatureCollection\", \"features\": [");
 
   for (guint n = 0; wkts[n] != NULL; n++)
@@ -89,9 +89,10 @@ bench_open (Bench *bench, const char *const *wkts)
                               n > 0 ? "," : "", n, shape);
       CPLFree (shape);
     }
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
+  g_close (g_file_open_tmp ("alidade-XXXXXX.json", &path, NULL), NULL);
   g_assert_true (g_file_set_contents (path, g_string_append (json, "]}")->str, -1, NULL));
   bench_run (bench, "open '%s' --crs EPSG:3857", path);
+  g_remove (path);
   bench_run (bench, "view 0 0 %d %d", BENCH_SIZE, BENCH_SIZE);
   return ALI_FEATURE_LAYER (ali_map_get_active (bench->map));
 }
