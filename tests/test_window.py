@@ -87,8 +87,13 @@ def test_the_wheel_zooms_at_the_pointer(window):
     assert window.do("snap 450 300")["x"] == 90
 
 
-def test_closing_asks_about_unsaved_edits(window):
+def test_closing_offers_to_save(display):
+    window = Window(display, 1)
     window.do("select all", "set height 9")
-    window.at(50, 90, "click 1 key ctrl+q")
-    becomes(lambda: len(window.xdotool(f"search --onlyvisible --pid {window.process.pid}").split()), 2)
-    assert window.column("height") == [9, 9]
+    window.at(50, 90, "click 1 key ctrl+q sleep 1")
+    assert sql("a.gpkg", "SELECT height FROM things") == [(1.5,), (2.5,)]
+    # Older toolkits give the question a window of its own.
+    question = max(window.xdotool(f"search --onlyvisible --pid {window.process.pid}").split(), key=int)
+    window.xdotool(f"windowfocus --sync {question} key Return")
+    window.process.wait(30)
+    assert sql("a.gpkg", "SELECT height FROM things") == [(9,), (9,)]
