@@ -48,14 +48,17 @@ if laszip_prefix == ''
 else
   laszip = declare_dependency(
     compile_args: ['-isystem', laszip_prefix / 'include'],
-    link_args: ['-L' + laszip_prefix / 'lib', '-llaszip', '-Wl,-rpath,' + laszip_prefix / 'lib'],
+    dependencies: cc.find_library('laszip', dirs: laszip_prefix / 'lib'),
+  )
+  # That prefix may be gone one day, so the installed program gets a copy.
+  meson.add_install_script(
+    'sh', '-c', 'install -D -t "$MESON_INSTALL_DESTDIR_PREFIX/lib/alidade" "$0"/lib/liblaszip.so.?', laszip_prefix,
   )
 endif
 
 config = configuration_data()
 config.set_quoted('ALI_APP_ID', app_id)
 config.set_quoted('ALI_VERSION', meson.project_version())
-config.set_quoted('ALI_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set10('ALI_HAVE_LASZIP', laszip.found())
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
@@ -64,7 +67,6 @@ subdir('data')
 subdir('shaders')
 subdir('src')
 subdir('po')
-subdir('flatpak')
 subdir('tests')
 
 summary('LAZ', laszip.found() ? 'on' : 'off, because LASzip was not found')

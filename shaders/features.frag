@@ -11,30 +11,33 @@ uniform float opacity;
 layout (location = 0) out vec4 color; // premultiplied
 layout (location = 1) out uvec2 identity;
 
-const vec3 SELECTION_COLOR = vec3 (1.0, 0.78, 0.05);
-const float OUTLINE_SHADE = 0.58;
+const vec3 SELECTION_COLOR = vec3 (1.0, 0.78, 0.05), SELECTION_OUTLINE = vec3 (0.85, 0.2, 0.0);
+const float OUTLINE_SHADE = 0.58, SELECTION_OPACITY = 0.7;
 
-vec3 color_of (uint id) {
+// The red outline tells the selection from a style's own yellows.
+vec4 color_of (uint id, bool is_outline) {
   vec4 texel = texelFetch (paint, texel_of_id (id), 0);
-  return texel.a > 0.75 ? mix (texel.rgb, SELECTION_COLOR, 0.85) : texel.rgb;
+  vec3 selected = is_outline ? SELECTION_OUTLINE : mix (texel.rgb, SELECTION_COLOR, 0.85);
+
+  return texel.a > 0.75 ? vec4 (selected, 1.0) * max (opacity, SELECTION_OPACITY)
+                        : vec4 (texel.rgb * (is_outline ? OUTLINE_SHADE : 1.0), 1.0) * opacity;
 }
 
 void main () {
   ivec2 texel = ivec2 (gl_FragCoord.xy) - corner;
   uint id = texelFetch (fills, texel, 0).r;
 
-  color = id != 0u ? vec4 (color_of (id), 1.0) : vec4 (0.0);
+  color = id != 0u ? color_of (id, false) : vec4 (0.0);
 #ifdef STROKES
   Stroke stroke = stroke_from_key (texelFetch (strokes, texel, 0).r);
 
   if (stroke.id >= id) {
-    color = mix (color, vec4 (color_of (stroke.id) * (stroke.is_line ? 1.0 : OUTLINE_SHADE), 1.0), stroke.coverage);
+    color = mix (color, color_of (stroke.id, !stroke.is_line), stroke.coverage);
     // An outline straddles a border, and must not take the neighbour's pixels.
     id = id == 0u || (stroke.is_line && stroke.coverage > 0.5) ? stroke.id : id;
   }
 #endif
   if (id == 0u)
     discard;
-  color *= opacity;
   identity = uvec2 (layer, id);
 }

@@ -1,11 +1,11 @@
-#include "config.h"
-
+#include <ctype.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <unistd.h>
 
 #include "app/ali-offscreen-canvas.h"
+#include "base/ali-paths.h"
 #include "script/ali-script.h"
 #include "ui/ali-application.h"
 
@@ -79,16 +79,25 @@ run_main (int argc, char **argv)
                                                                                             : EXIT_FAILURE;
 }
 
+static void
+set_up_locale (void)
+{
+  g_autofree char *translations = ali_find_data ("share/locale", "po");
+
+  setlocale (LC_ALL, "");
+  /* Numbers in files, replies and legends never depend on the language. */
+  setlocale (LC_NUMERIC, "C");
+  /* The C locale would lose the quotation marks of messages. In a Turkish one, "fid" would not be "FID" to GDAL. */
+  if (MB_CUR_MAX == 1 || toupper ('i') != 'I')
+    setlocale (LC_CTYPE, "C.UTF-8");
+  bindtextdomain (GETTEXT_PACKAGE, translations);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}
+
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  /* Cron jobs and containers have the C locale, in which messages would lose their quotation marks. */
-  if (g_str_equal (setlocale (LC_CTYPE, NULL), "C"))
-    setlocale (LC_CTYPE, "C.UTF-8");
-  bindtextdomain (GETTEXT_PACKAGE, ALI_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
-
+  set_up_locale ();
   return argc > 1 && g_str_equal (argv[1], "run") ? run_main (argc - 1, argv + 1) : ali_application_main (argc, argv);
 }

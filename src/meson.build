@@ -32,4 +32,10 @@ foreach layer : layers
 endforeach
 alias_target('layering', layering_checks)
 
-alidade = executable('alidade', 'main.c', dependencies: [folders['script'], folders['ui']], install: true)
+alidade = executable(
+  'alidade',
+  'main.c',
+  dependencies: [folders['script'], folders['ui']],
+  install: true,
+  install_rpath: laszip_prefix == '' ? '' : '$ORIGIN/../lib/alidade',
+)

@@ -1,5 +1,6 @@
 import os
 import random
+import subprocess
 
 import pytest
 
@@ -27,3 +28,12 @@ def alidade():
 @pytest.fixture
 def rng():
     return random.Random(int(os.environ.get("ALIDADE_SEED", 1)))
+
+
+@pytest.fixture(scope="module")
+def display():
+    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 2600x1500x24 -nolisten tcp -noreset".split(),
+                              stdout=subprocess.PIPE, text=True)
+    yield ":" + server.stdout.readline().strip()
+    server.terminate()
+    server.wait()

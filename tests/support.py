@@ -5,6 +5,7 @@ import os
 import sqlite3
 import struct
 import subprocess
+import time
 from contextlib import closing
 
 from osgeo import gdal, ogr, osr
@@ -12,6 +13,9 @@ from osgeo import gdal, ogr, osr
 gdal.UseExceptions()
 PROGRAM = os.environ["ALIDADE"]
 FIELD_TYPES = {int: ogr.OFTInteger64, float: ogr.OFTReal, str: ogr.OFTString}
+# GTK frees little at exit, and a bare X server makes it warn.
+BARE_DESKTOP = {"GTK_A11Y": "none", "G_DEBUG": "fatal-criticals", "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+                "GSETTINGS_BACKEND": "keyfile", "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 class Alidade:
@@ -46,6 +50,23 @@ class Alidade:
     def finish(self):
         self.process.communicate(timeout=60)
         return self.process.returncode
+
+
+def becomes(read, expected):
+    deadline = time.monotonic() + 20
+    while read() != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert read() == expected
+
+
+def xdotool(display, words):
+    return subprocess.check_output(["xdotool", *words.split()], env=os.environ | {"DISPLAY": display}, text=True,
+                                   timeout=30)
+
+
+def find_windows(display):
+    """The oldest first."""
+    return sorted(xdotool(display, "search --sync --onlyvisible --class alidade").split(), key=int)
 
 
 def box(x, y=0, size=10):

@@ -46,16 +46,16 @@ selected (AliFeatureLayer *layer)
 static gboolean
 has_shape (AliFeatureLayer *layer, guint32 row, const char *wkt)
 {
-  g_autoptr (GBytes) expected = wkb_from_wkt (wkt);
+  AliWkb wkb = ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row);
+  g_autoptr (GBytes) found = g_bytes_new (wkb.data, wkb.size), expected = wkb_from_wkt (wkt);
 
-  return ali_wkb_equal (ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row),
-                        ali_wkb_from_bytes (expected));
+  return g_bytes_equal (found, expected);
 }
 
 static gboolean
 has_edited (Bench *bench)
 {
-  return ali_history_get_undo_label (ali_editor_get_history (bench->editor)) != NULL;
+  return ali_history_peek_undo (ali_editor_get_history (bench->editor)) != NULL;
 }
 
 static void

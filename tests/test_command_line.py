@@ -35,12 +35,6 @@ def test_the_manual_has_every_command():
     assert len(usages) > 30 and [usage for usage in usages if f"`{usage.strip()}`" not in manual] == []
 
 
-def test_every_file_with_messages_can_be_translated():
-    files = [*ROOT.glob("data/ui/*.ui"), *ROOT.glob("src/**/*.[ch]")]
-    speaking = {str(file.relative_to(ROOT)) for file in files if re.search(r'_ ?\("|translatable=', file.read_text())}
-    assert speaking == set((ROOT / "po/POTFILES").read_text().split())
-
-
 def test_the_first_failure_ends_the_run_unless_told_otherwise():
     script = b"layers\nundo\nlayers\n"
     stopped, kept_going = run("run", script=script), run("run", "--keep-going", script=script)

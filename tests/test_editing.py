@@ -72,3 +72,8 @@ def test_pages_of_the_table(alidade):
     assert alidade.column("n", "--start 3 --count 9") == [3, 2]
     assert alidade.column("n", "--selected --sort n --count 2") == [2, 3]
     assert alidade.column("n", "--start 7") == []
+
+
+def test_a_filter_goes_when_its_field_does(alidade):
+    alidade.do("open " + write_vector("a.gpkg", [box(0)]), "add-field n integer", "filter 'n = 1'", "set n 1", "undo")
+    assert alidade.do("select all")["count"] == 1

@@ -121,3 +121,31 @@ def test_the_samples_open_and_are_small(alidade):
     for path in paths:
         reply = alidade.do(f"open '{path}'")
         assert "warnings" not in reply and all(layer["crs"].startswith("EPSG:") for layer in reply["layers"])
+
+
+def test_each_raster_of_a_geopackage_is_a_layer(alidade):
+    write_raster("a.tif", np.full((1, 2, 2), 7), gdal.GDT_Byte)
+    for name in ("one", "two"):
+        gdal.Translate("a.gpkg", "a.tif", creationOptions=["APPEND_SUBDATASET=YES", "RASTER_TABLE=" + name])
+    assert [hit["layer"] for hit in alidade.do("open a.gpkg", "pick 50 50")["hits"]] == ["one", "two"]
+
+
+@pytest.mark.parametrize("driver, path", [
+    ("GeoJSONSeq", "a.geojsonl"), ("SQLite", "a.sqlite"), ("OpenFileGDB", "a.gdb"), ("MapInfo File", "a.tab"),
+    ("GML", "a.gml"), ("KML", "a.kml"), ("GPX", "a.gpx"), ("DXF", "a.dxf"), ("ESRI Shapefile", "a.shp.zip"),
+])
+def test_a_vector_format_of_the_manual_opens(alidade, driver, path):
+    source = write_vector("a.gpkg", ["LINESTRING (1 1,2 2)"], epsg=4326)
+    gdal.VectorTranslate(path, source, format=driver, geometryType="LINESTRING")
+    alidade.do("open " + path, "view 1 1 2 2")
+    assert alidade.do("pick 50 50")["hits"]
+
+
+@pytest.mark.parametrize("driver, path", [
+    ("PNG", "a.png"), ("JPEG", "a.jpg"), ("JP2OpenJPEG", "a.jp2"), ("WEBP", "a.webp"), ("GIF", "a.gif"),
+    ("BMP", "a.bmp"), ("HFA", "a.img"), ("AAIGrid", "a.asc"), ("EHdr", "a.bil"), ("ENVI", "a.dat"), ("VRT", "a.vrt"),
+])
+def test_a_raster_format_of_the_manual_opens(alidade, driver, path):
+    source = write_raster("a.tif", np.full((3 if driver == "WEBP" else 1, 64, 64), 128), gdal.GDT_Byte)
+    gdal.Translate(path, source, format=driver)
+    assert alidade.do("open " + path, "pick 50 50")["hits"][0]["values"][0] == pytest.approx(128, abs=2)

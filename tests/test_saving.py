@@ -1,3 +1,4 @@
+import json
 import os
 import sqlite3
 from contextlib import closing
@@ -80,3 +81,53 @@ def test_other_formats_are_exported_and_never_touched(alidade, path):
     assert {file: file.read_bytes() for file in Path().glob("*.*")} == files
     alidade.do("export b.gpkg")
     assert sql("b.gpkg", "SELECT n FROM things") == [(2,)]
+
+
+@pytest.mark.parametrize("kind, stored, shown, warns", [
+    ("INTEGER", "n/a", "n/a", True), ("INTEGER", 2.7, "2.7", True), ("MEDIUMINT", 5 * 10**9, 5 * 10**9, False),
+    ("SMALLINT", 70000, 70000, False), ("REAL", "1,5", "1,5", True), ("FLOAT", 0.1, 0.1, False),
+    ("DATE", "31.12.2020", "31.12.2020", True), ("BOOLEAN", 2, "2", True),
+    ("DATETIME", "2020-01-02T03:04:05.123456Z", "2020-01-02T03:04:05.123456Z", True),
+    ("BIGINT", 2**60 + 1, 2**60 + 1, False), ("VARCHAR(20)", "007", "007", False), ("DECIMAL(9,2)", 5, 5, False),
+    ("TIMESTAMP", "2020-01-02 03:04:05", "2020-01-02 03:04:05", False),
+])
+def test_a_cell_that_defies_its_column_survives(alidade, path, kind, stored, shown, warns):
+    sql(path, f"ALTER TABLE things ADD odd {kind}")
+    sql(path, "UPDATE things SET odd = ? WHERE fid = 2", stored)
+    assert ("warnings" in alidade.do("open " + path)) == warns
+    assert alidade.column("odd") == [None, shown, None]
+    alidade.do("export b.gpkg", "select all", "set odd NULL", "save")
+    assert sql(path, "SELECT count(odd) FROM things") == [(0,)]
+    alidade.do("undo", "save", "set n 0", "save")
+    assert sql(path, "SELECT odd FROM things WHERE fid = 2") == [(stored,)]
+    assert sql("b.gpkg", "SELECT odd FROM things WHERE fid = 2") == [(shown,)]
+
+
+def test_text_that_is_not_utf8_cannot_be_overwritten(alidade, path):
+    sql(path, "UPDATE things SET text = CAST(x'4dfc6c6c6572' AS TEXT)")
+    assert "read-only" in alidade.do("open " + path)["warnings"][0]
+    alidade.do("select all", "set n 0", "save")
+    assert "read-only" in alidade.error("set text NULL")
+    assert sql(path, "SELECT DISTINCT n, hex(text) FROM things") == [(0, "4DFC6C6C6572")]
+
+
+def test_what_the_file_derives_is_read_back_and_is_no_conflict(alidade, path):
+    sql(path, "ALTER TABLE things ADD twice INTEGER GENERATED ALWAYS AS (2 * n)")
+    sql(path, "CREATE TRIGGER t AFTER UPDATE OF n ON things BEGIN UPDATE things SET text = n WHERE fid = new.fid; END")
+    alidade.do("open " + path, "select fid 1", "set n 5", "save", "set n 6", "save")
+    assert alidade.do("rows")["rows"][0]["attributes"] == {"n": 6, "text": "6", "twice": 12}
+    assert "read-only" in alidade.error("set twice 1")
+
+
+def test_a_new_field_cannot_take_the_name_of_the_key_or_geometry(alidade, path):
+    alidade.do("open " + path)
+    assert "already" in alidade.error("add-field FID text") and "already" in alidade.error("add-field geom text")
+
+
+def test_anything_that_opens_can_be_exported(alidade):
+    values = {"id": 1, "Name": "a", "name": "10:30", "day": "2020/01/02", "list": ["a,b", "c"]}
+    feature = {"type": "Feature", "properties": values, "geometry": {"type": "Point", "coordinates": [1, 2]}}
+    Path("(g).geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature] * 2}))
+    alidade.do("open (g).geojson", "export b.gpkg")
+    rows = sql("b.gpkg", 'SELECT id, Name, name_, day, list FROM "layer_(g)"')
+    assert [[*row[:4], json.loads(row[4])] for row in rows] == [list(values.values())] * 2

@@ -1,39 +1,22 @@
-import os
-import subprocess
-import time
-
 import pytest
 
-from support import Alidade, box, read_shapes, sql, write_vector
-
-
-@pytest.fixture(scope="module")
-def display():
-    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 2600x1500x24 -nolisten tcp -noreset".split(),
-                              stdout=subprocess.PIPE, text=True)
-    yield ":" + server.stdout.readline().strip()
-    server.terminate()
-    server.wait()
+from support import BARE_DESKTOP, Alidade, becomes, box, find_windows, read_shapes, sql, write_vector, xdotool
 
 
 class Window(Alidade):
     """Shows 0 to 100 each way. Places are in those units, and may lie beyond the map, in the panels."""
 
     def __init__(self, display, scale):
-        # GTK frees little at exit, and a bare X server makes it warn.
-        super().__init__("--window", DISPLAY=display, GDK_SCALE=str(scale), GTK_A11Y="none", G_DEBUG="fatal-criticals",
-                         DBUS_SESSION_BUS_ADDRESS="disabled:", GSETTINGS_BACKEND="memory",
-                         ASAN_OPTIONS="detect_leaks=0")
+        super().__init__("--window", DISPLAY=display, GDK_SCALE=str(scale), **BARE_DESKTOP)
         self.display, self.unit = display, 5 * scale
         self.do("open " + write_vector("a.gpkg", [box(10, 10, 30), box(60, 10, 30)], height=[1.5, 2.5]))
         self.origin = self.do(f"size {500 * scale} {500 * scale}")["origin"]
         self.do("view 0 0 100 100", "frame")
-        self.id = self.xdotool(f"search --sync --onlyvisible --pid {self.process.pid}").split()[-1]
+        self.id = find_windows(display)[-1]
         self.xdotool(f"windowfocus --sync {self.id}")
 
     def xdotool(self, words):
-        return subprocess.check_output(["xdotool", *words.split()], env=os.environ | {"DISPLAY": self.display},
-                                       text=True, timeout=30)
+        return xdotool(self.display, words)
 
     def at(self, x, y, then=""):
         left, top = self.origin[0] + x * self.unit, self.origin[1] + (100 - y) * self.unit
@@ -49,13 +32,6 @@ def window(display, request):
     window = Window(display, getattr(request, "param", 1))
     yield window
     assert window.finish() == 0
-
-
-def becomes(read, expected):
-    deadline = time.monotonic() + 20
-    while read() != expected and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert read() == expected
 
 
 @pytest.mark.parametrize("window", [1, 2], indirect=True)
@@ -81,19 +57,31 @@ def test_a_typed_value_is_saved_even_without_enter(window):
     becomes(lambda: sql("a.gpkg", "SELECT height FROM things"), [(7.25,), (2.5,)])
 
 
+def test_undo_in_a_field_takes_back_typing_and_then_edits(window):
+    window.do("filter 'height > 0'", "select fid 1", "add-field floors integer", "set floors 3", "select none")
+    window.at(25, 25, "click 1")
+    becomes(window.selected, [1])
+    window.at(150, 74, "click 1 key ctrl+a 9 Tab sleep 0.3 key 4 ctrl+z End 8 Tab")
+    window.at(150, 74, "click 1 key ctrl+s")
+    becomes(lambda: window.do("layers")["layers"][0]["unsaved"], False)
+    assert window.column("height") == [9, 2.5] and window.column("floors") == [38, None]
+    window.xdotool("key ctrl+z")
+    becomes(lambda: window.column("floors"), [3, None])
+    assert window.column("height") == [9, 2.5]
+
+
 def test_the_wheel_zooms_at_the_pointer(window):
     window.at(90, 40, "click --repeat 3 4")
     becomes(lambda: window.do("pick 250 450")["hits"][:1] and window.do("snap 450 300")["kind"], "vertex")
     assert window.do("snap 450 300")["x"] == 90
 
 
-def test_closing_offers_to_save(display):
+@pytest.mark.parametrize("keys, heights", [("Return", [9, 9]), ("alt+d", [1.5, 2.5])])
+def test_closing_offers_to_save_or_discard(display, keys, heights):
     window = Window(display, 1)
     window.do("select all", "set height 9")
     window.at(50, 90, "click 1 key ctrl+q sleep 1")
-    assert sql("a.gpkg", "SELECT height FROM things") == [(1.5,), (2.5,)]
     # Older toolkits give the question a window of its own.
-    question = max(window.xdotool(f"search --onlyvisible --pid {window.process.pid}").split(), key=int)
-    window.xdotool(f"windowfocus --sync {question} key Return")
-    window.process.wait(30)
-    assert sql("a.gpkg", "SELECT height FROM things") == [(9,), (9,)]
+    window.xdotool(f"windowfocus --sync {find_windows(display)[-1]} key {keys}")
+    assert window.process.wait(30) == 1
+    assert [height for height, in sql("a.gpkg", "SELECT height FROM things")] == heights

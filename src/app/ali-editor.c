@@ -154,6 +154,7 @@ ali_editor_calculate (AliEditor *self, const char *field, const char *expression
 {
   AliVectorLayer *layer = ali_editor_get_editable (self, error);
   g_autoptr (AliExpression) formula = NULL;
+  const AliBitset *rows;
   const AliTable *table;
   AliColumn *column;
 
@@ -165,9 +166,9 @@ ali_editor_calculate (AliEditor *self, const char *field, const char *expression
     formula = ali_expression_new (expression, table, error);
 
   /* An empty selection is no error: a script may well find no rows to correct. */
+  rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer));
   return formula != NULL &&
-         apply (self, ali_calculate_command_new (
-                          layer, column, ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer)), formula, error));
+         (rows->count == 0 || apply (self, ali_calculate_command_new (layer, column, rows, formula, error)));
 }
 
 gboolean

@@ -4,6 +4,11 @@
 
 #include "io/ali-geopackage.h"
 
+enum
+{
+  RETRY_MS = 20
+};
+
 GPtrArray *
 ali_list_unsaved_layers (AliMap *map)
 {
@@ -26,6 +31,7 @@ ali_is_saving (AliMap *map)
 
 typedef struct
 {
+  AliMap *map;
   GPtrArray *layers;
   guint next;
   GError *error;
@@ -36,6 +42,7 @@ free_saving (gpointer data)
 {
   Saving *saving = data;
 
+  g_object_unref (saving->map);
   g_ptr_array_unref (saving->layers);
   g_free (saving);
 }
@@ -55,28 +62,58 @@ on_saved (GObject *layer, GAsyncResult *result, gpointer data)
   save_next (task);
 }
 
+/* Reading one layer of a file locks the others. */
+static gboolean
+is_being_read (AliMap *map, const char *path)
+{
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    if (ali_layer_is_loading (ali_map_get_layer (map, i)) &&
+        g_str_equal (ali_layer_get_path (ali_map_get_layer (map, i)), path))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+try_again (gpointer data)
+{
+  g_autoptr (GTask) task = data;
+
+  save_next (task);
+}
+
 static void
 save_next (GTask *task)
 {
   Saving *saving = g_task_get_task_data (task);
 
-  while (saving->next < saving->layers->len &&
-         !ali_layer_has_unsaved_edits (g_ptr_array_index (saving->layers, saving->next)))
-    saving->next++;
-  if (saving->next < saving->layers->len)
-    ali_vector_layer_save_async (g_ptr_array_index (saving->layers, saving->next++), on_saved, g_object_ref (task));
-  else if (saving->error != NULL)
+  for (; saving->next < saving->layers->len; saving->next++)
+    {
+      AliLayer *layer = g_ptr_array_index (saving->layers, saving->next);
+
+      /* While it waited its turn, the user may have removed it, and so discarded its edits. */
+      if (!ali_map_find_position (saving->map, layer, NULL) || !ali_layer_has_unsaved_edits (layer))
+        continue;
+      if (is_being_read (saving->map, ali_layer_get_path (layer)) || ali_is_saving (saving->map))
+        g_timeout_add_once (RETRY_MS, try_again, g_object_ref (task));
+      else
+        {
+          saving->next++;
+          ali_vector_layer_save_async (ALI_VECTOR_LAYER (layer), on_saved, g_object_ref (task));
+        }
+      return;
+    }
+  if (saving->error != NULL)
     g_task_return_error (task, saving->error);
   else
     g_task_return_boolean (task, TRUE);
 }
 
 void
-ali_save_layers_async (GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data)
+ali_save_layers_async (AliMap *map, GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
 
-  g_task_set_task_data (task, g_memdup2 (&(Saving){ .layers = g_ptr_array_ref (layers) }, sizeof (Saving)),
+  g_task_set_task_data (task, g_memdup2 (&(Saving){ g_object_ref (map), g_ptr_array_ref (layers) }, sizeof (Saving)),
                         free_saving);
   save_next (task);
 }

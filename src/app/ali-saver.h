@@ -11,8 +11,8 @@ GPtrArray *ali_list_unsaved_layers (AliMap *map);
 /* Whether any layer is being written. */
 gboolean ali_is_saving (AliMap *map);
 
-/* Saves each of @layers in turn, since they may share a file. One that fails does not keep the others from saving. */
-void ali_save_layers_async (GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data);
+/* Saves each of @layers in turn, after any other save. One that fails does not keep the others from saving. */
+void ali_save_layers_async (AliMap *map, GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data);
 
 /* Writes @layer, edits included, to a new file. The path may be relative. */
 void ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data);

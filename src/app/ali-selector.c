@@ -106,8 +106,8 @@ take_hit (AliSelector *self, const AliHit *hit, AliSelectMode mode)
 
       ali_bitset_put (rows, hit->row, TRUE);
       combine (ALI_FEATURE_LAYER (hit->layer), rows, mode);
+      ali_map_set_active (self->map, hit->layer);
     }
-  ali_map_set_active (self->map, hit->layer);
 }
 
 static void

@@ -24,7 +24,8 @@ typedef struct
 
 AliSelector *ali_selector_new (AliMap *map);
 
-/* Selects the first of @hits and activates its layer. With @underneath, it takes the one below the selected one. */
+/* Selects the first of @hits and, unless it is a raster cell, activates its layer. With @underneath, it takes the one
+ * below the selected one. */
 void ali_selector_click (AliSelector *self, GArray *hits, AliPoint position, AliSelectMode mode, gboolean underneath);
 
 const AliClick *ali_selector_get_click (AliSelector *self);

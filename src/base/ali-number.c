@@ -30,9 +30,10 @@ ali_number_format (double value, int decimals)
   g_autofree char *format = g_strdup_printf ("%%.%df", decimals);
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   GString *text = g_string_new (g_ascii_formatd (digits, sizeof digits, fabs (value) < 1e15 ? format : "%g", value));
-  gssize start = digits[0] == '-';
+  gssize start = digits[0] == '-', length = (gssize) strspn (digits + start, "0123456789");
 
-  for (gssize at = start + (gssize) strspn (digits + start, "0123456789") - 3; at > start; at -= 3)
+  /* Four digits stay together, since they are often a year. */
+  for (gssize at = start + length - 3; length > 4 && at > start; at -= 3)
     g_string_insert (text, at, "\u00a0");
   return g_string_free (text, FALSE);
 }

@@ -3,5 +3,6 @@ sources = files(
   'ali-error.c',
   'ali-number.c',
   'ali-parallel.c',
+  'ali-paths.c',
   'ali-sort.c',
 )

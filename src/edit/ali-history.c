@@ -87,24 +87,16 @@ ali_history_redo (AliHistory *self, GError **error)
   return step (self, &self->undone, &self->done, _ ("There is nothing to redo."), error);
 }
 
-static const char *
-next_label (GQueue *steps)
+const AliCommand *
+ali_history_peek_undo (AliHistory *self)
 {
-  const AliCommand *next = g_queue_peek_head (steps);
-
-  return next != NULL ? next->label : NULL;
+  return g_queue_peek_head (&self->done);
 }
 
-const char *
-ali_history_get_undo_label (AliHistory *self)
+const AliCommand *
+ali_history_peek_redo (AliHistory *self)
 {
-  return next_label (&self->done);
-}
-
-const char *
-ali_history_get_redo_label (AliHistory *self)
-{
-  return next_label (&self->undone);
+  return g_queue_peek_head (&self->undone);
 }
 
 static void

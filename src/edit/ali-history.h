@@ -15,9 +15,9 @@ void ali_history_apply (AliHistory *self, AliCommand *command);
 gboolean ali_history_undo (AliHistory *self, GError **error);
 gboolean ali_history_redo (AliHistory *self, GError **error);
 
-/* The label of the step that would be undone or redone, or NULL if there is none. */
-const char *ali_history_get_undo_label (AliHistory *self);
-const char *ali_history_get_redo_label (AliHistory *self);
+/* The step that would be undone or redone, or NULL if there is none. */
+const AliCommand *ali_history_peek_undo (AliHistory *self);
+const AliCommand *ali_history_peek_redo (AliHistory *self);
 
 /* Drops the steps of a layer that has left the map. */
 void ali_history_forget (AliHistory *self, AliLayer *layer);

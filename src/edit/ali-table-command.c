@@ -104,7 +104,8 @@ ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType
 
   if (name[0] == '\0')
     return ali_fail_null (error, ALI_ERROR_INVALID, _ ("A field needs a name."));
-  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL)
+  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL ||
+      ali_vector_layer_reserves_name (layer, name))
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), name);
 
   self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });

@@ -159,12 +159,6 @@ ali_crs_get_code (const AliCrs *self)
   return self->code;
 }
 
-gboolean
-ali_crs_is_geographic (const AliCrs *self)
-{
-  return self->geographic;
-}
-
 double
 ali_crs_metres_per_unit (const AliCrs *self, double y)
 {

@@ -17,8 +17,6 @@ const char *ali_crs_get_wkt (const AliCrs *self);
 /* Such as "EPSG:4326", or NULL if no authority knows this system. */
 const char *ali_crs_get_code (const AliCrs *self);
 
-gboolean ali_crs_is_geographic (const AliCrs *self);
-
 /* The length of one step along X. For degrees that depends on @y, the latitude. */
 double ali_crs_metres_per_unit (const AliCrs *self, double y);
 

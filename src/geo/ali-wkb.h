@@ -61,9 +61,3 @@ ali_wkb_from_bytes (GBytes *bytes)
 {
   return (AliWkb){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
 }
-
-static inline gboolean
-ali_wkb_equal (AliWkb a, AliWkb b)
-{
-  return a.size == b.size && (a.size == 0 || memcmp (a.data, b.data, a.size) == 0);
-}

@@ -255,8 +255,8 @@ choose_bands (AliGdalRaster *self)
 }
 
 AliLayer *
-ali_gdal_raster_layer_new (GDALDatasetH dataset, const char *name, const char *path, GPtrArray *warnings,
-                           GError **error)
+ali_gdal_raster_layer_new (GDALDatasetH dataset, const char *name, const char *path, const char *address,
+                           GPtrArray *warnings, GError **error)
 {
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (AliGdalRaster) self = g_object_new (ali_gdal_raster_get_type (), NULL);
@@ -265,7 +265,7 @@ ali_gdal_raster_layer_new (GDALDatasetH dataset, const char *name, const char *p
   double grid[6];
 
   self->file = dataset;
-  self->cells = ali_gdal_open (path, GDAL_OF_RASTER, NULL, error);
+  self->cells = ali_gdal_open (address, GDAL_OF_RASTER, NULL, error);
   if (self->cells == NULL)
     return NULL;
   choose_bands (self);

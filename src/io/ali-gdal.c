@@ -107,7 +107,8 @@ ali_gdal_open (const char *path, guint flags, const char *encoding, GError **err
   g_autofree char *address = g_strconcat (has_extension (path, "zip") ? "/vsizip/" : "", path, NULL);
   g_autofree char *code_page = encoding != NULL ? g_strconcat ("@ENCODING=", encoding, NULL) : NULL;
   /* The @ keeps a driver from warning of an option that is meant for another. */
-  const char *const options[] = { "@DOWNLOAD_SCHEMA=NO", "@WRITE_GFS=NO", code_page, NULL };
+  const char *const options[] = { "@DOWNLOAD_SCHEMA=NO", "@WRITE_GFS=NO", "@ARRAY_AS_STRING=YES",
+                                  "@DATE_AS_STRING=YES", code_page,       NULL };
   const char *const *drivers = has_extension (path, "vrt") ? (const char *[]){ "VRT", NULL } : file_drivers;
   GDALDatasetH dataset = GDALOpenEx (address, flags, drivers, options, NULL);
 

@@ -5,17 +5,40 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "base/ali-paths.h"
+#include "base/ali-sort.h"
 #include "io/ali-ogr-fields.h"
 
-/* The option that gives one of the file's own columns a name that no field has. */
-static char *
-name_column (const AliTable *table, const char *option, const char *usual)
+/* Adds a name to @taken, and returns it: @wanted, or something like it if SQLite would mistake that for another. */
+static const char *
+take_name (GPtrArray *taken, const char *wanted)
 {
-  g_autoptr (GString) name = g_string_new (usual);
+  GString *name = g_string_new (wanted);
 
-  while (ali_table_find (table, name->str, NULL) != NULL)
-    g_string_append_c (name, '_');
-  return g_strconcat (option, "=", name->str, NULL);
+  for (guint i = 0; i < taken->len;)
+    if (g_ascii_strcasecmp (name->str, g_ptr_array_index (taken, i++)) == 0)
+      {
+        g_string_append_c (name, '_');
+        i = 0;
+      }
+  g_ptr_array_add (taken, g_string_free (name, FALSE));
+  return g_ptr_array_index (taken, taken->len - 1);
+}
+
+/* GeoJSON and views may repeat an id, which a key cannot. */
+static gboolean
+can_keep_fids (const AliGeometryStore *store)
+{
+  guint32 n_rows = ali_geometry_store_get_count (store);
+  g_autofree guint64 *keys = g_new (guint64, n_rows + 1);
+
+  for (guint32 row = 0; row < n_rows; row++)
+    keys[row] = ali_sort_key_from_integer (ali_geometry_store_get_fid (store, row));
+  ali_sort_keys (keys, NULL, n_rows);
+  for (guint32 i = 0; i < n_rows; i++)
+    if (keys[i] == ali_sort_key_from_integer (OGRNullFID) || (i > 0 && keys[i] == keys[i - 1]))
+      return FALSE;
+  return TRUE;
 }
 
 /* The type that all of the geometries have, since other programs treat a layer of mixed ones with less care. */
@@ -35,20 +58,32 @@ find_type (const AliGeometryStore *store)
   return common;
 }
 
+/* The fields, then one for the source's ids if they cannot be the key. */
 static OGRLayerH
 create_layer (GDALDatasetH dataset, const AliVectorContent *content)
 {
   g_auto (OGRSpatialReferenceH) reference = ali_gdal_reference_new (content->crs);
-  g_autofree char *key = name_column (content->table, "FID", "fid");
-  g_autofree char *shape = name_column (content->table, "GEOMETRY_NAME", "geom");
-  OGRLayerH layer = GDALDatasetCreateLayer (dataset, content->name, reference, find_type (content->store),
-                                            (char *[]){ key, shape, NULL });
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  guint n_fields = ali_table_n_columns (content->table), n_written = n_fields + !can_keep_fids (content->store);
+  /* GDAL refuses a name that begins with punctuation, or like the format's own tables. */
+  gboolean plain = !g_ascii_ispunct (content->name[0]) &&
+                   !g_regex_match_simple ("^(gpkg|sqlite_|rtree_)", content->name, G_REGEX_CASELESS, 0);
+  g_autofree char *name = g_strconcat (plain ? "" : "layer_", content->name, NULL), *key = NULL, *shape = NULL;
+  OGRLayerH layer;
 
-  for (guint i = 0; layer != NULL && i < ali_table_n_columns (content->table); i++)
+  for (guint i = 0; i < n_written; i++)
+    take_name (names, i < n_fields ? ali_table_field (content->table, i)->name : "source_fid");
+  key = g_strconcat ("FID=", take_name (names, "fid"), NULL);
+  shape = g_strconcat ("GEOMETRY_NAME=", take_name (names, "geom"), NULL);
+  layer = GDALDatasetCreateLayer (dataset, name, reference, find_type (content->store), (char *[]){ key, shape, NULL });
+  for (guint i = 0; layer != NULL && i < n_written; i++)
     {
-      g_auto (OGRFieldDefnH) field = ali_ogr_field_new (ali_table_field (content->table, i));
+      AliField field = i < n_fields ? *ali_table_field (content->table, i) : (AliField){ .type = ALI_FIELD_INTEGER };
+      g_auto (OGRFieldDefnH) definition = NULL;
 
-      if (OGR_L_CreateField (layer, field, FALSE) != OGRERR_NONE)
+      field.name = g_ptr_array_index (names, i);
+      definition = ali_ogr_field_new (&field);
+      if (OGR_L_CreateField (layer, definition, FALSE) != OGRERR_NONE)
         return NULL;
     }
   return layer;
@@ -59,7 +94,11 @@ write_row (OGRLayerH layer, const AliVectorContent *content, guint32 row)
 {
   g_auto (OGRFeatureH) feature = OGR_F_Create (OGR_L_GetLayerDefn (layer));
 
-  OGR_F_SetFID (feature, ali_geometry_store_get_fid (content->store, row));
+  if (OGR_F_GetFieldCount (feature) > (int) ali_table_n_columns (content->table))
+    OGR_F_SetFieldInteger64 (feature, (int) ali_table_n_columns (content->table),
+                             ali_geometry_store_get_fid (content->store, row));
+  else
+    OGR_F_SetFID (feature, ali_geometry_store_get_fid (content->store, row));
   if (ali_geometry_store_get (content->store, row).size > 0)
     OGR_F_SetGeometryDirectly (feature, ali_ogr_geometry_new (ali_geometry_store_get (content->store, row)));
   for (guint i = 0; i < ali_table_n_columns (content->table); i++)
@@ -112,6 +151,9 @@ ali_geopackage_export (const AliVectorContent *content, const char *path, GError
   if (g_file_query_exists (target, NULL))
     return ali_fail (error, ALI_ERROR_REFUSED,
                      _ ("A file of that name exists, and an export never replaces one. Choose another name."));
+  if (ali_is_lone_document (path))
+    return ali_fail (error, ALI_ERROR_REFUSED,
+                     _ ("The sandbox hides the files beside it. Reach it through its folder."));
   if (g_access (folder, W_OK) != 0)
     return ali_fail (error, ALI_ERROR_UNWRITABLE, "%s.", g_strerror (errno));
   if (write_file (content, staged_path, error) && flush (staged_path, error) &&

@@ -4,13 +4,15 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "io/ali-geopackage-cell.h"
+#include "io/ali-geopackage-table.h"
 #include "io/ali-ogr-fields.h"
-#include "io/ali-sqlite.h"
 
 typedef struct
 {
   const AliVectorContent *content;
   AliGdalTrap *trap;
+  GDALDatasetH dataset;
   OGRLayerH layer;
   sqlite3 *database;
 } Save;
@@ -34,7 +36,7 @@ find_field (const Save *save, const AliColumn *column)
 }
 
 static gboolean
-is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, const int *indices)
+is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, AliRowReader *reader)
 {
   const AliUnsaved *unsaved = save->content->unsaved;
   GBytes *replaced = g_hash_table_lookup (unsaved->geometries, GUINT_TO_POINTER (row));
@@ -42,17 +44,16 @@ is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, const int *ind
       replaced != NULL ? ali_wkb_from_bytes (replaced) : ali_geometry_store_get (save->content->store, row));
   g_autoptr (GBytes) loaded = ali_ogr_geometry_to_bytes (geometry);
   g_autoptr (GBytes) found = ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature));
-  g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
 
   for (guint i = 0; i < ali_table_n_columns (unsaved->fields); i++)
     {
       const AliColumn *column = ali_table_column (unsaved->fields, i);
       const AliUnsavedCells *cells = g_hash_table_lookup (unsaved->columns, column);
       AliValue value =
-          ali_column_get (cells != NULL && ali_bitset_has (cells->rows, row) ? cells->stored : column, row);
+                   ali_column_get (cells != NULL && ali_bitset_has (cells->rows, row) ? cells->stored : column, row),
+               in_file;
 
-      if (!ali_value_equal (value,
-                            ali_ogr_read_value (&reader, feature, indices[i], ali_column_get_field (column)->type)))
+      if (!ali_row_reader_get (reader, i, &in_file) || !ali_value_equal (value, in_file))
         return FALSE;
     }
   return g_bytes_equal (loaded, found);
@@ -62,18 +63,12 @@ is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, const int *ind
 static gboolean
 check_rows (const Save *save, GError **error)
 {
-  const AliTable *fields = save->content->unsaved->fields;
   g_autoptr (AliBitset) rows = ali_unsaved_get_rows (save->content->unsaved);
-  g_autofree int *indices = g_new0 (int, ali_table_n_columns (fields) + 1);
+  g_auto (AliRowReader) reader = { 0 };
 
-  for (guint i = 0; i < ali_table_n_columns (fields); i++)
-    {
-      indices[i] = find_field (save, ali_table_column (fields, i));
-      if (indices[i] < 0)
-        return ali_fail (error, ALI_ERROR_CONFLICT,
-                         _ ("Another program has removed the field “%s”. Export the layer to keep your edits."),
-                         ali_table_field (fields, i)->name);
-    }
+  if (!ali_row_reader_init (&reader, save->dataset, save->layer, save->content->unsaved->fields))
+    return ali_fail (error, ALI_ERROR_CONFLICT,
+                     _ ("Another program has removed a field. Export the layer to keep your edits."));
   for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + 1))
     {
       gint64 fid = ali_geometry_store_get_fid (save->content->store, row);
@@ -81,7 +76,7 @@ check_rows (const Save *save, GError **error)
 
       if (!check (save, OGRERR_NONE, error))
         return FALSE;
-      if (feature == NULL || !is_as_loaded (save, feature, row, indices))
+      if (feature == NULL || !ali_row_reader_seek (&reader, fid) || !is_as_loaded (save, feature, row, &reader))
         return ali_fail (
             error, ALI_ERROR_CONFLICT,
             _ ("Another program has changed or deleted feature %lld. Export the layer to keep your edits."),
@@ -154,35 +149,6 @@ write_geometries (const Save *save, GError **error)
   return TRUE;
 }
 
-static void
-bind_value (sqlite3_stmt *statement, AliFieldType type, AliValue value)
-{
-  enum
-  {
-    SECONDS_END = sizeof "2024-12-31T23:59:00" - 1
-  };
-
-  if (value.type == ALI_VALUE_NULL)
-    sqlite3_bind_null (statement, 1);
-  else if (value.type == ALI_VALUE_REAL)
-    sqlite3_bind_double (statement, 1, value.as.real);
-  else if (value.type != ALI_VALUE_TEXT)
-    sqlite3_bind_int64 (statement, 1, value.as.integer);
-  else if (type == ALI_FIELD_BINARY)
-    {
-      int size;
-      GByte *bytes = CPLHexToBinary (value.as.text, &size);
-
-      sqlite3_bind_blob (statement, 1, bytes, size, VSIFree);
-    }
-  else if (type == ALI_FIELD_DATETIME && strchr (value.as.text, '.') == NULL) /* the standard asks for milliseconds */
-    sqlite3_bind_text (statement, 1,
-                       g_strdup_printf ("%.*s.000%s", SECONDS_END, value.as.text, value.as.text + SECONDS_END), -1,
-                       g_free);
-  else
-    sqlite3_bind_text (statement, 1, value.as.text, -1, SQLITE_STATIC);
-}
-
 static gboolean
 write_cells (const Save *save, const AliColumn *column, const AliBitset *rows, GError **error)
 {
@@ -197,7 +163,7 @@ write_cells (const Save *save, const AliColumn *column, const AliBitset *rows, G
   for (guint32 row = ali_bitset_next (rows, 0); going && row < rows->size; row = ali_bitset_next (rows, row + 1))
     {
       sqlite3_reset (statement);
-      bind_value (statement, field->type, ali_column_get (column, row));
+      ali_cell_bind (statement, field->type, ali_column_get (column, row));
       sqlite3_bind_int64 (statement, 2, ali_geometry_store_get_fid (save->content->store, row));
       going = sqlite3_step (statement) == SQLITE_DONE;
     }
@@ -226,35 +192,71 @@ write_columns (const Save *save, GError **error)
   return check_sql (save, result == SQLITE_OK, error);
 }
 
+/* Triggers and generated columns change cells too. Unknown to the layer, they would pass for another program's work. */
+static void
+find_amendments (const Save *save, GArray *amendments)
+{
+  const AliTable *table = save->content->table;
+  g_autoptr (AliBitset) rows = ali_unsaved_get_rows (save->content->unsaved);
+  g_auto (AliRowReader) reader = { 0 };
+
+  if (!ali_row_reader_init (&reader, save->dataset, save->layer, table))
+    return;
+  for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + 1))
+    {
+      if (!ali_row_reader_seek (&reader, ali_geometry_store_get_fid (save->content->store, row)))
+        continue;
+      for (guint i = 0; i < ali_table_n_columns (table); i++)
+        {
+          AliValue value;
+
+          if (ali_row_reader_get (&reader, i, &value) &&
+              !ali_value_equal (value, ali_column_get (ali_table_column (table, i), row)))
+            ali_amendments_add (amendments, ali_table_column (table, i), row, value);
+        }
+    }
+}
+
+static gboolean
+write_all (const Save *save, GArray *amendments, GError **error)
+{
+  if (!check (save, GDALDatasetStartTransaction (save->dataset, FALSE), error))
+    return FALSE;
+  if (check_rows (save, error) && write_fields (save, error) && write_geometries (save, error) &&
+      write_columns (save, error))
+    {
+      find_amendments (save, amendments);
+      if (check (save, GDALDatasetCommitTransaction (save->dataset), error))
+        return TRUE;
+    }
+  GDALDatasetRollbackTransaction (save->dataset);
+  return FALSE;
+}
+
 gboolean
-ali_geopackage_save (const AliVectorContent *content, const char *path, const char *name, GError **error)
+ali_geopackage_save (const AliVectorContent *content, const char *path, const char *name, GArray *amendments,
+                     GError **error)
 {
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_auto (GDALDatasetH) dataset = NULL;
-  Save save = { content, trap };
+  g_autoptr (GError) failure = NULL;
+  OGRLayerH layer;
 
-  if (ali_unsaved_is_empty (content->unsaved, content->table))
-    return TRUE;
   if (g_access (path, W_OK) != 0)
     return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("%s. Export the layer to keep your edits."), g_strerror (errno));
-  dataset = ali_gdal_open (path, GDAL_OF_VECTOR | GDAL_OF_UPDATE, NULL, error);
-  if (dataset == NULL)
-    return FALSE;
-  if (ali_gdal_is_geopackage (dataset))
-    save.layer = GDALDatasetGetLayerByName (dataset, name);
-  if (save.layer == NULL)
-    return ali_fail (error, ALI_ERROR_CONFLICT,
-                     _ ("The file no longer has this layer. Export the layer to keep your edits."));
-  if (!OGR_L_TestCapability (save.layer, OLCRandomWrite) || *OGR_L_GetFIDColumn (save.layer) == '\0')
-    return ali_fail (error, ALI_ERROR_REFUSED,
-                     _ ("It is a view, or a table without a key. Export the layer to keep your edits."));
-  save.database = ali_sqlite_borrow (dataset);
-
-  if (!check (&save, GDALDatasetStartTransaction (dataset, FALSE), error))
-    return FALSE;
-  if (check_rows (&save, error) && write_fields (&save, error) && write_geometries (&save, error) &&
-      write_columns (&save, error) && check (&save, GDALDatasetCommitTransaction (dataset), error))
-    return TRUE;
-  GDALDatasetRollbackTransaction (dataset);
+  dataset = ali_gdal_open (path, GDAL_OF_VECTOR | GDAL_OF_UPDATE, NULL, &failure);
+  if (dataset != NULL)
+    {
+      layer = GDALDatasetGetLayerByName (dataset, name);
+      if (layer == NULL || !ali_geopackage_is_table (dataset, layer))
+        return ali_fail (error, ALI_ERROR_CONFLICT,
+                         _ ("The file no longer has this layer. Export the layer to keep your edits."));
+      if (write_all (&(Save){ content, trap, dataset, layer, ali_sqlite_borrow (dataset) }, amendments, &failure))
+        return TRUE;
+    }
+  if (strstr (failure->message, sqlite3_errstr (SQLITE_BUSY)) != NULL)
+    return ali_fail (error, ALI_ERROR_UNWRITABLE,
+                     _ ("Another program has locked the file. Save again when it is done."));
+  g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;
 }

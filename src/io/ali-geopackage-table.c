@@ -1,135 +1,212 @@
 #include "io/ali-geopackage-table.h"
 
+#include <glib/gi18n.h>
+
+#include "io/ali-geopackage-cell.h"
 #include "io/ali-ogr-fields.h"
-#include "io/ali-sqlite.h"
 
 enum
 {
   PROGRESS_ROWS = 4096
 };
 
-#define DATE_FORM "0000-00-00"
-#define SECONDS_FORM DATE_FORM "T00:00:00"
-#define DATETIME_FORM SECONDS_FORM ".000Z"
-
-/* Whether @text is like @form, in which 0 stands for any digit. */
-static gboolean
-has_form (const char *text, const char *form)
-{
-  for (; *form != '\0'; form++, text++)
-    if (*form == '0' ? !g_ascii_isdigit (*text) : *text != *form)
-      return FALSE;
-  return *text == '\0';
-}
-
-static int
-two_digits (const char *text)
-{
-  return (text[0] - '0') * 10 + text[1] - '0';
-}
-
-static gboolean
-is_real_day (const char *text)
-{
-  return g_date_valid_dmy (two_digits (text + 8), two_digits (text + 5),
-                           two_digits (text) * 100 + two_digits (text + 2));
-}
-
-static gboolean
-read_datetime (const char *text, GString *spelling, AliValue *value)
-{
-  if (!has_form (text, DATETIME_FORM) || !is_real_day (text) || two_digits (text + 11) > 23 ||
-      two_digits (text + 14) > 59 || two_digits (text + 17) > 59)
-    return FALSE;
-  if (g_str_has_suffix (text, ".000Z"))
-    *value = ALI_TEXT (
-        g_string_append_c (g_string_truncate (g_string_assign (spelling, text), strlen (SECONDS_FORM)), 'Z')->str);
-  return TRUE;
-}
-
-static gboolean
-read_text (const char *text, AliFieldType type, GString *spelling, AliValue *value)
-{
-  *value = ALI_TEXT (text);
-  if (type == ALI_FIELD_TEXT)
-    return g_utf8_validate (text, -1, NULL);
-  if (type == ALI_FIELD_DATE)
-    return has_form (text, DATE_FORM) && is_real_day (text);
-  return type == ALI_FIELD_DATETIME && read_datetime (text, spelling, value);
-}
-
-static gboolean
-read_integer (gint64 integer, const AliField *field, AliValue *value)
-{
-  if (field->type == ALI_FIELD_BOOLEAN)
-    {
-      *value = ALI_BOOLEAN (integer);
-      return integer == 0 || integer == 1;
-    }
-  *value = ALI_INTEGER (integer);
-  return field->type == ALI_FIELD_INTEGER &&
-         (field->bits == 0 || integer == (field->bits == 16 ? (gint16) integer : (gint32) integer));
-}
-
-/* Returns whether the cell is stored as the standard says. */
-static gboolean
-read_cell (sqlite3_value *cell, const AliField *field, GString *spelling, AliValue *value)
-{
-  switch (sqlite3_value_type (cell))
-    {
-    case SQLITE_NULL:
-      *value = ALI_NULL;
-      return TRUE;
-    case SQLITE_INTEGER:
-      return read_integer (sqlite3_value_int64 (cell), field, value);
-    case SQLITE_FLOAT:
-      *value = ALI_REAL (sqlite3_value_double (cell));
-      return field->type == ALI_FIELD_REAL;
-    case SQLITE_TEXT:
-      return read_text ((const char *) sqlite3_value_text (cell), field->type, spelling, value);
-    default:
-      return FALSE;
-    }
-}
-
 static sqlite3_stmt *
-select_all (GDALDatasetH dataset, OGRLayerH layer, const AliTable *table)
+ask_about (GDALDatasetH dataset, OGRLayerH layer, const char *sql)
 {
-  sqlite3 *database = ali_sqlite_borrow (dataset);
-  sqlite3_str *sql = sqlite3_str_new (database);
   sqlite3_stmt *statement = NULL;
 
-  sqlite3_str_appendf (sql, "SELECT t.\"%w\"", OGR_L_GetFIDColumn (layer));
-  for (guint i = 0; i < ali_table_n_columns (table); i++)
-    sqlite3_str_appendf (sql, ", t.\"%w\"", ali_table_field (table, i)->name);
-  sqlite3_str_appendf (sql, " FROM \"%w\" AS t ORDER BY 1", OGR_L_GetName (layer));
-  sqlite3_prepare_v2 (database, sqlite3_str_value (sql), -1, &statement, NULL);
-  sqlite3_free (sqlite3_str_finish (sql));
+  sqlite3_prepare_v2 (ali_sqlite_borrow (dataset), sql, -1, &statement, NULL);
+  sqlite3_bind_text (statement, 1, OGR_L_GetName (layer), -1, SQLITE_STATIC);
   return statement;
 }
 
-AliTable *
-ali_geopackage_read_table (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store, AliProgress *progress)
+gboolean
+ali_geopackage_is_table (GDALDatasetH dataset, OGRLayerH layer)
 {
-  g_autoptr (AliTable) table = ali_ogr_table_new (layer);
-  g_autoptr (sqlite3_stmt) statement = select_all (dataset, layer, table);
-  g_autoptr (GString) spelling = g_string_new (NULL);
-  guint32 n_rows = ali_geometry_store_get_count (store);
+  g_autoptr (sqlite3_stmt) statement = NULL;
 
-  for (guint32 row = 0; row < n_rows; row++)
+  if (!ali_gdal_is_geopackage (dataset) || *OGR_L_GetFIDColumn (layer) == '\0')
+    return FALSE;
+  statement =
+      ask_about (dataset, layer, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE");
+  return sqlite3_step (statement) == SQLITE_ROW;
+}
+
+/* The second column follows SQLite's rules of affinity. A column without any would keep typed digits as text, so an
+ * undo could not bring a number back. */
+#define COLUMNS_SQL                                                                                                    \
+  "SELECT name, iif(type LIKE '%INT%', 'integer', iif(type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%'"  \
+  " OR type LIKE '%DATE%' OR type LIKE '%TIME%', 'text', 'real')), hidden > 0 OR type = '' FROM pragma_table_xinfo(?)"
+
+AliTable *
+ali_geopackage_list_fields (GDALDatasetH dataset, OGRLayerH layer)
+{
+  g_autoptr (sqlite3_stmt) columns = ask_about (dataset, layer, COLUMNS_SQL);
+  g_autoptr (AliTable) known = ali_ogr_table_new (layer);
+  AliTable *table = ali_table_new ();
+
+  while (sqlite3_step (columns) == SQLITE_ROW)
     {
-      if (sqlite3_step (statement) != SQLITE_ROW ||
-          sqlite3_column_int64 (statement, 0) != ali_geometry_store_get_fid (store, row) ||
-          (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, n_rows, NULL)))
-        return NULL;
-      for (guint i = 0; i < ali_table_n_columns (table); i++)
-        {
-          AliValue value;
+      AliField field = { .name = (const char *) sqlite3_column_text (columns, 0) };
+      int index = OGR_FD_GetFieldIndex (OGR_L_GetLayerDefn (layer), field.name);
 
-          if (!read_cell (sqlite3_column_value (statement, (int) i + 1), ali_table_field (table, i), spelling, &value))
-            return NULL;
-          ali_column_append (ali_table_column (table, i), value);
+      if (g_ascii_strcasecmp (field.name, OGR_L_GetFIDColumn (layer)) == 0 ||
+          g_ascii_strcasecmp (field.name, OGR_L_GetGeometryColumn (layer)) == 0)
+        continue;
+      if (index >= 0)
+        field = *ali_table_field (known, index);
+      else
+        ali_field_type_parse ((const char *) sqlite3_column_text (columns, 1), &field.type, NULL);
+      /* SQLite keeps a double in a FLOAT column too. */
+      if (field.type == ALI_FIELD_REAL)
+        field.bits = 0;
+      field.read_only |= sqlite3_column_int (columns, 2);
+      ali_table_add (table, ali_column_new (&field, 0));
+    }
+  return table;
+}
+
+static gboolean
+prepare (AliRowReader *self, GDALDatasetH dataset, OGRLayerH layer, const AliTable *fields, const char *ending)
+{
+  sqlite3 *database = ali_sqlite_borrow (dataset);
+  sqlite3_str *sql = sqlite3_str_new (database);
+
+  *self = (AliRowReader){ .fields = fields, .texts = g_string_chunk_new (256) };
+  /* Without the "t.", SQLite would take the name of a missing column for a string. */
+  sqlite3_str_appendf (sql, "SELECT t.\"%w\"", OGR_L_GetFIDColumn (layer));
+  for (guint i = 0; i < ali_table_n_columns (fields); i++)
+    sqlite3_str_appendf (sql, ", t.\"%w\"", ali_table_field (fields, i)->name);
+  sqlite3_str_appendf (sql, " FROM \"%w\" AS t", OGR_L_GetName (layer));
+  sqlite3_str_appendf (sql, ending, OGR_L_GetFIDColumn (layer));
+  sqlite3_prepare_v2 (database, sqlite3_str_value (sql), -1, &self->statement, NULL);
+  sqlite3_free (sqlite3_str_finish (sql));
+  return self->statement != NULL;
+}
+
+gboolean
+ali_row_reader_init (AliRowReader *self, GDALDatasetH dataset, OGRLayerH layer, const AliTable *fields)
+{
+  return prepare (self, dataset, layer, fields, " WHERE t.\"%w\" = ?");
+}
+
+void
+ali_row_reader_clear (AliRowReader *self)
+{
+  sqlite3_finalize (self->statement);
+  g_clear_pointer (&self->texts, g_string_chunk_free);
+}
+
+/* A statement without a parameter scans the table, and has to come to @fid next. */
+gboolean
+ali_row_reader_seek (AliRowReader *self, gint64 fid)
+{
+  if (sqlite3_bind_parameter_count (self->statement) > 0)
+    {
+      sqlite3_reset (self->statement);
+      sqlite3_bind_int64 (self->statement, 1, fid);
+    }
+  g_string_chunk_clear (self->texts);
+  return sqlite3_step (self->statement) == SQLITE_ROW && sqlite3_column_int64 (self->statement, 0) == fid;
+}
+
+gboolean
+ali_row_reader_get (AliRowReader *self, guint field, AliValue *value)
+{
+  return ali_cell_read (sqlite3_column_value (self->statement, (int) field + 1), ali_table_field (self->fields, field),
+                        self->texts, value);
+}
+
+static gboolean
+has_ascending_fids (const AliGeometryStore *store)
+{
+  for (guint32 row = 1; row < ali_geometry_store_get_count (store); row++)
+    if (ali_geometry_store_get_fid (store, row) <= ali_geometry_store_get_fid (store, row - 1))
+      return FALSE;
+  return TRUE;
+}
+
+/* Where a cell does not fit, it widens that column's field instead, and the table is to be read again. */
+static void
+append_row (AliRowReader *reader, AliTable *table, gboolean *widened)
+{
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      AliValue value;
+
+      if (ali_row_reader_get (reader, i, &value))
+        ali_column_append (ali_table_column (table, i), value);
+      else
+        {
+          g_autoptr (AliColumn) narrow = ali_table_column (table, i);
+          AliField field = ali_cell_widen (ali_column_get_field (narrow));
+
+          table->columns->pdata[i] = ali_column_new (&field, 0);
+          *widened = TRUE;
         }
     }
-  return sqlite3_step (statement) == SQLITE_DONE ? g_steal_pointer (&table) : NULL;
+}
+
+static gboolean
+read_rows (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store, AliTable *table, gboolean *widened,
+           AliProgress *progress, GError **error)
+{
+  guint32 n_rows = ali_geometry_store_get_count (store), row = 0;
+  g_auto (AliRowReader) reader = { 0 };
+  gboolean prepared = has_ascending_fids (store) ? prepare (&reader, dataset, layer, table, " ORDER BY t.\"%w\"")
+                                                 : ali_row_reader_init (&reader, dataset, layer, table);
+  int code;
+
+  for (; prepared && row < n_rows && ali_row_reader_seek (&reader, ali_geometry_store_get_fid (store, row)); row++)
+    {
+      if (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, n_rows, error))
+        return FALSE;
+      append_row (&reader, table, widened);
+    }
+  code = sqlite3_errcode (ali_sqlite_borrow (dataset));
+  if (prepared && row == n_rows)
+    return TRUE;
+  if (code == SQLITE_ROW || code == SQLITE_DONE)
+    return ali_fail (error, ALI_ERROR_CONFLICT, _ ("Another program changed the file while it was being read."));
+  return ali_fail (error, ALI_ERROR_UNREADABLE, "%s", sqlite3_errmsg (ali_sqlite_borrow (dataset)));
+}
+
+static void
+warn_of_changes (const AliTable *declared, const AliTable *table, const char *layer, AliProgress *progress)
+{
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      const AliField *before = ali_table_field (declared, i), *after = ali_table_field (table, i);
+
+      if (after->read_only && !before->read_only && before->type != ALI_FIELD_BINARY)
+        ali_progress_warn (progress,
+                           _ ("The field “%s” of “%s” holds data that is not UTF-8 text, so it is read-only."),
+                           after->name, layer);
+      else if (after->type != before->type && !before->read_only)
+        ali_progress_warn (progress,
+                           _ ("Some values in the field “%s” of “%s” are not of its type, so it is read as text."),
+                           after->name, layer);
+    }
+}
+
+AliTable *
+ali_geopackage_read_table (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store, AliProgress *progress,
+                           GError **error)
+{
+  g_autoptr (AliTable) declared = ali_geopackage_list_fields (dataset, layer);
+  g_autoptr (AliTable) table = ali_table_copy (declared);
+
+  for (gboolean widened = TRUE; widened;)
+    {
+      g_autoptr (AliTable) fields = g_steal_pointer (&table);
+
+      table = ali_table_new ();
+      for (guint i = 0; i < ali_table_n_columns (fields); i++)
+        ali_table_add (table, ali_column_new (ali_table_field (fields, i), 0));
+      widened = FALSE;
+      if (!read_rows (dataset, layer, store, table, &widened, progress, error))
+        return NULL;
+    }
+  warn_of_changes (declared, table, OGR_L_GetName (layer), progress);
+  return g_steal_pointer (&table);
 }

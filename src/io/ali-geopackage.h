@@ -6,7 +6,8 @@
 
 /* Writes the unsaved edits to the layer called @name, in one transaction, and nothing else. Fails, having changed
  * nothing, if another program has changed one of the same features. */
-gboolean ali_geopackage_save (const AliVectorContent *content, const char *path, const char *name, GError **error);
+gboolean ali_geopackage_save (const AliVectorContent *content, const char *path, const char *name, GArray *amendments,
+                              GError **error);
 
 /* Writes a new file, which appears only once it is whole. Never replaces one. */
 gboolean ali_geopackage_export (const AliVectorContent *content, const char *path, GError **error);

@@ -41,6 +41,7 @@ column_new (OGRFieldDefnH definition)
       }
   if (OGR_Fld_GetType (definition) == OFTString)
     field.width = OGR_Fld_GetWidth (definition);
+  field.read_only = field.type == ALI_FIELD_BINARY;
   return ali_column_new (&field, 0);
 }
 

@@ -22,7 +22,8 @@ struct _AliOgrSource
   GObject parent_instance;
 
   char *path, *name;
-  gboolean is_geopackage;
+  gboolean is_table; /* of a GeoPackage */
+  char *key_name, *geometry_name;
   guint64 expected_rows; /* 0 if unknown */
 
   AliOgrFile *file; /* until all is read */
@@ -138,12 +139,6 @@ stream_geometries (AliOgrSource *self, AliGeometryStore *store, AliProgress *pro
 }
 
 static gboolean
-fail_as_changed (GError **error)
-{
-  return ali_fail (error, ALI_ERROR_CONFLICT, _ ("Another program changed the file while it was being read."));
-}
-
-static gboolean
 append_feature (AliGeometryStore *store, OGRFeatureH feature, GError **error)
 {
   g_autoptr (GBytes) wkb = ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature));
@@ -151,41 +146,35 @@ append_feature (AliGeometryStore *store, OGRFeatureH feature, GError **error)
   return append_geometry (store, OGR_F_GetFID (feature), ali_wkb_from_bytes (wkb), error);
 }
 
-/* Reads the attributes. The geometries go into @growing or, if that is NULL, are those of @whole. */
-static AliTable *
-read_rows (AliOgrSource *self, AliGeometryStore *growing, const AliGeometryStore *whole, AliProgress *progress,
-           GError **error)
+/* Fills @table too, which has either all of the fields or none. */
+static gboolean
+read_rows (AliOgrSource *self, AliGeometryStore *store, AliTable *table, AliProgress *progress, GError **error)
 {
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  g_autoptr (AliTable) table = ali_ogr_table_new (self->layer);
   g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
-  guint32 row = 0;
 
-  OGR_L_SetIgnoredFields (self->layer, (const char *[]){ growing != NULL ? NULL : "OGR_GEOMETRY", NULL });
   OGR_L_ResetReading (self->layer);
-  for (;; row++)
+  for (guint32 row = 0;; row++)
     {
       g_auto (OGRFeatureH) feature = OGR_L_GetNextFeature (self->layer);
 
       if (!ali_gdal_trap_check (trap, TRUE, ALI_ERROR_UNREADABLE, error) ||
           (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, self->expected_rows, error)))
-        return NULL;
+        return FALSE;
       if (feature == NULL)
         break;
-      if (growing != NULL && !append_feature (growing, feature, error))
-        return NULL;
-      if (row >= ali_geometry_store_get_count (whole) ||
-          OGR_F_GetFID (feature) != ali_geometry_store_get_fid (whole, row))
-        return fail_as_changed (error), NULL;
+      if (!append_feature (store, feature, error))
+        return FALSE;
       for (guint i = 0; i < ali_table_n_columns (table); i++)
         ali_column_append (ali_table_column (table, i),
                            ali_ogr_read_value (&reader, feature, (int) i, ali_table_field (table, i)->type));
     }
-  if (row != ali_geometry_store_get_count (whole))
-    return fail_as_changed (error), NULL;
   if (reader.mended_any)
     ali_progress_warn (progress, _ ("Some text in “%s” is not UTF-8, and shows as “�”."), self->name);
-  return g_steal_pointer (&table);
+  if (OGR_FD_GetGeomFieldCount (OGR_L_GetLayerDefn (self->layer)) > 1)
+    ali_progress_warn (progress, _ ("“%s” has several geometry columns. Only the first is shown and exported."),
+                       self->name);
+  return TRUE;
 }
 
 static gboolean
@@ -195,16 +184,18 @@ read_features (AliVectorSource *source, AliGeometryStore *store, AliTable **tabl
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  g_autoptr (AliTable) read = self->is_table ? ali_table_new () : ali_ogr_table_new (self->layer);
 
   if (!check_count (self->expected_rows, error))
     return FALSE;
-  if (self->is_geopackage && self->expected_rows >= TWO_PASS_ROWS && *OGR_L_GetFIDColumn (self->layer) != '\0' &&
-      OGR_L_GetGeomType (self->layer) != wkbNone)
+  if (self->is_table && self->expected_rows >= TWO_PASS_ROWS && OGR_L_GetGeomType (self->layer) != wkbNone)
     {
       self->file = g_atomic_rc_box_acquire (file);
       return stream_geometries (self, store, progress, error);
     }
-  *table = read_rows (self, store, store, progress, error);
+  if (read_rows (self, store, read, progress, error))
+    *table = self->is_table ? ali_geopackage_read_table (file->dataset, self->layer, store, progress, error)
+                            : g_steal_pointer (&read);
   return *table != NULL;
 }
 
@@ -214,23 +205,30 @@ read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress 
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
-  AliTable *table = ali_geopackage_read_table (file->dataset, self->layer, store, progress);
 
-  return table != NULL ? table : read_rows (self, NULL, store, progress, error);
+  return ali_geopackage_read_table (file->dataset, self->layer, store, progress, error);
+}
+
+static gboolean
+reserves_name (AliVectorSource *source, const char *name)
+{
+  const AliOgrSource *self = ALI_OGR_SOURCE (source);
+
+  return g_ascii_strcasecmp (name, self->key_name) == 0 || g_ascii_strcasecmp (name, self->geometry_name) == 0;
 }
 
 static gboolean
 check_writable (AliVectorSource *source, GError **error)
 {
-  return ALI_OGR_SOURCE (source)->is_geopackage ||
+  return ALI_OGR_SOURCE (source)->is_table ||
          ali_fail (error, ALI_ERROR_REFUSED,
-                   _ ("Only a GeoPackage can be saved in place. Export the layer to one to keep the edits."));
+                   _ ("Only a table in a GeoPackage can be saved in place. Export the layer to keep the edits."));
 }
 
 static gboolean
-save (AliVectorSource *source, const AliVectorContent *content, GError **error)
+save (AliVectorSource *source, const AliVectorContent *content, GArray *amendments, GError **error)
 {
-  return ali_geopackage_save (content, ALI_OGR_SOURCE (source)->path, ALI_OGR_SOURCE (source)->name, error);
+  return ali_geopackage_save (content, ALI_OGR_SOURCE (source)->path, ALI_OGR_SOURCE (source)->name, amendments, error);
 }
 
 static void
@@ -240,6 +238,7 @@ vector_source_init (AliVectorSourceInterface *iface)
   iface->read_table = read_table;
   iface->check_writable = check_writable;
   iface->save = save;
+  iface->reserves_name = reserves_name;
 }
 
 static void
@@ -249,6 +248,8 @@ ali_ogr_source_finalize (GObject *object)
 
   g_free (self->path);
   g_free (self->name);
+  g_free (self->key_name);
+  g_free (self->geometry_name);
   g_clear_pointer (&self->file, ali_ogr_file_unref);
   G_OBJECT_CLASS (ali_ogr_source_parent_class)->finalize (object);
 }
@@ -277,11 +278,15 @@ ali_ogr_layer_new (AliOgrFile *file, int index, const char *path)
 
   self->path = g_strdup (path);
   self->name = g_strdup (info.name);
-  self->is_geopackage = ali_gdal_is_geopackage (file->dataset);
+  self->is_table = ali_geopackage_is_table (file->dataset, layer);
+  self->key_name = g_strdup (OGR_L_GetFIDColumn (layer));
+  self->geometry_name = g_strdup (OGR_L_GetGeometryColumn (layer));
   self->expected_rows = MAX (count, 0);
   self->file = g_atomic_rc_box_acquire (file);
   self->layer = layer;
   if (OGR_L_TestCapability (layer, OLCFastGetExtent) && OGR_L_GetExtent (layer, &envelope, FALSE) == OGRERR_NONE)
     info.extent = (AliBox){ envelope.MinX, envelope.MinY, envelope.MaxX, envelope.MaxY };
-  return ali_vector_layer_new (&info, ALI_VECTOR_SOURCE (self), ali_ogr_table_new (layer));
+  return ali_vector_layer_new (&info, ALI_VECTOR_SOURCE (self),
+                               self->is_table ? ali_geopackage_list_fields (file->dataset, layer)
+                                              : ali_ogr_table_new (layer));
 }

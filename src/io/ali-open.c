@@ -1,9 +1,11 @@
 #include "io/ali-open.h"
 
+#include <cpl_string.h>
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "base/ali-paths.h"
 #include "io/ali-gdal-raster.h"
 #include "io/ali-las-header.h"
 #include "io/ali-las-source.h"
@@ -28,6 +30,9 @@ check_readable (const AliOpenRequest *request, GError **error)
 
   if (g_stat (request->path, &status) != 0 || g_access (request->path, R_OK) != 0)
     return ali_fail (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno));
+  if (ali_is_lone_document (request->path))
+    return ali_fail (error, ALI_ERROR_REFUSED,
+                     _ ("The sandbox hides the files beside it. Reach it through its folder."));
   if (!S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode))
     return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It is neither a file nor a folder."));
   if (S_ISREG (status.st_mode) && status.st_size == 0)
@@ -54,6 +59,24 @@ add_layer (GPtrArray *layers, AliLayer *layer)
   return layer != NULL;
 }
 
+/* A GeoPackage with several raster tables has no bands of its own. */
+static gboolean
+add_subdatasets (GDALDatasetH container, const char *path, GPtrArray *layers, GPtrArray *warnings, GError **error)
+{
+  for (guint number = 1;; number++)
+    {
+      g_autofree char *key = g_strdup_printf ("SUBDATASET_%u_NAME", number);
+      const char *address = CSLFetchNameValue (GDALGetMetadata (container, "SUBDATASETS"), key);
+      GDALDatasetH dataset = address != NULL ? ali_gdal_open (address, GDAL_OF_RASTER, NULL, error) : NULL;
+
+      if (dataset == NULL)
+        return address == NULL;
+      if (!add_layer (layers,
+                      ali_gdal_raster_layer_new (dataset, strrchr (address, ':') + 1, path, address, warnings, error)))
+        return FALSE;
+    }
+}
+
 static gboolean
 open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *layers, GPtrArray *warnings, GError **error)
 {
@@ -73,9 +96,11 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
       /* A raster is read while the vector layers are, so it cannot share their dataset. */
       dataset = layers->len == 0 ? g_steal_pointer (&file->dataset)
                                  : ali_gdal_open (request->path, GDAL_OF_RASTER, NULL, error);
-      return dataset != NULL &&
-             add_layer (layers, ali_gdal_raster_layer_new (dataset, stem, request->path, warnings, error));
+      return dataset != NULL && add_layer (layers, ali_gdal_raster_layer_new (dataset, stem, request->path,
+                                                                              request->path, warnings, error));
     }
+  if (ali_gdal_is_geopackage (dataset) && !add_subdatasets (dataset, request->path, layers, warnings, error))
+    return FALSE;
   return layers->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
 }
 

@@ -1,6 +1,7 @@
 sources = files(
   'ali-gdal-raster.c',
   'ali-gdal.c',
+  'ali-geopackage-cell.c',
   'ali-geopackage-export.c',
   'ali-geopackage-save.c',
   'ali-geopackage-table.c',

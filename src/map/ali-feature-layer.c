@@ -74,11 +74,24 @@ ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *ind
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_ROWS | ALI_CHANGED_SELECTION);
 }
 
+static gboolean
+has_lost_a_field (const AliExpression *expression, const AliTable *table)
+{
+  g_autoptr (AliExpression) again =
+      expression != NULL ? ali_expression_new (ali_expression_get_text (expression), table, NULL) : NULL;
+
+  return expression != NULL && (again == NULL || !ali_expression_equal (expression, again));
+}
+
 void
 ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table)
 {
   ali_table_free (priv (self)->table);
   priv (self)->table = table;
+  if (has_lost_a_field (priv (self)->filter, table))
+    ali_feature_layer_set_filter (self, NULL, NULL);
+  if (has_lost_a_field (priv (self)->style->expression, table))
+    ali_feature_layer_set_style (self, &(AliStyleRequest){ .color = ali_color_for_category (0) }, NULL);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FIELDS);
 }
 

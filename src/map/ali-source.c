@@ -18,3 +18,29 @@ static void
 ali_raster_source_default_init (AliRasterSourceInterface *iface)
 {
 }
+
+static void
+clear_amendment (gpointer data)
+{
+  const AliAmendment *amendment = data;
+
+  if (amendment->value.type == ALI_VALUE_TEXT)
+    g_free ((char *) amendment->value.as.text);
+}
+
+GArray *
+ali_amendments_new (void)
+{
+  GArray *amendments = g_array_new (FALSE, FALSE, sizeof (AliAmendment));
+
+  g_array_set_clear_func (amendments, clear_amendment);
+  return amendments;
+}
+
+void
+ali_amendments_add (GArray *amendments, AliColumn *column, guint32 row, AliValue value)
+{
+  g_array_append_vals (
+      amendments,
+      &(AliAmendment){ column, row, value.type == ALI_VALUE_TEXT ? ALI_TEXT (g_strdup (value.as.text)) : value }, 1);
+}

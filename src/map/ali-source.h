@@ -17,6 +17,18 @@ typedef struct
   const AliUnsaved *unsaved;
 } AliVectorContent;
 
+/* A cell that the source changed of its own accord during a save. */
+typedef struct
+{
+  AliColumn *column;
+  guint32 row;
+  AliValue value;
+} AliAmendment;
+
+/* An array of AliAmendment, which keeps copies of their texts. */
+GArray *ali_amendments_new (void);
+void ali_amendments_add (GArray *amendments, AliColumn *column, guint32 row, AliValue value);
+
 #define ALI_TYPE_VECTOR_SOURCE (ali_vector_source_get_type ())
 G_DECLARE_INTERFACE (AliVectorSource, ali_vector_source, ALI, VECTOR_SOURCE, GObject)
 
@@ -33,7 +45,10 @@ struct _AliVectorSourceInterface
   gboolean (*check_writable) (AliVectorSource *self, GError **error);
 
   /* Writes all of the unsaved edits, or none. */
-  gboolean (*save) (AliVectorSource *self, const AliVectorContent *content, GError **error);
+  gboolean (*save) (AliVectorSource *self, const AliVectorContent *content, GArray *amendments, GError **error);
+
+  /* Whether the source needs @name for a column of its own, such as the key. Any thread. */
+  gboolean (*reserves_name) (AliVectorSource *self, const char *name);
 };
 
 #define ALI_TYPE_CLOUD_SOURCE (ali_cloud_source_get_type ())

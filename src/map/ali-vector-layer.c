@@ -15,6 +15,7 @@ struct _AliVectorLayer
   AliVectorSource *source;
   AliGeometryStore *store;
   AliUnsaved *unsaved; /* NULL until the layer has loaded */
+  gboolean exported;   /* and not edited since */
 };
 
 G_DEFINE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI_TYPE_FEATURE_LAYER)
@@ -248,6 +249,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
       ali_unsaved_note_geometry (self->unsaved, rows[i], geometries[i], after);
       ali_geometry_store_replace (self->store, rows[i], after);
     }
+  self->exported = FALSE;
   ali_index_update (index, self->store, rows, n_rows, left.area);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
@@ -268,6 +270,7 @@ ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guin
       ali_column_set (column, rows[i], after);
       ali_column_set (values, i, before);
     }
+  self->exported = FALSE;
   ali_feature_layer_follow_cells (
       layer, ali_feature_layer_describe (layer, ALI_CHANGED_CELLS | ALI_CHANGED_STATUS, rows, n_rows));
 }
@@ -277,6 +280,7 @@ ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column)
 {
   AliTable *table = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)));
 
+  self->exported = FALSE;
   if (!g_ptr_array_remove (table->columns, column))
     ali_table_add (table, ali_column_ref (column));
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), table);
@@ -297,12 +301,25 @@ ali_vector_layer_check_writable (AliVectorLayer *self, GError **error)
   return ALI_VECTOR_SOURCE_GET_IFACE (self->source)->check_writable (self->source, error);
 }
 
+gboolean
+ali_vector_layer_reserves_name (AliVectorLayer *self, const char *name)
+{
+  return ALI_VECTOR_SOURCE_GET_IFACE (self->source)->reserves_name (self->source, name);
+}
+
+gboolean
+ali_vector_layer_is_kept_by_export (AliVectorLayer *self)
+{
+  return self->exported && !ali_vector_layer_check_writable (self, NULL);
+}
+
 typedef struct
 {
   AliVectorContent content;
   char *name;
   AliExportFunc export_func; /* NULL for a save */
   char *path;
+  GArray *amendments;
 } Writing;
 
 static void
@@ -312,6 +329,7 @@ free_writing (gpointer data)
 
   g_free (writing->name);
   g_free (writing->path);
+  g_array_unref (writing->amendments);
   g_free (writing);
 }
 
@@ -322,11 +340,29 @@ write_content (GTask *task, gpointer layer, gpointer data, GCancellable *cancell
   const Writing *writing = data;
   GError *error = NULL;
 
-  if (writing->export_func != NULL ? writing->export_func (&writing->content, writing->path, &error)
-                                   : ALI_VECTOR_SOURCE_GET_IFACE (source)->save (source, &writing->content, &error))
+  if (writing->export_func != NULL
+          ? writing->export_func (&writing->content, writing->path, &error)
+          : ALI_VECTOR_SOURCE_GET_IFACE (source)->save (source, &writing->content, writing->amendments, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
+}
+
+static void
+amend (AliVectorLayer *self, const GArray *amendments)
+{
+  AliChange change = ALI_CHANGE_NONE;
+
+  for (guint i = 0; i < amendments->len; i++)
+    {
+      const AliAmendment *amendment = &g_array_index (amendments, AliAmendment, i);
+
+      ali_column_set (amendment->column, amendment->row, amendment->value);
+      change = ali_change_merge (
+          change, ali_feature_layer_describe (ALI_FEATURE_LAYER (self), ALI_CHANGED_CELLS, &amendment->row, 1));
+    }
+  if (amendments->len > 0)
+    ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self), change);
 }
 
 static void
@@ -341,7 +377,9 @@ on_written (GObject *layer, GAsyncResult *result, gpointer data)
     {
       ali_unsaved_free (self->unsaved);
       self->unsaved = ali_unsaved_new (writing->content.table, ali_geometry_store_get_count (self->store));
+      amend (self, writing->amendments);
     }
+  self->exported |= error == NULL && writing->export_func != NULL;
   ali_layer_set_state (ALI_LAYER (self), ALI_LAYER_READY);
   if (error != NULL)
     g_task_return_error (task, error);
@@ -366,7 +404,10 @@ ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const c
       return;
     }
   writing = g_new (Writing, 1);
-  *writing = (Writing){ .name = g_strdup (ali_layer_get_name (layer)), .export_func = func, .path = g_strdup (path) };
+  *writing = (Writing){ .name = g_strdup (ali_layer_get_name (layer)),
+                        .export_func = func,
+                        .path = g_strdup (path),
+                        .amendments = ali_amendments_new () };
   writing->content = (AliVectorContent){ writing->name, ali_layer_get_crs (layer), self->store,
                                          ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)), self->unsaved };
   ali_layer_set_state (layer, ALI_LAYER_SAVING);

@@ -27,6 +27,12 @@ gboolean ali_layer_has_unsaved_edits (AliLayer *layer);
 /* Fails if the layer's format cannot be saved in place. */
 gboolean ali_vector_layer_check_writable (AliVectorLayer *self, GError **error);
 
+/* Whether the layer cannot be saved in place, but has been exported as it is now. */
+gboolean ali_vector_layer_is_kept_by_export (AliVectorLayer *self);
+
+/* Whether no field may have this name, because the file uses it. */
+gboolean ali_vector_layer_reserves_name (AliVectorLayer *self, const char *name);
+
 /* Writes the edits to the source. If that fails they stay unsaved. */
 void ali_vector_layer_save_async (AliVectorLayer *self, GAsyncReadyCallback callback, gpointer user_data);
 

@@ -80,7 +80,7 @@ save (AliScript *script, const AliArguments *arguments, GError **error)
   if (layer == NULL)
     return FALSE;
   g_ptr_array_add (layers, g_object_ref (layer));
-  ali_save_layers_async (layers, ali_script_keep_result, &result);
+  ali_save_layers_async (script->map, layers, ali_script_keep_result, &result);
   return ali_save_finish (ali_script_wait (&result), error);
 }
 

@@ -177,7 +177,9 @@ ali_field_accept (const AliField *self, AliValue *value, GStringChunk *texts, GE
   g_autofree char *shown = NULL;
   const char *objection;
 
-  if (given.type == ALI_VALUE_NULL)
+  if (self->read_only)
+    objection = _ ("it is read-only");
+  else if (given.type == ALI_VALUE_NULL)
     objection = self->required ? _ ("it needs a value") : NULL;
   else
     objection = types[self->type].accept (self, value, texts);

@@ -24,6 +24,7 @@ typedef struct
   guint bits;  /* of a number in the file: 16, 32, or 0 for the full 64 */
   guint width; /* most characters of a text, or 0 for any number */
   gboolean required;
+  gboolean read_only; /* the file works it out, or its values could not be written back as they were */
 } AliField;
 
 const char *ali_field_type_get_name (AliFieldType type);

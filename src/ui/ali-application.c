@@ -14,6 +14,7 @@ start_toolkit (void)
   /* Without a GPU, GTK's own GL renderer is several times slower than Cairo. */
   if (g_getenv ("GSK_RENDERER") == NULL && ali_headless_is_software ())
     g_setenv ("GSK_RENDERER", "cairo", FALSE);
+  gtk_disable_setlocale ();
   if (gtk_init_check ())
     {
       gtk_window_set_default_icon_name ("alidade");
@@ -39,7 +40,7 @@ present_window (GtkApplication *application)
   GtkWindow *window = gtk_application_get_active_window (application);
 
   if (window == NULL)
-    window = GTK_WINDOW (ali_window_new (application, TRUE));
+    window = GTK_WINDOW (ali_window_new (application, FALSE));
   gtk_window_present (window);
   return ALI_WINDOW (window);
 }
@@ -89,7 +90,7 @@ ali_application_host (AliDriverFunc driver, gpointer data)
 
   if (!start_toolkit () || !g_application_register (G_APPLICATION (application), NULL, NULL))
     return FALSE;
-  window = g_object_ref (ali_window_new (application, FALSE));
+  window = g_object_ref (ali_window_new (application, TRUE));
   g_signal_connect_object (application, "window-removed", G_CALLBACK (g_cancellable_cancel), closed, G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (window));
   succeeded = driver (ali_window_get_editor (window), ali_window_get_canvas (window), ali_window_get_toolbox (window),

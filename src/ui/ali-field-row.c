@@ -10,6 +10,12 @@ enum
   LONGEST_EDITABLE_CHARS = 8000
 };
 
+/* A longer value gets a line of its own. */
+enum
+{
+  CHARS_BESIDE_NAME = 14
+};
+
 struct _AliFieldRow
 {
   GtkListBoxRow parent_instance;
@@ -30,6 +36,7 @@ static void
 show_value (AliFieldRow *self, AliValue value, gboolean editable)
 {
   g_autofree char *text = value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
+  gboolean is_long = g_utf8_strlen (text, -1) > CHARS_BESIDE_NAME;
 
   if (g_utf8_strlen (text, -1) > LONGEST_EDITABLE_CHARS)
     {
@@ -40,6 +47,9 @@ show_value (AliFieldRow *self, AliValue value, gboolean editable)
     gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
   g_object_set (self->entry, "editable", editable, "placeholder-text", value.type == ALI_VALUE_NULL ? "NULL" : "",
                 NULL);
+  g_object_set (gtk_widget_get_parent (GTK_WIDGET (self->entry)), "orientation",
+                is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->entry), is_long && editable ? text : NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "field.clear", editable && value.type != ALI_VALUE_NULL);
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
   self->typed = FALSE;
@@ -50,7 +60,7 @@ ali_field_row_refresh (AliFieldRow *self)
 {
   if (self->column != NULL && !self->typed)
     show_value (self, ali_column_get (self->column, self->row),
-                ALI_IS_VECTOR_LAYER (self->layer) && ali_column_get_field (self->column)->type != ALI_FIELD_BINARY);
+                ALI_IS_VECTOR_LAYER (self->layer) && !ali_column_get_field (self->column)->read_only);
 }
 
 static gboolean
@@ -113,6 +123,18 @@ revert (GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_widget_activate_action (widget, "view.focus", NULL);
 }
 
+/* The entry's own history would take back the showing of the value, and so empty the field. */
+static void
+undo (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliFieldRow *self = ALI_FIELD_ROW (widget);
+
+  if (!self->typed)
+    gtk_widget_activate_action (widget, "edit.undo", NULL);
+  self->typed = FALSE;
+  ali_field_row_refresh (self);
+}
+
 static void
 clear (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -144,6 +166,7 @@ ali_field_row_class_init (AliFieldRowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_focus_left);
   gtk_widget_class_install_action (widget_class, "field.revert", NULL, revert);
   gtk_widget_class_install_action (widget_class, "field.clear", NULL, clear);
+  gtk_widget_class_install_action (widget_class, "field.undo", NULL, undo);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "field.revert", NULL);
 }
 

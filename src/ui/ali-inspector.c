@@ -153,6 +153,15 @@ list_again (AliInspector *self)
   ali_widget_queue_update (self);
 }
 
+/* A feature's rows stay as they are, since the user may be typing in one. */
+static void
+on_click_changed (AliInspector *self)
+{
+  if (ALI_IS_RASTER_LAYER (find_subject (self).hit.layer))
+    self->listed.layer = NULL;
+  ali_widget_queue_update (self);
+}
+
 static void
 on_layer_changed (AliInspector *self, AliLayer *layer, const AliChange *change)
 {
@@ -185,7 +194,8 @@ ali_inspector_bind (AliInspector *self, AliEditor *editor)
   ali_widget_set_update (self, update);
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (list_again), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (ali_editor_get_selector (editor), "changed", G_CALLBACK (list_again), self,
+  g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (list_again), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ali_editor_get_selector (editor), "changed", G_CALLBACK (on_click_changed), self,
                            G_CONNECT_SWAPPED);
 }
 

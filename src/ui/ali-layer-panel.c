@@ -85,6 +85,16 @@ apply_filter (AliLayerPanel *self)
   show_problem (self, error);
 }
 
+/* Until the panel has caught up with a new active layer, the entry still holds the old one's filter. */
+static void
+on_filter_left (AliLayerPanel *self)
+{
+  const char *filter = get_features (self) != NULL ? ali_feature_layer_get_filter (get_features (self)) : NULL;
+
+  if (!self->filter_changed && !g_str_equal (filter != NULL ? filter : "", gtk_editable_get_text (self->filter)))
+    apply_filter (self);
+}
+
 static void
 clear_filter (AliLayerPanel *self)
 {
@@ -134,6 +144,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter);
   gtk_widget_class_bind_template_callback (widget_class, on_opacity_changed);
   gtk_widget_class_bind_template_callback (widget_class, apply_filter);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_left);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter);
 }
 

@@ -49,6 +49,15 @@ on_motion (gpointer controller, double x, double y, Input *input)
   ali_map_view_hover (input->view, ali_toolbox_is_busy (input->toolbox) || input->panning ? NULL : &pointer.pixel);
 }
 
+/* Space and the arrows are for the map that the pointer is over, not for the last button that was clicked. */
+static void
+on_enter (gpointer controller, double x, double y, Input *input)
+{
+  if (!ali_widget_is_typing (input->view))
+    gtk_widget_grab_focus (GTK_WIDGET (input->view));
+  on_motion (controller, x, y, input);
+}
+
 static void
 on_leave (Input *input)
 {
@@ -219,8 +228,8 @@ ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox)
       g_memdup2 (&(Input){ view, editor, ali_editor_get_map (editor), g_object_ref (toolbox) }, sizeof (Input));
 
   g_object_set_data_full (G_OBJECT (view), "ali-input", input, free_input);
-  g_object_connect (add (input, gtk_event_controller_motion_new ()), "signal::enter", on_motion, input,
-                    "signal::motion", on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
+  g_object_connect (add (input, gtk_event_controller_motion_new ()), "signal::enter", on_enter, input, "signal::motion",
+                    on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
   g_object_connect (add (input, gtk_gesture_click_new ()), "signal::pressed", on_pressed, input, NULL);
   g_object_connect (add (input, gtk_gesture_drag_new ()), "signal::drag-update", on_dragged, input, "signal::drag-end",
                     on_released, input, "swapped-signal::cancel", on_cancelled, input, NULL);

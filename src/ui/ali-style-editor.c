@@ -130,6 +130,22 @@ on_kind_chosen (AliStyleEditor *self)
 }
 
 static void
+on_field_chosen (AliStyleEditor *self)
+{
+  const AliStyle *style;
+
+  if (self->busy || self->layer == NULL || !uses_expression (self))
+    {
+      apply (self);
+      return;
+    }
+  style = ali_feature_layer_get_style (self->layer);
+  gtk_editable_set_text (GTK_EDITABLE (self->expression),
+                         style->expression != NULL ? ali_expression_get_text (style->expression) : "");
+  show_controls (self, NULL);
+}
+
+static void
 list_kinds (AliStyleEditor *self)
 {
   gboolean has_colors = ALI_IS_CLOUD_LAYER (self->layer) &&
@@ -220,7 +236,13 @@ static void
 show_palette (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer with_title)
 {
   const AliPalette *palette = ali_palette_find (gtk_string_object_get_string (gtk_list_item_get_item (item)), NULL);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
+  GtkWidget *box = gtk_list_item_get_child (item);
+
+  /* A click binds its row again, and must not lose the widget that it is on. */
+  if (box != NULL && g_object_get_data (G_OBJECT (box), "palette") == palette)
+    return;
+  box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
+  g_object_set_data (G_OBJECT (box), "palette", (gpointer) palette);
 
   gtk_box_append (GTK_BOX (box), ali_palette_swatch_new (palette));
   if (with_title != NULL)
@@ -265,6 +287,7 @@ ali_style_editor_class_init (AliStyleEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, classes);
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, problem);
   gtk_widget_class_bind_template_callback (widget_class, on_kind_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_field_chosen);
   gtk_widget_class_bind_template_callback (widget_class, apply);
 }
 

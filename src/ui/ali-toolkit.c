@@ -20,9 +20,8 @@ on_files_chosen (GObject *dialog, GAsyncResult *result, gpointer func)
 }
 
 static void
-on_file_named (GObject *dialog, GAsyncResult *result, gpointer func)
+pass_on_file (GObject *dialog, GFile *file, AliFilesFunc func)
 {
-  g_autoptr (GFile) file = gtk_file_dialog_save_finish (GTK_FILE_DIALOG (dialog), result, NULL);
   g_autoptr (GListStore) files = file != NULL ? g_list_store_new (G_TYPE_FILE) : NULL;
 
   if (file != NULL)
@@ -30,15 +29,33 @@ on_file_named (GObject *dialog, GAsyncResult *result, gpointer func)
   pass_on_files (dialog, G_LIST_MODEL (files), func);
 }
 
+static void
+on_file_named (GObject *dialog, GAsyncResult *result, gpointer func)
+{
+  g_autoptr (GFile) file = gtk_file_dialog_save_finish (GTK_FILE_DIALOG (dialog), result, NULL);
+
+  pass_on_file (dialog, file, func);
+}
+
+static void
+on_folder_chosen (GObject *dialog, GAsyncResult *result, gpointer func)
+{
+  g_autoptr (GFile) folder = gtk_file_dialog_select_folder_finish (GTK_FILE_DIALOG (dialog), result, NULL);
+
+  pass_on_file (dialog, folder, func);
+}
+
 void
-ali_choose_files (GtkWindow *parent, const char *title, const char *new_name, AliFilesFunc func)
+ali_choose_files (GtkWindow *parent, AliChoice choice, const char *title, const char *new_name, AliFilesFunc func)
 {
   g_autoptr (GtkFileDialog) dialog =
       g_object_new (GTK_TYPE_FILE_DIALOG, "title", title, "initial-name", new_name, NULL);
 
   g_object_set_data_full (G_OBJECT (dialog), "parent", g_object_ref (parent), g_object_unref);
-  if (new_name != NULL)
+  if (choice == ALI_CHOOSE_NEW_FILE)
     gtk_file_dialog_save (dialog, parent, NULL, on_file_named, func);
+  else if (choice == ALI_CHOOSE_FOLDER)
+    gtk_file_dialog_select_folder (dialog, parent, NULL, on_folder_chosen, func);
   else
     gtk_file_dialog_open_multiple (dialog, parent, NULL, on_files_chosen, func);
 }
@@ -63,15 +80,17 @@ on_chooser_response (GtkNativeDialog *chooser, int response, AliFilesFunc func)
 }
 
 void
-ali_choose_files (GtkWindow *parent, const char *title, const char *new_name, AliFilesFunc func)
+ali_choose_files (GtkWindow *parent, AliChoice choice, const char *title, const char *new_name, AliFilesFunc func)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      title, parent, new_name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  static const GtkFileChooserAction actions[] = { [ALI_CHOOSE_FILES] = GTK_FILE_CHOOSER_ACTION_OPEN,
+                                                  [ALI_CHOOSE_FOLDER] = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                                  [ALI_CHOOSE_NEW_FILE] = GTK_FILE_CHOOSER_ACTION_SAVE };
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, parent, actions[choice], NULL, NULL);
 
-  if (new_name != NULL)
+  if (choice == ALI_CHOOSE_NEW_FILE)
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), new_name);
   else
-    gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+    gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), choice == ALI_CHOOSE_FILES);
   g_signal_connect (chooser, "response", G_CALLBACK (on_chooser_response), func);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));

@@ -6,8 +6,15 @@
 
 typedef void (*AliFilesFunc) (GtkWindow *parent, GListModel *files);
 
-/* Asks for files to open or, given a @new_name to suggest, for one to write. Calls @func unless the user cancels. */
-void ali_choose_files (GtkWindow *parent, const char *title, const char *new_name, AliFilesFunc func);
+typedef enum
+{
+  ALI_CHOOSE_FILES,
+  ALI_CHOOSE_FOLDER,
+  ALI_CHOOSE_NEW_FILE
+} AliChoice;
+
+/* Calls @func unless the user cancels. @new_name is suggested for a new file. */
+void ali_choose_files (GtkWindow *parent, AliChoice choice, const char *title, const char *new_name, AliFilesFunc func);
 
 typedef struct
 {

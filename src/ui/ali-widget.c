@@ -5,7 +5,7 @@
 enum
 {
   TOAST_WIDTH_CHARS = 70,
-  CHARS_READ_IN_A_SECOND = 15
+  BYTES_READ_IN_A_SECOND = 15
 };
 
 typedef struct
@@ -56,30 +56,81 @@ ali_widget_follow (gpointer widget, gpointer source, const char *signal)
   g_signal_connect_object (source, signal, G_CALLBACK (ali_widget_queue_update), widget, G_CONNECT_SWAPPED);
 }
 
+typedef struct
+{
+  AdwToast *toast; /* NULL once it is dismissed */
+  GString *text;
+  gint64 shown_at;
+} News;
+
+static void
+free_news (gpointer data)
+{
+  News *news = data;
+
+  g_string_free (news->text, TRUE);
+  g_free (news);
+}
+
+static void
+on_dismissed (GObject *overlay, AdwToast *toast)
+{
+  News *news = g_object_get_data (overlay, "ali-news");
+
+  if (news->toast == toast)
+    news->toast = NULL;
+}
+
+static void
+show_news (AdwToastOverlay *overlay, const char *text)
+{
+  News *news = g_object_get_data (G_OBJECT (overlay), "ali-news");
+
+  if (news == NULL)
+    {
+      news = g_memdup2 (&(News){ .text = g_string_new (NULL) }, sizeof (News));
+      g_object_set_data_full (G_OBJECT (overlay), "ali-news", news, free_news);
+    }
+  if (news->toast == NULL || g_get_monotonic_time () - news->shown_at > G_TIME_SPAN_SECOND)
+    g_string_assign (news->text, text);
+  else if (strstr (news->text->str, text) == NULL)
+    g_string_append_printf (news->text, "\n%s", text);
+  if (news->toast != NULL)
+    adw_toast_dismiss (news->toast);
+
+  /* A toast's own title is markup, and is cut off after one line. */
+  news->shown_at = g_get_monotonic_time ();
+  news->toast =
+      g_object_new (ADW_TYPE_TOAST, "timeout", (guint) (2 + MIN (news->text->len / BYTES_READ_IN_A_SECOND, 30)), NULL);
+  adw_toast_set_custom_title (
+      news->toast, g_object_new (GTK_TYPE_LABEL, "label", news->text->str, "wrap", TRUE, "wrap-mode",
+                                 PANGO_WRAP_WORD_CHAR, "max-width-chars", TOAST_WIDTH_CHARS, "lines", 6, "ellipsize",
+                                 PANGO_ELLIPSIZE_END, "margin-top", 6, "margin-bottom", 6, NULL));
+  g_signal_connect_object (news->toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (overlay, news->toast);
+}
+
 void
 ali_widget_tell (gpointer widget, const char *format, ...)
 {
-  GtkWidget *overlay = ADW_IS_APPLICATION_WINDOW (widget) ? adw_application_window_get_content (widget)
-                                                          : gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
   g_autofree char *text = NULL;
-  AdwToast *toast;
   va_list arguments;
 
-  if (overlay == NULL)
-    return;
+  /* A worker may report to a window that has closed. */
+  if (ADW_IS_APPLICATION_WINDOW (widget) && gtk_window_get_application (widget) != NULL)
+    overlay = adw_application_window_get_content (widget);
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  if (overlay != NULL)
+    show_news (ADW_TOAST_OVERLAY (overlay), text);
+}
 
-  /* A toast's own title is markup, and is cut off after one line. */
-  toast = g_object_new (ADW_TYPE_TOAST, "timeout",
-                        (guint) (2 + MIN (g_utf8_strlen (text, -1) / CHARS_READ_IN_A_SECOND, 20)), "priority",
-                        ADW_TOAST_PRIORITY_HIGH, NULL);
-  adw_toast_set_custom_title (toast, g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
-                                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", TOAST_WIDTH_CHARS, "lines",
-                                                   6, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, "margin-top", 6,
-                                                   "margin-bottom", 6, NULL));
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+gboolean
+ali_widget_is_typing (gpointer widget)
+{
+  return GTK_IS_EDITABLE (gtk_root_get_focus (gtk_widget_get_root (widget)));
 }
 
 void

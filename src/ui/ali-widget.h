@@ -14,11 +14,14 @@ void ali_widget_set_update (gpointer widget, AliUpdateFunc update);
 void ali_widget_follow (gpointer widget, gpointer source, const char *signal);
 void ali_widget_queue_update (gpointer widget);
 
-/* Shows plain text in a toast. */
+/* Shows plain text in a toast, in place of the last one or, if that has only just come, together with it. */
 void ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* The same for an error, unless it is NULL or the user's own cancelling. */
 void ali_widget_report (gpointer widget, const GError *error);
+
+/* Whether the focus of the window that holds @widget is in an entry. */
+gboolean ali_widget_is_typing (gpointer widget);
 
 /* Removes every child of a GtkBox or GtkListBox. */
 void ali_widget_empty (GtkWidget *container);

@@ -9,22 +9,37 @@
 
 #define SHIFT_CONTROL (GDK_SHIFT_MASK | GDK_CONTROL_MASK)
 
+/* A step in a layer that the user is not looking at must not go unnoticed. */
+static void
+mention (AliWindow *self, const char *verb, const AliCommand *step)
+{
+  if (ALI_LAYER (step->layer) != ali_map_get_active (self->map))
+    ali_widget_tell (self, _ ("%s in “%s”: %s"), verb, ali_layer_get_name (ALI_LAYER (step->layer)), step->label);
+}
+
 static void
 undo (AliWindow *self, GError **error)
 {
-  ali_history_undo (ali_editor_get_history (self->editor), error);
+  AliHistory *history = ali_editor_get_history (self->editor);
+
+  if (ali_history_undo (history, error))
+    mention (self, _ ("Undone"), ali_history_peek_redo (history));
 }
 
 static void
 redo (AliWindow *self, GError **error)
 {
-  ali_history_redo (ali_editor_get_history (self->editor), error);
+  AliHistory *history = ali_editor_get_history (self->editor);
+
+  if (ali_history_redo (history, error))
+    mention (self, _ ("Redone"), ali_history_peek_undo (history));
 }
 
 static void
 select_all (AliWindow *self, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (self->map, error);
+  /* An entry with no text to select lets Ctrl+A through. */
+  AliFeatureLayer *layer = ali_widget_is_typing (self) ? NULL : ali_query_active (self->map, error);
 
   if (layer != NULL)
     ali_feature_layer_set_selection (layer, ali_query_all (layer));

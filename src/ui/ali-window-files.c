@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-saver.h"
+#include "ui/ali-portal.h"
 #include "ui/ali-sample.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-welcome.h"
@@ -23,13 +24,22 @@ on_opened (GObject *opener, GAsyncResult *result, gpointer data)
 static void
 open_path (AliWindow *self, const char *path)
 {
+  /* A second copy would cover the first, and its edits. */
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    if (g_str_equal (ali_layer_get_path (ali_map_get_layer (self->map, i)), path))
+      {
+        ali_map_set_active (self->map, ali_map_get_layer (self->map, i));
+        ali_widget_tell (self, _ ("“%s” is open already."), ali_layer_get_name (ali_map_get_layer (self->map, i)));
+        return;
+      }
   ali_opener_open_async (ali_editor_get_opener (self->editor), &(AliOpenRequest){ path }, ALI_STACK_BY_KIND, on_opened,
                          g_object_ref (self));
 }
 
-void
-ali_window_open (AliWindow *self, GListModel *files)
+static void
+open_reachable (GtkWindow *window, GListModel *files)
 {
+  AliWindow *self = ALI_WINDOW (window);
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
@@ -47,10 +57,16 @@ ali_window_open (AliWindow *self, GListModel *files)
       open_path (self, g_ptr_array_index (paths, i));
 }
 
+void
+ali_window_open (AliWindow *self, GListModel *files)
+{
+  ali_reach_through_folder (GTK_WINDOW (self), files, open_reachable);
+}
+
 static void
 choose_files (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  ali_choose_files (GTK_WINDOW (widget), _ ("Open Layers"), NULL, (AliFilesFunc) ali_window_open);
+  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Open Layers"), NULL, (AliFilesFunc) ali_window_open);
 }
 
 static void
@@ -66,9 +82,8 @@ open_sample (GtkWidget *widget, const char *action, GVariant *name)
 }
 
 static void
-on_written (GObject *source, GAsyncResult *result, gpointer data)
+finish_writing (AliWindow *self, GAsyncResult *result, const char *success)
 {
-  g_autoptr (AliWindow) self = data;
   g_autoptr (GError) error = NULL;
   gboolean closing = self->closing;
 
@@ -79,7 +94,23 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
   else if (closing)
     gtk_window_close (GTK_WINDOW (self));
   else
-    ali_widget_tell (self, _ ("Saved"));
+    ali_widget_tell (self, "%s", success);
+}
+
+static void
+on_saved (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+
+  finish_writing (self, result, _ ("Saved"));
+}
+
+static void
+on_exported (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+
+  finish_writing (self, result, _ ("Exported"));
 }
 
 static void
@@ -87,14 +118,22 @@ export_to (GtkWindow *window, GListModel *files)
 {
   AliWindow *self = ALI_WINDOW (window);
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+  g_autofree char *name = g_file_get_basename (file),
+                  *path = g_strconcat (g_file_peek_path (file), strchr (name, '.') == NULL ? ".gpkg" : NULL, NULL);
   g_autoptr (GError) error = NULL;
   AliVectorLayer *layer = ali_editor_get_editable (self->editor, &error);
 
-  if (layer != NULL && g_file_peek_path (file) != NULL)
-    ali_export_layer_async (layer, g_file_peek_path (file), on_written, g_object_ref (self));
+  if (layer != NULL && path != NULL)
+    ali_export_layer_async (layer, path, on_exported, g_object_ref (self));
   else if (layer != NULL)
     ali_widget_tell (self, _ ("Choose a folder on this computer."));
   ali_widget_report (self, error);
+}
+
+static void
+on_export_named (GtkWindow *window, GListModel *files)
+{
+  ali_reach_through_folder (window, files, export_to);
 }
 
 static void
@@ -105,7 +144,7 @@ export_layer (GtkWidget *widget, const char *action, GVariant *parameter)
       g_strdelimit (g_strconcat (ali_layer_get_name (ali_map_get_active (self->map)), ".gpkg", NULL), "/", '-');
 
   if (ali_inspector_commit (self->inspector))
-    ali_choose_files (GTK_WINDOW (self), _ ("Export to a New GeoPackage"), name, export_to);
+    ali_choose_files (GTK_WINDOW (self), ALI_CHOOSE_NEW_FILE, _ ("Export to a New GeoPackage"), name, on_export_named);
 }
 
 static void
@@ -154,12 +193,15 @@ save (GtkWidget *widget, const char *action, GVariant *parameter)
   AliWindow *self = ALI_WINDOW (widget);
   g_autoptr (GPtrArray) layers = NULL;
 
-  if (ali_is_saving (self->map) || !ali_inspector_commit (self->inspector))
-    return;
+  if (!ali_inspector_commit (self->inspector))
+    {
+      ali_widget_tell (self, _ ("Nothing was saved. Correct the value, or take it back with Escape."));
+      return;
+    }
   layers = ali_list_unsaved_layers (self->map);
   offer_export (self, layers);
   if (layers->len > 0)
-    ali_save_layers_async (layers, on_written, g_object_ref (self));
+    ali_save_layers_async (self->map, layers, on_saved, g_object_ref (self));
 }
 
 static void
@@ -191,9 +233,18 @@ remove_layer (GtkWidget *widget, const char *action, GVariant *parameter)
       ali_widget_report (self, error);
       return;
     }
-  dialog = ali_ask (GTK_WINDOW (self), _ ("Remove Layer?"), error->message, answers);
+  dialog = ali_ask (GTK_WINDOW (self), _ ("Remove Layer?"), _ ("It has edits that will be lost."), answers);
   g_object_set_data_full (dialog, "layer", g_object_ref (layer), g_object_unref);
   g_signal_connect_object (dialog, "response", G_CALLBACK (on_removal_answered), self, G_CONNECT_SWAPPED);
+}
+
+/* The question goes with its window, and has to have finished answering by then. */
+static void
+discard_window (gpointer data)
+{
+  g_autoptr (GtkWindow) window = data;
+
+  gtk_window_destroy (window);
 }
 
 static void
@@ -203,7 +254,7 @@ on_close_answered (AliWindow *self, const char *answer)
   if (self->closing)
     save (GTK_WIDGET (self), NULL, NULL);
   else if (g_str_equal (answer, "discard"))
-    gtk_window_destroy (GTK_WINDOW (self));
+    g_idle_add_once (discard_window, g_object_ref (self));
 }
 
 gboolean
@@ -218,9 +269,14 @@ ali_window_confirm_close (GtkWindow *window)
   g_autoptr (GPtrArray) layers = NULL;
 
   self->closing = ali_is_saving (self->map);
+  if (self->closing)
+    ali_widget_tell (self, _ ("The window will close when saving is done."));
   if (self->closing || !ali_inspector_commit (self->inspector))
     return GDK_EVENT_STOP;
   layers = ali_list_unsaved_layers (self->map);
+  for (guint i = layers->len; i-- > 0;)
+    if (ali_vector_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
+      g_ptr_array_remove_index (layers, i);
   if (layers->len == 0)
     return GDK_EVENT_PROPAGATE;
   for (guint i = 0; i < layers->len; i++)

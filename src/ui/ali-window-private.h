@@ -15,11 +15,13 @@ struct _AliWindow
   AliEditor *editor;
   AliMap *map;
   AliToolbox *toolbox;
-  gboolean welcomes;
+  gboolean scripted;
   gboolean closing; /* as soon as the save that is under way has succeeded */
 
   AdwWindowTitle *title;
   GtkStack *pages;
+  GtkPaned *layers_pane, *details_pane;
+  GtkWidget *layers_toggle, *details_toggle;
   GtkWidget *undo_button, *redo_button, *save_button;
   GtkListBox *layer_list;
   AliMapView *view;
@@ -34,3 +36,6 @@ void ali_window_install_file_actions (GtkWidgetClass *klass);
 gboolean ali_window_confirm_close (GtkWindow *window);
 
 void ali_window_install_map_actions (GtkWidgetClass *klass);
+
+/* Restores the size and panels that the user left, and stores them when the window closes. */
+void ali_window_bind_settings (AliWindow *self);

@@ -17,9 +17,9 @@ enum
 };
 
 static void
-show_step (AliWindow *self, const char *action, GtkWidget *button, const char *verb, const char *step)
+show_step (AliWindow *self, const char *action, GtkWidget *button, const char *verb, const AliCommand *step)
 {
-  g_autofree char *tooltip = step != NULL ? g_strdup_printf (_ ("%s: %s"), verb, step) : g_strdup (verb);
+  g_autofree char *tooltip = step != NULL ? g_strdup_printf (_ ("%s: %s"), verb, step->label) : g_strdup (verb);
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), action, step != NULL);
   gtk_widget_set_tooltip_text (button, tooltip);
@@ -32,9 +32,9 @@ update (GtkWidget *widget)
   AliHistory *history = ali_editor_get_history (self->editor);
   AliLayer *active = ali_map_get_active (self->map);
   g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
-  g_autofree char *title =
-      g_strconcat (unsaved->len > 0 ? "• " : "", active != NULL ? ali_layer_get_name (active) : "Alidade", NULL);
-  const char *page = active != NULL || !self->welcomes ? "map" : "welcome";
+  g_autofree char *title = g_strconcat (ali_layer_has_unsaved_edits (active) ? "• " : "",
+                                        active != NULL ? ali_layer_get_name (active) : "Alidade", NULL);
+  const char *page = active != NULL || self->scripted ? "map" : "welcome";
 
   if (!g_str_equal (page, gtk_stack_get_visible_child_name (self->pages)))
     {
@@ -42,9 +42,9 @@ update (GtkWidget *widget)
       gtk_widget_grab_focus (GTK_WIDGET (self->view));
     }
   gtk_window_set_title (GTK_WINDOW (self), title);
-  adw_window_title_set_subtitle (self->title, active != NULL ? "Alidade" : "");
-  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_get_undo_label (history));
-  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_get_redo_label (history));
+  adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits") : active != NULL ? "Alidade" : "");
+  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_peek_undo (history));
+  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_peek_redo (history));
   gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_VECTOR_LAYER (active));
   (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
 }
@@ -146,6 +146,10 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/window.ui");
   gtk_widget_class_bind_template_child (widget_class, AliWindow, title);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, layers_pane);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, details_pane);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, layers_toggle);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, details_toggle);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, undo_button);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, redo_button);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, save_button);
@@ -188,11 +192,13 @@ ali_window_init (AliWindow *self)
 }
 
 AliWindow *
-ali_window_new (GtkApplication *application, gboolean welcomes)
+ali_window_new (GtkApplication *application, gboolean scripted)
 {
   AliWindow *self = g_object_new (ALI_TYPE_WINDOW, "application", application, NULL);
 
-  self->welcomes = welcomes;
+  self->scripted = scripted;
+  if (!scripted)
+    ali_window_bind_settings (self);
   update (GTK_WIDGET (self));
   return self;
 }

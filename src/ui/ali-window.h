@@ -7,8 +7,8 @@
 #define ALI_TYPE_WINDOW (ali_window_get_type ())
 G_DECLARE_FINAL_TYPE (AliWindow, ali_window, ALI, WINDOW, AdwApplicationWindow)
 
-/* Unless @welcomes, it shows the map even while that is empty. */
-AliWindow *ali_window_new (GtkApplication *application, gboolean welcomes);
+/* A @scripted window shows the map even while that is empty, and leaves the user's settings alone. */
+AliWindow *ali_window_new (GtkApplication *application, gboolean scripted);
 
 /* The window keeps owning its parts. */
 AliEditor *ali_window_get_editor (AliWindow *self);

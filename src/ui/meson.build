@@ -9,6 +9,7 @@ sources = files(
   'ali-map-input.c',
   'ali-map-overlay.c',
   'ali-map-view.c',
+  'ali-portal.c',
   'ali-sample.c',
   'ali-status-bar.c',
   'ali-style-editor.c',
@@ -17,5 +18,6 @@ sources = files(
   'ali-widget.c',
   'ali-window-actions.c',
   'ali-window-files.c',
+  'ali-window-settings.c',
   'ali-window.c',
 ) + ui_resources

@@ -1,0 +1,58 @@
+#include "config.h"
+
+#include "ui/ali-window-private.h"
+
+#include "base/ali-paths.h"
+
+/* GSettings would not look in a prefix of the user's choosing, nor in the build folder. */
+static GSettings *
+open_settings (void)
+{
+  g_autofree char *folder = ali_find_data ("share/glib-2.0/schemas", "data");
+  g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  g_autoptr (GSettingsSchema) schema =
+      source != NULL ? g_settings_schema_source_lookup (source, ALI_APP_ID, FALSE) : NULL;
+
+  return schema != NULL ? g_settings_new_full (schema, NULL, NULL) : NULL;
+}
+
+/* A pane's position counts from the left, and the right panel has to keep its width whatever the window's. */
+static void
+place_details (GtkPaned *pane, GParamSpec *spec, GSettings *settings)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (pane));
+
+  if (width == 0 || !gtk_widget_get_visible (gtk_paned_get_end_child (pane)))
+    return;
+  g_signal_handlers_disconnect_by_func (pane, place_details, settings);
+  gtk_paned_set_position (pane, width - 1 - g_settings_get_int (settings, "details-width"));
+}
+
+static void
+store (AliWindow *self, GSettings *settings)
+{
+  int details_width = gtk_widget_get_width (gtk_paned_get_end_child (self->details_pane));
+
+  if (details_width > 0)
+    g_settings_set_int (settings, "details-width", details_width);
+  g_settings_apply (settings);
+}
+
+void
+ali_window_bind_settings (AliWindow *self)
+{
+  GSettings *settings = open_settings ();
+
+  if (settings == NULL)
+    return;
+  g_object_set_data_full (G_OBJECT (self), "ali-settings", settings, g_object_unref);
+  g_settings_delay (settings);
+  g_settings_bind (settings, "window-width", self, "default-width", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (settings, "window-height", self, "default-height", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (settings, "window-maximized", self, "maximized", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (settings, "layers-width", self->layers_pane, "position", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (settings, "layers-visible", self->layers_toggle, "active", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (settings, "details-visible", self->details_toggle, "active", G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_signal_connect (self->details_pane, "notify::max-position", G_CALLBACK (place_details), settings);
+  g_signal_connect (self, "unmap", G_CALLBACK (store), settings);
+}
