@@ -1,1 +1,1 @@
-i18n.gettext('alidade', preset: 'glib')
+i18n.gettext('alidade')

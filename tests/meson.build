@@ -1,5 +1,6 @@
 environment = {
   'ALIDADE': alidade.full_path(),
+  'ALIDADE_APP_ID': app_id,
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
@@ -31,7 +32,15 @@ endif
 
 # The distribution's Python comes first, since its packages are the ones that ./dev installs.
 python = find_program('/usr/bin/python3', 'python3')
-suites = {'command_line': [''], 'editing': [''], 'opening': [''], 'saving': [''], 'styling': gl_apis, 'window': gl_apis}
+suites = {
+  'command_line': [''],
+  'desktop': [''],
+  'editing': [''],
+  'opening': [''],
+  'saving': [''],
+  'styling': gl_apis,
+  'window': gl_apis,
+}
 foreach name, apis : suites
   foreach api : apis
     test(
