@@ -131,8 +131,9 @@ static void
 draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer map)
 {
   double metres_per_pixel = ali_map_get_metres_per_pixel (map) * gtk_widget_get_scale_factor (GTK_WIDGET (area));
-  double metres = round_down (metres_per_pixel * (width - 6)), bottom = height - 2.5;
-  AliColor ink = ali_is_dark () ? WHITE : 0x2e3436, halo = ali_is_dark () ? 0 : WHITE;
+  double metres = round_down (metres_per_pixel * (width - 7)), bottom = height - 3.5;
+  double length = round (metres / metres_per_pixel);
+  AliColor ink = ali_is_dark () ? WHITE : 0x2e3436, paper = ali_is_dark () ? 0 : WHITE;
   g_autoptr (PangoLayout) layout = NULL;
   g_autofree char *text = NULL;
 
@@ -142,17 +143,18 @@ draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoint
          : metres >= 1  ? g_strdup_printf (_ ("%g m"), metres)
                         : g_strdup_printf (_ ("%g mm"), metres * 1000);
   layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), text);
-  cairo_move_to (cr, 2.5, bottom - 6);
-  cairo_rel_line_to (cr, 0, 6);
-  cairo_rel_line_to (cr, round (metres / metres_per_pixel), 0);
-  cairo_rel_line_to (cr, 0, -6);
-  stroke_with_halo (cr, ink, halo, 1);
+  cairo_rectangle (cr, 0, 0, length + 7, height);
+  ali_cairo_set_color (cr, paper, 0.75);
+  cairo_fill (cr);
 
-  cairo_move_to (cr, 8, 1);
-  pango_cairo_layout_path (cr, layout);
-  stroke_with_halo (cr, halo, halo, 1);
-  cairo_move_to (cr, 8, 1);
   ali_cairo_set_color (cr, ink, 1);
+  cairo_set_line_width (cr, 1);
+  cairo_move_to (cr, 3.5, bottom - 6);
+  cairo_rel_line_to (cr, 0, 6);
+  cairo_rel_line_to (cr, length, 0);
+  cairo_rel_line_to (cr, 0, -6);
+  cairo_stroke (cr);
+  cairo_move_to (cr, 8, 2);
   pango_cairo_show_layout (cr, layout);
 }
 
