@@ -56,7 +56,8 @@ def becomes(read, expected):
     deadline = time.monotonic() + 20
     while read() != expected and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert read() == expected
+    found = read()
+    assert found == expected, found
 
 
 def xdotool(display, words):

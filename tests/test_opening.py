@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -119,7 +120,7 @@ def test_the_samples_open_and_are_small(alidade):
     paths = [path for path in SAMPLES.iterdir() if path.suffix not in (".py", ".md", "")]
     assert sum(path.stat().st_size for path in paths) < 3_000_000
     for path in paths:
-        reply = alidade.do(f"open '{path}'")
+        reply = alidade.do("open " + shutil.copy(path, "."))
         assert "warnings" not in reply and all(layer["crs"].startswith("EPSG:") for layer in reply["layers"])
 
 

@@ -70,6 +70,11 @@ def test_undo_in_a_field_takes_back_typing_and_then_edits(window):
     assert window.column("height") == [9, 2.5]
 
 
+def test_the_panels_keep_their_place_at_any_size(window):
+    for size in ("1100 700", "300 400", "500 500"):
+        assert window.do("size " + size)["origin"] == window.origin
+
+
 def test_the_wheel_zooms_at_the_pointer(window):
     window.at(90, 40, "click --repeat 3 4")
     becomes(lambda: window.do("pick 250 450")["hits"][:1] and window.do("snap 450 300")["kind"], "vertex")

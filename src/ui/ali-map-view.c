@@ -15,6 +15,7 @@ enum
   HOVER_POLL_MS = 4,
   SETTLE_MS = 70,
   PATIENCE_MS = 10000,
+  RESIZE_FRAMES = 30,
   QUICK_DRAW_US = 25000,
 };
 
@@ -306,36 +307,50 @@ find_origin (GtkWidget *widget)
   return (AliPoint){ (corner.x + x) * scale, (corner.y + y) * scale };
 }
 
+/* Returns FALSE if the window has gone, or @widget has another size after so many frames. */
+static gboolean
+wait_for_size (AliMapView *self, GtkWidget *widget, int width, int height)
+{
+  for (int i = 0; i < RESIZE_FRAMES && wait_for_frame (self); i++)
+    if (gtk_widget_get_width (widget) == width && gtk_widget_get_height (widget) == height)
+      return TRUE;
+  return FALSE;
+}
+
+/* Asks for a window that leaves just this much room for the map, which it may be too small or too large to give. */
+static void
+fit_window (AliMapView *self, int width, int height)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+  GtkWidget *room = gtk_widget_get_parent (GTK_WIDGET (self));
+  int window_width, window_height;
+
+  gtk_window_get_default_size (window, &window_width, &window_height);
+  gtk_widget_set_size_request (GTK_WIDGET (self), MIN (width, gtk_widget_get_width (room)),
+                               MIN (height, gtk_widget_get_height (room)));
+  gtk_window_set_default_size (window, window_width - gtk_widget_get_width (room) + width,
+                               window_height - gtk_widget_get_height (room) + height);
+  wait_for_size (self, room, width, height);
+}
+
 static gboolean
 resize (AliCanvas *canvas, int width, int height, AliPoint *origin, GError **error)
 {
   AliMapView *self = ALI_MAP_VIEW (canvas);
-  GtkWidget *widget = GTK_WIDGET (self);
-  int scale = gtk_widget_get_scale_factor (widget);
-  gint64 deadline = g_get_monotonic_time () + PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
-  gboolean alive;
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
 
   if (width % scale != 0 || height % scale != 0)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("On this screen, width and height have to be multiples of %d."),
                      scale);
-  alive = acquire (canvas, NULL) != NULL && wait_for_frame (self);
-  if (alive)
-    {
-      GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (widget)), *frame = gtk_widget_get_parent (widget);
-
-      /* The view keeps to the size even where the window cannot shrink that far. */
-      g_object_set (self, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_START, "width-request", width / scale,
-                    "height-request", height / scale, NULL);
-      gtk_window_set_default_size (GTK_WINDOW (window),
-                                   gtk_widget_get_width (window) - gtk_widget_get_width (frame) + width / scale,
-                                   gtk_widget_get_height (window) - gtk_widget_get_height (frame) + height / scale);
-    }
-  while (alive && (gtk_widget_get_width (widget) != width / scale || gtk_widget_get_height (widget) != height / scale))
-    alive = wait_for_frame (self) && g_get_monotonic_time () < deadline;
-  if (!alive)
-    return acquire (canvas, error) != NULL &&
-           ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The window could not be given that size."));
-  *origin = find_origin (widget);
+  if (acquire (canvas, error) == NULL)
+    return FALSE;
+  if (wait_for_frame (self))
+    fit_window (self, width / scale, height / scale);
+  g_object_set (self, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_START, "width-request", width / scale,
+                "height-request", height / scale, NULL);
+  if (!wait_for_size (self, GTK_WIDGET (self), width / scale, height / scale))
+    return ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The window could not be given that size."));
+  *origin = find_origin (GTK_WIDGET (self));
   return TRUE;
 }
 
