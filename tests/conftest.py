@@ -32,8 +32,9 @@ def rng():
 
 @pytest.fixture(scope="module")
 def display():
-    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 2600x1500x24 -nolisten tcp -noreset".split(),
-                              stdout=subprocess.PIPE, text=True)
+    # Suites start at the same moment, so each names its display and does not race the others for a free one.
+    command = f"Xvfb :{100 + os.getpid() % 50000} -displayfd 1 -screen 0 2600x1500x24 -nolisten tcp -noreset"
+    server = subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True)
     yield ":" + server.stdout.readline().strip()
     server.terminate()
     server.wait()
