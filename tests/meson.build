@@ -46,7 +46,7 @@ foreach name, apis : suites
     test(
       api == '' ? name : name + '-' + api,
       python,
-      args: ['-m', 'pytest', '-q', '-rps', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
+      args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
       depends: laszip.found() ? [alidade, compressor] : alidade,
       timeout: 600,
