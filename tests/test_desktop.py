@@ -156,14 +156,15 @@ def test_a_lone_file_behind_the_portal_is_refused_and_its_folder_is_not(tmp_path
 def test_the_window_asks_for_the_folder_of_a_lone_file(tmp_path, display, session, launch):
     os.makedirs("run/doc/1a2b")
     os.mkdir("home")
-    session["XDG_RUNTIME_DIR"] = str(tmp_path / "run")
+    session.update(XDG_RUNTIME_DIR=str(tmp_path / "run"), HOME=str(tmp_path / "home"))
     write_vector("home/a.gpkg", [box(0)], "reached")
     process = launch(write_vector("run/doc/1a2b/a.gpkg", [box(0)], "lone"))
     window = find_windows(display)[0]
     xdotool(display, "sleep 2")
-    xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} key Return sleep 2")
-    xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} sleep 1 key ctrl+l type {tmp_path}/home")
-    xdotool(display, "sleep 1 key Return")
+    xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} key Return")
+    chooser = xdotool(display, "search --sync --onlyvisible --name Choose.the").strip()
+    xdotool(display, f"sleep 1 windowfocus --sync {chooser} sleep 1 key ctrl+l sleep 1 key asciitilde slash sleep 1")
+    xdotool(display, "key Return")
     becomes(lambda: xdotool(display, f"getwindowname {window}").strip(), "reached")
     quit_window(display, process)
 
