@@ -164,7 +164,7 @@ def test_the_window_asks_for_the_folder_of_a_lone_file(tmp_path, display, sessio
     xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} key Return")
     chooser = xdotool(display, "search --sync --onlyvisible --name Choose.the").strip()
     xdotool(display, f"sleep 1 windowfocus --sync {chooser} sleep 1 key ctrl+l sleep 1 key asciitilde slash sleep 1")
-    xdotool(display, "key Return")
+    xdotool(display, "key Delete Return")  # without any completion
     becomes(lambda: xdotool(display, f"getwindowname {window}").strip(), "reached")
     quit_window(display, process)
 
