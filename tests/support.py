@@ -104,7 +104,7 @@ def read_shapes(path, name="things"):
 
 
 def sql(path, statement, *values):
-    """The spatial index's triggers name GDAL's functions, which have to exist although no geometry changes."""
+    """The spatial index's triggers name GDAL's functions, which have to exist even where they do nothing."""
     with closing(sqlite3.connect(path)) as database, database:
         for function in ("IsEmpty", "MinX", "MaxX", "MinY", "MaxY"):
             database.create_function("ST_" + function, 1, lambda geometry: None)

@@ -150,3 +150,9 @@ def test_a_raster_format_of_the_manual_opens(alidade, driver, path):
     source = write_raster("a.tif", np.full((3 if driver == "WEBP" else 1, 64, 64), 128), gdal.GDT_Byte)
     gdal.Translate(path, source, format=driver)
     assert alidade.do("open " + path, "pick 50 50")["hits"][0]["values"][0] == pytest.approx(128, abs=2)
+
+
+def test_a_damaged_geometry_in_a_large_file_is_reported(alidade):
+    sql(write_vector("a.gpkg", [None] + ["POINT (1 2)"] * MANY), "UPDATE things SET geom = x'0102' WHERE fid = 77")
+    replies = [alidade.attempt("open a.gpkg"), alidade.attempt("rows --count 1")]
+    assert "feature 77" in str(replies) or "“a.gpkg”" in replies[0]["error"]

@@ -171,6 +171,31 @@ read_rows (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store,
   return ali_fail (error, ALI_ERROR_UNREADABLE, "%s", sqlite3_errmsg (ali_sqlite_borrow (dataset)));
 }
 
+/* GDAL's quick way of reading geometries passes a damaged one off as none. */
+static void
+warn_of_lost_geometries (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store, AliProgress *progress)
+{
+  g_autoptr (sqlite3_stmt) statement = NULL;
+  char *sql = sqlite3_mprintf ("SELECT 1 FROM \"%w\" AS t WHERE t.\"%w\" = ? AND t.\"%w\" IS NOT NULL",
+                               OGR_L_GetName (layer), OGR_L_GetFIDColumn (layer), OGR_L_GetGeometryColumn (layer));
+
+  sqlite3_prepare_v2 (ali_sqlite_borrow (dataset), sql, -1, &statement, NULL);
+  sqlite3_free (sql);
+  for (guint32 row = 0; statement != NULL && row < ali_geometry_store_get_count (store); row++)
+    {
+      if (ali_geometry_store_get (store, row).size > 0)
+        continue;
+      sqlite3_reset (statement);
+      sqlite3_bind_int64 (statement, 1, ali_geometry_store_get_fid (store, row));
+      if (sqlite3_step (statement) == SQLITE_ROW)
+        {
+          ali_progress_warn (progress, _ ("The geometry of feature %lld is damaged."),
+                             (long long) ali_geometry_store_get_fid (store, row));
+          return;
+        }
+    }
+}
+
 static void
 warn_of_changes (const AliTable *declared, const AliTable *table, const char *layer, AliProgress *progress)
 {
@@ -208,5 +233,6 @@ ali_geopackage_read_table (GDALDatasetH dataset, OGRLayerH layer, const AliGeome
         return NULL;
     }
   warn_of_changes (declared, table, OGR_L_GetName (layer), progress);
+  warn_of_lost_geometries (dataset, layer, store, progress);
   return g_steal_pointer (&table);
 }

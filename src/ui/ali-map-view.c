@@ -28,6 +28,7 @@ struct _AliMapView
   gint64 moved_at, drawn_at, draw_duration;
   guint redraw_timer;
 
+  gboolean outdated; /* the picture, and so the ID framebuffer */
   AliHit hovered;
   guint hover_timer;
 };
@@ -156,6 +157,7 @@ draw (AliMapView *self, gint64 now)
   if (self->moved_at >= self->drawn_at || state == ALI_FRAME_ROUGH)
     self->draw_duration = g_get_monotonic_time () - now;
   self->drawn_at = g_get_monotonic_time ();
+  self->outdated = FALSE;
 }
 
 static gboolean
@@ -213,7 +215,7 @@ poll_hover (gpointer data)
 void
 ali_map_view_hover (AliMapView *self, const AliPoint *pixel)
 {
-  if (pixel == NULL || self->renderer == NULL || self->moved_at >= self->drawn_at)
+  if (pixel == NULL || self->renderer == NULL || self->outdated)
     {
       g_clear_handle_id (&self->hover_timer, g_source_remove);
       show_hover (self, (AliHit){ 0 });
@@ -228,6 +230,7 @@ ali_map_view_hover (AliMapView *self, const AliPoint *pixel)
 static void
 on_map_changed (AliMapView *self)
 {
+  self->outdated = TRUE;
   ali_map_view_hover (self, NULL);
   gtk_gl_area_queue_render (GTK_GL_AREA (self));
 }

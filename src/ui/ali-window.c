@@ -25,11 +25,20 @@ show_step (AliWindow *self, const char *action, GtkWidget *button, const char *v
   gtk_widget_set_tooltip_text (button, tooltip);
 }
 
+/* At once, since a key that comes before the next update must find its action enabled. */
+static void
+on_history_changed (AliWindow *self)
+{
+  AliHistory *history = ali_editor_get_history (self->editor);
+
+  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_peek_undo (history));
+  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_peek_redo (history));
+}
+
 static void
 update (GtkWidget *widget)
 {
   AliWindow *self = ALI_WINDOW (widget);
-  AliHistory *history = ali_editor_get_history (self->editor);
   AliLayer *active = ali_map_get_active (self->map);
   g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
   g_autofree char *title = g_strconcat (ali_layer_has_unsaved_edits (active) ? "• " : "",
@@ -43,8 +52,6 @@ update (GtkWidget *widget)
     }
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits") : active != NULL ? "Alidade" : "");
-  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_peek_undo (history));
-  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_peek_redo (history));
   gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_VECTOR_LAYER (active));
   (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
 }
@@ -110,6 +117,7 @@ ali_window_dispose (GObject *object)
   /* Workers and scripts can outlive the window, and must not reach its widgets. */
   g_signal_handlers_disconnect_by_data (self->map, self);
   g_signal_handlers_disconnect_by_data (self->toolbox, self);
+  g_signal_handlers_disconnect_by_data (ali_editor_get_history (self->editor), self);
   G_OBJECT_CLASS (ali_window_parent_class)->dispose (object);
 }
 
@@ -186,7 +194,8 @@ ali_window_init (AliWindow *self)
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->map, "layer-changed");
   ali_widget_follow (self, self->map, "active-changed");
-  ali_widget_follow (self, ali_editor_get_history (self->editor), "changed");
+  g_signal_connect_swapped (ali_editor_get_history (self->editor), "changed", G_CALLBACK (on_history_changed), self);
+  on_history_changed (self);
   g_signal_connect_swapped (self->map, "warning", G_CALLBACK (on_warning), self);
   g_signal_connect_swapped (self->toolbox, "changed", G_CALLBACK (on_toolbox_changed), self);
 }
