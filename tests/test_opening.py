@@ -155,4 +155,4 @@ def test_a_raster_format_of_the_manual_opens(alidade, driver, path):
 def test_a_damaged_geometry_in_a_large_file_is_reported(alidade):
     sql(write_vector("a.gpkg", [None] + ["POINT (1 2)"] * MANY), "UPDATE things SET geom = x'0102' WHERE fid = 77")
     replies = [alidade.attempt("open a.gpkg"), alidade.attempt("rows --count 1")]
-    assert "feature 77" in str(replies) or "“a.gpkg”" in replies[0]["error"]
+    assert "feature 77" in str(replies)

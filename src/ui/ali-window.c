@@ -82,8 +82,9 @@ static gboolean
 on_files_dropped (AliWindow *self, const GValue *dropped)
 {
   g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+  g_autoptr (GSList) list = gdk_file_list_get_files (g_value_get_boxed (dropped));
 
-  for (const GSList *file = g_value_get_boxed (dropped); file != NULL; file = file->next)
+  for (const GSList *file = list; file != NULL; file = file->next)
     g_list_store_append (files, file->data);
   ali_window_open (self, G_LIST_MODEL (files));
   return TRUE;
