@@ -27,15 +27,21 @@ to_pixel (const Input *input, double x, double y)
 }
 
 static AliPointer
-locate (Input *input, gpointer controller, double x, double y)
+describe_pointer (const Input *input, gpointer controller)
 {
   GdkModifierType state = gtk_event_controller_get_current_event_state (controller);
 
-  input->pixel = to_pixel (input, x, y);
   return (AliPointer){ input->pixel, (state & GDK_SHIFT_MASK ? ALI_MODIFIER_SHIFT : 0) |
                                          (state & GDK_CONTROL_MASK ? ALI_MODIFIER_CONTROL : 0) |
                                          (state & GDK_ALT_MASK ? ALI_MODIFIER_ALT : 0) |
                                          (input->space_down ? ALI_MODIFIER_SPACE : 0) };
+}
+
+static AliPointer
+locate (Input *input, gpointer controller, double x, double y)
+{
+  input->pixel = to_pixel (input, x, y);
+  return describe_pointer (input, controller);
 }
 
 static void
@@ -87,19 +93,21 @@ static void
 on_released (GtkGestureDrag *drag, double right, double down, Input *input)
 {
   g_autoptr (GError) error = NULL;
-  AliPointer pointer;
-  double x = 0, y = 0;
+  AliPointer pointer = describe_pointer (input, drag);
 
-  gtk_gesture_drag_get_start_point (drag, &x, &y);
-  pointer = locate (input, drag, x + right, y + down);
   ali_toolbox_release (input->toolbox, &pointer, &error);
   ali_widget_report (input->view, error);
 }
 
+/* After a layout, GTK makes up a motion from the pointer's present state. That can overtake a release that is still in
+ * the queue, and cancels the gesture although the user has simply let go. */
 static void
-on_cancelled (Input *input)
+on_cancelled (GtkEventController *drag, GdkEventSequence *sequence, Input *input)
 {
-  ali_toolbox_cancel (input->toolbox);
+  GdkEvent *event = gtk_event_controller_get_current_event (drag);
+
+  if (event == NULL || gdk_event_get_event_type (event) != GDK_MOTION_NOTIFY)
+    ali_toolbox_cancel (input->toolbox);
 }
 
 static void
@@ -232,7 +240,7 @@ ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox)
                     on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
   g_object_connect (add (input, gtk_gesture_click_new ()), "signal::pressed", on_pressed, input, NULL);
   g_object_connect (add (input, gtk_gesture_drag_new ()), "signal::drag-update", on_dragged, input, "signal::drag-end",
-                    on_released, input, "swapped-signal::cancel", on_cancelled, input, NULL);
+                    on_released, input, "signal::cancel", on_cancelled, input, NULL);
   g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", GDK_BUTTON_MIDDLE, NULL)),
                     "swapped-signal::drag-begin", on_pan_begun, input, "swapped-signal::drag-update", pan_to, input,
                     "swapped-signal::drag-end", on_pan_ended, input, NULL);
