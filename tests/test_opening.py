@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -155,4 +156,5 @@ def test_a_raster_format_of_the_manual_opens(alidade, driver, path):
 def test_a_damaged_geometry_in_a_large_file_is_reported(alidade):
     sql(write_vector("a.gpkg", [None] + ["POINT (1 2)"] * MANY), "UPDATE things SET geom = x'0102' WHERE fid = 77")
     replies = [alidade.attempt("open a.gpkg"), alidade.attempt("rows --count 1")]
-    assert "feature 77" in str(replies)
+    # A recent GDAL refuses the file, and an older one leaves it to a warning.
+    assert re.search("Unable to read geometry|feature 77 is damaged", str(replies))
