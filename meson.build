@@ -44,7 +44,7 @@ sqlite = dependency('sqlite3', include_type: 'system')
 # LASzip has no pkg-config file.
 laszip_prefix = get_option('laszip_prefix')
 if laszip_prefix == ''
-  laszip = cc.find_library('laszip', has_headers: 'laszip/laszip_api.h', required: false)
+  laszip = cc.find_library('laszip', has_headers: 'laszip/laszip_api.h', required: get_option('laszip'))
 else
   laszip = declare_dependency(
     compile_args: ['-isystem', laszip_prefix / 'include'],

@@ -157,8 +157,7 @@ def test_the_window_asks_for_the_folder_of_a_lone_file(tmp_path, display, sessio
     os.makedirs("run/doc/1a2b")
     os.mkdir("home")
     session.update(XDG_RUNTIME_DIR=str(tmp_path / "run"), HOME=str(tmp_path / "home"))
-    write_vector("home/a.gpkg", [box(0)], "reached")
-    process = launch(write_vector("run/doc/1a2b/a.gpkg", [box(0)], "lone"))
+    process = launch(shutil.copy2(write_vector("home/a.gpkg", [box(0)], "reached"), "run/doc/1a2b"))
     window = find_windows(display)[0]
     xdotool(display, "sleep 2")
     xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} key Return")

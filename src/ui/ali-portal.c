@@ -1,6 +1,7 @@
 #include "ui/ali-portal.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "base/ali-paths.h"
 
@@ -20,6 +21,19 @@ free_request (gpointer data)
   g_free (request);
 }
 
+/* Another folder may hold another file of the same name. A file that is yet to be written has nothing to compare. */
+static gboolean
+is_same_file (GFile *lone, GFile *file)
+{
+  GStatBuf wanted, found;
+
+  return g_stat (g_file_peek_path (lone), &wanted) != 0 ||
+         (g_file_peek_path (file) != NULL && g_stat (g_file_peek_path (file), &found) == 0 &&
+          found.st_size == wanted.st_size && found.st_mtime == wanted.st_mtime);
+}
+
+static void ask_for_folder (GtkWindow *parent, GListStore *files, AliFilesFunc func);
+
 static void
 on_folder_chosen (GtkWindow *parent, GListModel *folders)
 {
@@ -33,6 +47,11 @@ on_folder_chosen (GtkWindow *parent, GListModel *folders)
       g_autofree char *name = g_file_get_basename (lone);
       g_autoptr (GFile) file = g_file_get_child (folder, name);
 
+      if (!is_same_file (lone, file))
+        {
+          ask_for_folder (parent, request->files, request->func);
+          return;
+        }
       g_list_store_append (files, file);
     }
   request->func (parent, G_LIST_MODEL (files));
