@@ -20,15 +20,6 @@ ali_list_unsaved_layers (AliMap *map)
   return layers;
 }
 
-gboolean
-ali_is_saving (AliMap *map)
-{
-  for (guint i = 0; i < ali_map_count_layers (map); i++)
-    if (ali_layer_get_state (ali_map_get_layer (map, i)) == ALI_LAYER_SAVING)
-      return TRUE;
-  return FALSE;
-}
-
 typedef struct
 {
   AliMap *map;
@@ -93,7 +84,8 @@ save_next (GTask *task)
       /* While it waited its turn, the user may have removed it, and so discarded its edits. */
       if (!ali_map_find_position (saving->map, layer, NULL) || !ali_layer_has_unsaved_edits (layer))
         continue;
-      if (is_being_read (saving->map, ali_layer_get_path (layer)) || ali_is_saving (saving->map))
+      if (is_being_read (saving->map, ali_layer_get_path (layer)) ||
+          ali_map_has_layer_in (saving->map, ALI_LAYER_SAVING))
         g_timeout_add_once (RETRY_MS, try_again, g_object_ref (task));
       else
         {

@@ -8,9 +8,6 @@
 /* The layers with unsaved edits, from the top. */
 GPtrArray *ali_list_unsaved_layers (AliMap *map);
 
-/* Whether any layer is being written. */
-gboolean ali_is_saving (AliMap *map);
-
 /* Saves each of @layers in turn, after any other save. One that fails does not keep the others from saving. */
 void ali_save_layers_async (AliMap *map, GPtrArray *layers, GAsyncReadyCallback callback, gpointer user_data);
 

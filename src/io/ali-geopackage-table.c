@@ -203,7 +203,7 @@ warn_of_changes (const AliTable *declared, const AliTable *table, const char *la
     {
       const AliField *before = ali_table_field (declared, i), *after = ali_table_field (table, i);
 
-      if (after->read_only && !before->read_only && before->type != ALI_FIELD_BINARY)
+      if (after->read_only && !before->read_only)
         ali_progress_warn (progress,
                            _ ("The field “%s” of “%s” holds data that is not UTF-8 text, so it is read-only."),
                            after->name, layer);

@@ -50,6 +50,12 @@ ali_change_merge (AliChange a, AliChange b)
                       ali_box_union (a.area, b.area) };
 }
 
+static inline gboolean
+ali_change_shows_on_map (const AliChange *change)
+{
+  return (change->what & ~(ALI_CHANGED_STATUS | ALI_CHANGED_FIELDS)) != 0;
+}
+
 /* What is known of a layer before its data is read. */
 typedef struct
 {

@@ -97,6 +97,15 @@ ali_map_find_position (AliMap *self, AliLayer *layer, guint *position)
   return g_list_store_find (self->layers, layer, position);
 }
 
+gboolean
+ali_map_has_layer_in (AliMap *self, AliLayerState state)
+{
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    if (ali_layer_get_state (ali_map_get_layer (self, i)) == state)
+      return TRUE;
+  return FALSE;
+}
+
 AliLayer *
 ali_map_find_layer (AliMap *self, const char *name, GError **error)
 {

@@ -20,6 +20,8 @@ guint ali_map_count_layers (AliMap *self);
 AliLayer *ali_map_get_layer (AliMap *self, guint position);
 gboolean ali_map_find_position (AliMap *self, AliLayer *layer, guint *position);
 
+gboolean ali_map_has_layer_in (AliMap *self, AliLayerState state);
+
 /* The uppermost layer of this name. */
 AliLayer *ali_map_find_layer (AliMap *self, const char *name, GError **error);
 

@@ -50,7 +50,7 @@ note_layer_change (AliMap *map, AliLayer *layer, const AliChange *change, AliRen
 {
   AliPainter *painter = g_hash_table_lookup (self->painters, layer);
 
-  if (!(change->what & ~(ALI_CHANGED_STATUS | ALI_CHANGED_FIELDS)))
+  if (!ali_change_shows_on_map (change))
     return;
   if (painter != NULL)
     painter->pending = ali_change_merge (painter->pending, *change);

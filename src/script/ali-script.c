@@ -170,7 +170,7 @@ report_unsaved (AliScript *self)
 {
   g_autoptr (GPtrArray) unsaved = NULL;
 
-  while (ali_is_saving (self->map))
+  while (ali_map_has_layer_in (self->map, ALI_LAYER_SAVING))
     g_main_context_iteration (NULL, TRUE);
   unsaved = ali_list_unsaved_layers (self->map);
   for (guint i = 0; i < unsaved->len; i++)

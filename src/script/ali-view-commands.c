@@ -72,15 +72,6 @@ view_box (AliScript *script, const AliArguments *arguments, GError **error)
   return reply_extent (script);
 }
 
-static gboolean
-is_opening (AliMap *map)
-{
-  for (guint i = 0; i < ali_map_count_layers (map); i++)
-    if (ali_layer_get_state (ali_map_get_layer (map, i)) == ALI_LAYER_OPENING)
-      return TRUE;
-  return FALSE;
-}
-
 static AliRenderer *
 draw_completely (AliScript *script, GError **error)
 {
@@ -91,7 +82,7 @@ draw_completely (AliScript *script, GError **error)
 
       if (renderer == NULL || !ali_renderer_draw (renderer, G_MAXINT64, &state, error))
         return NULL;
-      if (state == ALI_FRAME_COMPLETE && !is_opening (script->map))
+      if (state == ALI_FRAME_COMPLETE && !ali_map_has_layer_in (script->map, ALI_LAYER_OPENING))
         return renderer;
       g_main_context_iteration (NULL, TRUE);
     }

@@ -30,12 +30,6 @@ get_features (AliLayerPanel *self)
 }
 
 static void
-show_problem (AliLayerPanel *self, const GError *error)
-{
-  g_object_set (self->problem, "visible", error != NULL, "label", error != NULL ? error->message : "", NULL);
-}
-
-static void
 update (GtkWidget *widget)
 {
   AliLayerPanel *self = ALI_LAYER_PANEL (widget);
@@ -62,7 +56,7 @@ update (GtkWidget *widget)
 
       if (!g_str_equal (filter, gtk_editable_get_text (self->filter)))
         gtk_editable_set_text (self->filter, filter);
-      show_problem (self, NULL);
+      ali_label_show_error (self->problem, NULL);
     }
   self->filter_changed = FALSE;
 }
@@ -82,7 +76,7 @@ apply_filter (AliLayerPanel *self)
 
   if (get_features (self) != NULL)
     ali_feature_layer_set_filter (get_features (self), condition[0] != '\0' ? condition : NULL, &error);
-  show_problem (self, error);
+  ali_label_show_error (self->problem, error);
 }
 
 /* Until the panel has caught up with a new active layer, the entry still holds the old one's filter. */

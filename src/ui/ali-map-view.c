@@ -245,7 +245,7 @@ on_view_changed (AliMapView *self)
 static void
 on_layer_changed (AliMapView *self, AliLayer *layer, const AliChange *change)
 {
-  if (change->what & ~(ALI_CHANGED_STATUS | ALI_CHANGED_FIELDS))
+  if (ali_change_shows_on_map (change))
     on_map_changed (self);
 }
 

@@ -72,7 +72,7 @@ on_crs_typed (AliStatusBar *self, GtkEditable *entry)
       gtk_editable_set_text (entry, "");
       gtk_menu_button_popdown (self->crs);
     }
-  g_object_set (self->crs_error, "visible", error != NULL, "label", error != NULL ? error->message : "", NULL);
+  ali_label_show_error (self->crs_error, error);
 }
 
 void

@@ -52,7 +52,7 @@ show_controls (AliStyleEditor *self, const GError *error)
   gtk_widget_set_visible (self->expression, by_value && uses_expression (self));
   gtk_widget_set_visible (self->classes_row, kind == ALI_STYLE_CLASSES);
   gtk_widget_set_visible (GTK_WIDGET (self->palette), kind == ALI_STYLE_CLASSES || kind == ALI_STYLE_RAMP);
-  g_object_set (self->problem, "visible", error != NULL, "label", error != NULL ? error->message : "", NULL);
+  ali_label_show_error (self->problem, error);
 }
 
 static AliColor

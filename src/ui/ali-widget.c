@@ -141,6 +141,12 @@ ali_widget_report (gpointer widget, const GError *error)
 }
 
 void
+ali_label_show_error (GtkLabel *label, const GError *error)
+{
+  g_object_set (label, "visible", error != NULL, "label", error != NULL ? error->message : "", NULL);
+}
+
+void
 ali_widget_empty (GtkWidget *container)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (container)) != NULL;)

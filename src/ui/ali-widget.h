@@ -20,6 +20,9 @@ void ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2
 /* The same for an error, unless it is NULL or the user's own cancelling. */
 void ali_widget_report (gpointer widget, const GError *error);
 
+/* Shows the message in @label, or hides the label if @error is NULL. */
+void ali_label_show_error (GtkLabel *label, const GError *error);
+
 /* Whether the focus of the window that holds @widget is in an entry. */
 gboolean ali_widget_is_typing (gpointer widget);
 

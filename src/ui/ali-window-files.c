@@ -268,7 +268,7 @@ ali_window_confirm_close (GtkWindow *window)
   g_autoptr (GString) body = g_string_new (_ ("These layers have edits that will be lost:\n"));
   g_autoptr (GPtrArray) layers = NULL;
 
-  self->closing = ali_is_saving (self->map);
+  self->closing = ali_map_has_layer_in (self->map, ALI_LAYER_SAVING);
   if (self->closing)
     ali_widget_tell (self, _ ("The window will close when saving is done."));
   if (self->closing || !ali_inspector_commit (self->inspector))
