@@ -80,7 +80,7 @@ compare_with_geometry (Bench *bench, AliFeatureLayer *layer)
   g_autofree guint8 *picture = draw (bench->canvas);
   guint n_compared = 0;
 
-  for (guint32 row = 0; row < ali_feature_layer_get_count (layer); row++)
+  for (guint32 row = 0; row < ali_feature_layer_get_n_rows (layer); row++)
     {
       g_ptr_array_add (outlines, ali_outline_new ());
       ali_feature_layer_get_outline (layer, row, g_ptr_array_index (outlines, row));

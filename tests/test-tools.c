@@ -110,8 +110,8 @@ test_a_shared_vertex_moves_in_one_step (Bench *bench)
 
   click (bench, 65, 65, 0);
   gesture (bench, point_at (bench, 65, 65, 0), point_at (bench, 65, 65, 0), 2);
-  g_assert_cmpstr (ali_toolbox_get_tool (bench->toolbox), ==, "vertex");
-  g_assert_cmpuint (ali_toolbox_sketch (bench->toolbox)->handles->len, ==, 5);
+  g_assert_cmpstr (ali_toolbox_get_tool (bench->toolbox)->klass->name, ==, "vertex");
+  g_assert_cmpuint (ali_toolbox_sketch (bench->toolbox)->handles[ALI_HANDLE_VERTEX]->len, ==, 5);
   drag (bench, 82, 78, 90, 120, 0);
   g_assert_true (has_shape (layer, 0, "POLYGON ((20 20,80 20,90 120,20 80,20 20))"));
   g_assert_true (has_shape (layer, 1, "POLYGON ((80 20,140 20,140 80,90 120,80 20))"));

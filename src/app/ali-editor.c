@@ -3,16 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
-#include "edit/ali-geometry-command.h"
+#include "edit/ali-draw-edits.h"
+#include "edit/ali-preview.h"
 #include "edit/ali-table-command.h"
-#include "geo/ali-geometry.h"
+#include "io/ali-default.h"
 #include "map/ali-query.h"
-
-/* Checking a larger geometry would hold up the edit's frame. */
-enum
-{
-  LARGEST_CHECKED_BYTES = 1 << 20
-};
 
 struct _AliEditor
 {
@@ -22,15 +17,27 @@ struct _AliEditor
   AliHistory *history;
   AliOpener *opener;
   AliSelector *selector;
+  AliOptions *options;
+  AliEdit *unconfirmed;
 };
 
 G_DEFINE_FINAL_TYPE (AliEditor, ali_editor, G_TYPE_OBJECT)
+
+static guint drawn_signal;
+
+static void
+drop_unconfirmed (AliEditor *self)
+{
+  g_clear_pointer (&self->unconfirmed, ali_edit_unref);
+}
 
 static void
 ali_editor_finalize (GObject *object)
 {
   AliEditor *self = ALI_EDITOR (object);
 
+  drop_unconfirmed (self);
+  g_object_unref (self->options);
   g_object_unref (self->selector);
   g_object_unref (self->opener);
   g_object_unref (self->history);
@@ -42,6 +49,8 @@ static void
 ali_editor_class_init (AliEditorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ali_editor_finalize;
+  drawn_signal =
+      g_signal_new ("feature-drawn", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -51,6 +60,8 @@ ali_editor_init (AliEditor *self)
   self->history = ali_history_new ();
   self->opener = ali_opener_new (self->map);
   self->selector = ali_selector_new (self->map);
+  self->options = ali_options_new ();
+  g_signal_connect_object (self->history, "changed", G_CALLBACK (drop_unconfirmed), self, G_CONNECT_SWAPPED);
 }
 
 AliEditor *
@@ -75,6 +86,12 @@ AliOpener *
 ali_editor_get_opener (AliEditor *self)
 {
   return self->opener;
+}
+
+AliOptions *
+ali_editor_get_options (AliEditor *self)
+{
+  return self->options;
 }
 
 AliSelector *
@@ -105,48 +122,140 @@ apply (AliEditor *self, AliCommand *command)
   return command != NULL;
 }
 
-static char *
-find_fault (AliVectorLayer *layer, guint32 row)
+static int
+get_option (AliEditor *self, AliOption option)
 {
-  AliWkb wkb = ali_geometry_store_get (ali_vector_layer_get_store (layer), row);
+  return ali_options_get (self->options, option);
+}
 
-  return wkb.size <= LARGEST_CHECKED_BYTES ? ali_geometry_find_fault (wkb) : NULL;
+AliSnap
+ali_editor_snap (AliEditor *self, AliPoint pixel, const AliCoordSet *dragged)
+{
+  AliSnapKind kinds = get_option (self, ALI_OPTION_SNAP_VERTICES) * ALI_SNAP_VERTEX |
+                      get_option (self, ALI_OPTION_SNAP_SEGMENTS) * ALI_SNAP_SEGMENT |
+                      get_option (self, ALI_OPTION_SNAP_MIDPOINTS) * ALI_SNAP_MIDPOINT |
+                      get_option (self, ALI_OPTION_SNAP_INTERSECTIONS) * ALI_SNAP_INTERSECTION;
+
+  return ali_snap_find (
+      self->map, pixel,
+      &(AliSnapQuery){ get_option (self, ALI_OPTION_SNAPPING) ? kinds : ALI_SNAP_NONE,
+                       get_option (self, ALI_OPTION_SNAP_TOLERANCE) * ali_map_get_camera (self->map)->scale_factor,
+                       dragged });
+}
+
+/* Only in one CRS can two borders be identical. */
+static gboolean
+can_follow (AliLayer *other, AliVectorLayer *layer)
+{
+  return ALI_IS_VECTOR_LAYER (other) && ali_layer_get_visible (other) &&
+         !ali_vector_layer_get_locked (ALI_VECTOR_LAYER (other)) && ali_layer_get_state (other) != ALI_LAYER_FAILED &&
+         ali_crs_equal (ali_layer_get_crs (other), ali_layer_get_crs (ALI_LAYER (layer)));
+}
+
+AliEdit *
+ali_editor_begin (AliEditor *self, GError **error)
+{
+  AliVectorLayer *layer = ali_editor_get_editable (self, error);
+  g_autoptr (AliEdit) edit = layer != NULL ? ali_edit_new (layer, ali_field_get_default) : NULL;
+
+  for (guint i = 0; edit != NULL && get_option (self, ALI_OPTION_TOPOLOGY) && i < ali_map_count_layers (self->map); i++)
+    {
+      AliLayer *other = ali_map_get_layer (self->map, i);
+
+      if (other != ALI_LAYER (layer) && !(get_option (self, ALI_OPTION_ACROSS_LAYERS) && can_follow (other, layer)))
+        continue;
+      if (!ali_vector_layer_check_idle (ALI_VECTOR_LAYER (other), error))
+        return NULL;
+      g_ptr_array_add (edit->followers, other);
+    }
+  return g_steal_pointer (&edit);
 }
 
 gboolean
-ali_editor_move_vertex (AliEditor *self, const AliVertex *vertex, AliPoint to, gboolean alone, GError **error)
+ali_editor_draw (AliEditor *self, AliEdit *edit, const AliShape *shape, GError **error)
 {
-  AliVectorLayer *layer = ali_editor_get_editable (self, error);
-  g_autofree char *fault_before = layer != NULL ? find_fault (layer, vertex->row) : NULL;
-  g_autofree char *fault = NULL;
+  return ali_edit_draw (edit, shape,
+                        get_option (self, ALI_OPTION_FIT) * ALI_DRAW_FITTED |
+                            get_option (self, ALI_OPTION_LAST_VALUES) * ALI_DRAW_LAST_VALUES,
+                        error);
+}
 
-  if (layer == NULL ||
-      !apply (self, ali_move_vertex_command_new (layer, vertex->row, vertex->stored, to, alone, error)))
-    return FALSE;
-  fault = fault_before == NULL ? find_fault (layer, vertex->row) : NULL;
+gboolean
+ali_fail_for_losses (AliExtras lost, GError **error)
+{
+  const char *const losses[] = { _ ("The heights (Z) would be dropped, since the layer has none."),
+                                 _ ("The measures (M) would be dropped, since the layer has none."),
+                                 _ ("Arcs would become short straight segments.") };
+  g_autoptr (GString) message = g_string_new (NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (losses); i++)
+    if (lost >> i & 1)
+      g_string_append_printf (message, "%s%s", message->len > 0 ? " " : "", losses[i]);
+  return ali_fail (error, ALI_ERROR_LOSSY, "%s", message->str);
+}
+
+static void
+select_added (AliEdit *edit, guint32 first)
+{
+  AliFeatureLayer *layer = ALI_FEATURE_LAYER (edit->layer);
+  const AliBitset *before = ali_feature_layer_get_selection (layer);
+  AliBitset *rows = edit->keeps_selection ? ali_bitset_copy (before) : ali_bitset_new (before->size);
+  gboolean any_hidden = FALSE;
+
+  for (guint32 row = first; row < rows->size; row++)
+    {
+      any_hidden |= !ali_feature_layer_is_shown (layer, row);
+      ali_bitset_put (rows, row,
+                      ali_feature_layer_is_shown (layer, row) && (!edit->keeps_selection || before->count > 0));
+    }
+  ali_feature_layer_set_selection (layer, rows);
+  if (any_hidden)
+    ali_layer_warn (ALI_LAYER (layer), _ ("The layer’s filter hides what was added."));
+  else if (!ali_layer_get_visible (ALI_LAYER (layer)))
+    ali_layer_warn (ALI_LAYER (layer), _ ("What was added does not show, since the layer is hidden."));
+}
+
+gboolean
+ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error)
+{
+  g_autoptr (AliEdit) held = ali_edit_ref (edit);
+  guint32 n_rows = ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (edit->layer)),
+          n_added = ali_edit_count_added (edit);
+  g_autofree char *fault = NULL;
+  AliPoint place;
+
+  drop_unconfirmed (self);
+  if (edit->lost != 0)
+    {
+      self->unconfirmed = g_steal_pointer (&held);
+      return ali_fail_for_losses (edit->lost, error);
+    }
+  fault = ali_edit_find_new_fault (edit, &place);
+  apply (self, ali_edit_finish (edit));
+  if (n_added > 0)
+    select_added (edit, n_rows);
   if (fault != NULL)
-    ali_layer_warn (ALI_LAYER (layer), _ ("The feature is no longer valid: %s"), fault);
+    ali_layer_warn (ALI_LAYER (edit->layer),
+                    n_added > 0 ? _ ("The new feature is not valid: %s") : _ ("The feature is no longer valid: %s"),
+                    fault);
+  if (edit->remark != NULL)
+    ali_layer_warn (ALI_LAYER (edit->layer), "%s", edit->remark);
+  if (edit->is_drawn)
+    g_signal_emit (self, drawn_signal, 0);
   return TRUE;
 }
 
-static const AliBitset *
-need_selection (AliFeatureLayer *layer, GError **error)
-{
-  const AliBitset *rows = ali_feature_layer_get_selection (layer);
-
-  if (rows->count == 0)
-    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("Nothing is selected in “%s”."),
-                          ali_layer_get_name (ALI_LAYER (layer)));
-  return rows;
-}
-
 gboolean
-ali_editor_move_selection (AliEditor *self, AliPoint step, GError **error)
+ali_editor_confirm (AliEditor *self, GError **error)
 {
-  AliVectorLayer *layer = ali_editor_get_editable (self, error);
-  const AliBitset *rows = layer != NULL ? need_selection (ALI_FEATURE_LAYER (layer), error) : NULL;
-
-  return rows != NULL && apply (self, ali_move_command_new (layer, rows, step, error));
+  if (self->unconfirmed == NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("The layer has changed meanwhile. Make the edit again."));
+  for (guint i = 0; i <= self->unconfirmed->followers->len; i++)
+    if (!ali_vector_layer_check_editable (
+            i > 0 ? g_ptr_array_index (self->unconfirmed->followers, i - 1) : self->unconfirmed->layer, error))
+      return FALSE;
+  self->unconfirmed->lost = 0;
+  return ali_editor_commit (self, self->unconfirmed, error);
 }
 
 gboolean
@@ -188,7 +297,9 @@ ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, 
   if (!ali_vector_layer_check_editable (layer, error) ||
       !ali_field_accept (ali_column_get_field (column), &value, texts, error))
     return FALSE;
+  /* What is typed into the form of a feature that has gone goes with it. */
   return ali_value_equal (value, ali_column_get (column, row)) ||
+         !ali_bitset_has (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)), row) ||
          apply (self, ali_set_cell_command_new (layer, column, row, value, error));
 }
 
@@ -196,7 +307,7 @@ gboolean
 ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GError **error)
 {
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
-    return ali_vector_layer_check_editable (ALI_VECTOR_LAYER (layer), error);
+    return ali_vector_layer_check_idle (ALI_VECTOR_LAYER (layer), error);
   if (!discard && ali_layer_has_unsaved_edits (layer))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has unsaved edits. Save or discard them first."),
                      ali_layer_get_name (layer));
@@ -217,7 +328,7 @@ gboolean
 ali_editor_show_selection (AliEditor *self, GError **error)
 {
   AliFeatureLayer *layer = ali_query_active (self->map, error);
-  const AliBitset *rows = layer != NULL ? need_selection (layer, error) : NULL;
+  const AliBitset *rows = layer != NULL ? ali_query_selection (layer, error) : NULL;
 
   return rows != NULL && show (self, ALI_LAYER (layer), ali_feature_layer_measure (layer, rows), error);
 }

@@ -1,12 +1,15 @@
 /* One open document, and what can be done to it. The window and scripts both come through here, so a command and
- * its click do the same thing. Main thread only. */
+ * its click do the same thing. Emits "feature-drawn" when a new feature is ready for its attributes.
+ * Main thread only. */
 
 #pragma once
 
 #include "app/ali-opener.h"
+#include "app/ali-options.h"
 #include "app/ali-selector.h"
+#include "edit/ali-edit.h"
 #include "edit/ali-history.h"
-#include "edit/ali-vertex.h"
+#include "edit/ali-snap.h"
 
 #define ALI_TYPE_EDITOR (ali_editor_get_type ())
 G_DECLARE_FINAL_TYPE (AliEditor, ali_editor, ALI, EDITOR, GObject)
@@ -17,19 +20,30 @@ AliEditor *ali_editor_new (void);
 AliMap *ali_editor_get_map (AliEditor *self);
 AliHistory *ali_editor_get_history (AliEditor *self);
 AliOpener *ali_editor_get_opener (AliEditor *self);
+AliOptions *ali_editor_get_options (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);
 
 /* The active layer, if it is a vector layer that may change now. */
 AliVectorLayer *ali_editor_get_editable (AliEditor *self, GError **error);
 
+/* Where a vertex put at @pixel would go, by the options. @dragged may be NULL. */
+AliSnap ali_editor_snap (AliEditor *self, AliPoint pixel, const AliCoordSet *dragged);
+
+/* An edit of the active layer, with the followers that the options ask for. */
+AliEdit *ali_editor_begin (AliEditor *self, GError **error);
+
+/* Adds a feature to @edit, by the options. */
+gboolean ali_editor_draw (AliEditor *self, AliEdit *edit, const AliShape *shape, GError **error);
+
+/* Carries @edit out as one step, and selects what it adds. If it would lose something, this fails with
+ * ALI_ERROR_LOSSY, and until anything else is done ali_editor_confirm() can still carry it out. */
+gboolean ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error);
+gboolean ali_editor_confirm (AliEditor *self, GError **error);
+
+/* Sets ALI_ERROR_LOSSY, with a message that names what would be lost, and returns FALSE. */
+gboolean ali_fail_for_losses (AliExtras lost, GError **error);
+
 /* These edit the active layer, each as one step. On failure nothing has changed. */
-
-/* @to is in the layer's CRS. */
-gboolean ali_editor_move_vertex (AliEditor *self, const AliVertex *vertex, AliPoint to, gboolean alone, GError **error);
-
-/* @step is in the map's CRS. */
-gboolean ali_editor_move_selection (AliEditor *self, AliPoint step, GError **error);
-
 gboolean ali_editor_calculate (AliEditor *self, const char *field, const char *expression, GError **error);
 gboolean ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GError **error);
 

@@ -7,18 +7,15 @@
 
 enum
 {
-  AREAS,
-  LINES,
-  POINTS,
-  N_SHAPES,
+  N_SHAPES = ALI_FAMILY_MIXED,
   N_COLORS = 5
 };
 
 /* Areas are soft, so that lines and points stand out on them. None is near the amber of the selection. */
 static const AliColor layer_colors[N_SHAPES][N_COLORS] = {
-  [AREAS] = { 0x8fb996, 0xb39bc8, 0x86aed3, 0xd39c8b, 0xaaa290 },
-  [LINES] = { 0x3478bd, 0xa05a34, 0x8556bd, 0x1f8a76, 0xb8437c },
-  [POINTS] = { 0xd1495b, 0x7b4fb3, 0x008ea3, 0x3b6fd4, 0x4d8b31 },
+  [ALI_FAMILY_AREAS] = { 0x8fb996, 0xb39bc8, 0x86aed3, 0xd39c8b, 0xaaa290 },
+  [ALI_FAMILY_LINES] = { 0x3478bd, 0xa05a34, 0x8556bd, 0x1f8a76, 0xb8437c },
+  [ALI_FAMILY_POINTS] = { 0xd1495b, 0x7b4fb3, 0x008ea3, 0x3b6fd4, 0x4d8b31 },
 };
 
 struct _AliOpener
@@ -143,7 +140,11 @@ static void
 color_at_first_sight (AliVectorLayer *layer, const AliChange *change, AliOpener *self)
 {
   AliWkbTraits traits = ali_geometry_store_get_traits (ali_vector_layer_get_store (layer));
-  guint shape = traits & ALI_WKB_AREAS ? AREAS : traits & ALI_WKB_LINES ? LINES : POINTS;
+  AliFamily family = ali_vector_layer_get_family (layer);
+  guint shape = family != ALI_FAMILY_MIXED ? family
+                : traits & ALI_WKB_AREAS   ? ALI_FAMILY_AREAS
+                : traits & ALI_WKB_LINES   ? ALI_FAMILY_LINES
+                                           : ALI_FAMILY_POINTS;
 
   if (!(change->what & (ALI_CHANGED_ROWS | ALI_CHANGED_STYLE)))
     return;
@@ -152,6 +153,12 @@ color_at_first_sight (AliVectorLayer *layer, const AliChange *change, AliOpener 
     ali_feature_layer_set_style (
         ALI_FEATURE_LAYER (layer),
         &(AliStyleRequest){ .color = layer_colors[shape][self->n_colored[shape]++ % N_COLORS] }, NULL);
+}
+
+void
+ali_opener_choose_color (AliOpener *self, AliVectorLayer *layer)
+{
+  g_signal_connect_object (layer, "changed", G_CALLBACK (color_at_first_sight), self, 0);
 }
 
 static int
@@ -167,7 +174,7 @@ add_layer (AliOpener *self, AliLayer *layer, AliStacking stacking, guint positio
     if (get_depth (ali_map_get_layer (self->map, i)) < get_depth (layer))
       position = i + 1;
   if (ALI_IS_VECTOR_LAYER (layer))
-    g_signal_connect_object (layer, "changed", G_CALLBACK (color_at_first_sight), self, 0);
+    ali_opener_choose_color (self, ALI_VECTOR_LAYER (layer));
   ali_map_insert_layer (self->map, layer, position);
 }
 

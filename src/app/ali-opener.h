@@ -4,6 +4,7 @@
 
 #include "io/ali-open.h"
 #include "map/ali-map.h"
+#include "map/ali-vector-layer.h"
 
 #define ALI_TYPE_OPENER (ali_opener_get_type ())
 G_DECLARE_FINAL_TYPE (AliOpener, ali_opener, ALI, OPENER, GObject)
@@ -15,6 +16,9 @@ typedef enum
 } AliStacking;
 
 AliOpener *ali_opener_new (AliMap *map);
+
+/* Gives a layer that has yet to be loaded the next colour for what it turns out to hold. */
+void ali_opener_choose_color (AliOpener *self, AliVectorLayer *layer);
 
 /* The layers join the map as soon as their names are known, and this finishes when their pictures are whole.
  * The path may be relative. */

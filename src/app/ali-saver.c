@@ -58,8 +58,8 @@ static gboolean
 is_being_read (AliMap *map, const char *path)
 {
   for (guint i = 0; i < ali_map_count_layers (map); i++)
-    if (ali_layer_is_loading (ali_map_get_layer (map, i)) &&
-        g_str_equal (ali_layer_get_path (ali_map_get_layer (map, i)), path))
+    if (ali_layer_is_loading (ali_map_get_layer (map, i)) && path != NULL &&
+        g_strcmp0 (ali_layer_get_path (ali_map_get_layer (map, i)), path) == 0)
       return TRUE;
   return FALSE;
 }
@@ -132,6 +132,34 @@ ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCall
 
   ali_vector_layer_export_async (layer, ali_geopackage_export, absolute, on_exported,
                                  g_task_new (NULL, NULL, callback, user_data));
+}
+
+static void
+on_saved_as (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  g_autoptr (AliVectorSource) source = NULL;
+  GError *error = NULL;
+
+  if (ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error))
+    source = ali_open_exported (g_task_get_task_data (task), &error);
+  if (source == NULL)
+    {
+      g_prefix_error (&error, _ ("“%s” was not saved. "), ali_layer_get_name (ALI_LAYER (layer)));
+      g_task_return_error (task, error);
+      return;
+    }
+  ali_vector_layer_settle_in (ALI_VECTOR_LAYER (layer), source, g_task_get_task_data (task));
+  g_task_return_boolean (task, TRUE);
+}
+
+void
+ali_save_layer_as_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (NULL, NULL, callback, user_data);
+
+  g_task_set_task_data (task, g_canonicalize_filename (path, NULL), g_free);
+  ali_vector_layer_export_async (layer, ali_geopackage_export, g_task_get_task_data (task), on_saved_as, task);
 }
 
 gboolean

@@ -14,5 +14,9 @@ void ali_save_layers_async (AliMap *map, GPtrArray *layers, GAsyncReadyCallback 
 /* Writes @layer, edits included, to a new file. The path may be relative. */
 void ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data);
 
-/* Finishes either. The error names the first layer that failed. */
+/* The same for a scratch layer, which from then on is the layer of that file. */
+void ali_save_layer_as_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback,
+                              gpointer user_data);
+
+/* Finishes any of them. The error names the first layer that failed. */
 gboolean ali_save_finish (GAsyncResult *result, GError **error);

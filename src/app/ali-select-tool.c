@@ -69,6 +69,6 @@ sketch_box (AliTool *tool, AliSketch *sketch)
     sketch->box = ali_camera_box_to_pixels (ali_map_get_camera (tool->map), get_box ((SelectTool *) tool));
 }
 
-const AliToolClass ali_select_tool = {
-  "select", sizeof (SelectTool), get_hint, ali_tool_select, grab, drop, sketch_box
-};
+const AliToolClass ali_select_tool = { "select", "default", ALI_TYPES_NOTHING, sizeof (SelectTool),
+                                       NULL,     get_hint,  ali_tool_select,   sketch_box,
+                                       grab,     drop };

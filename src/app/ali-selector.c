@@ -48,7 +48,7 @@ forget_click (AliSelector *self)
 static void
 on_layer_changed (AliSelector *self, AliLayer *layer, const AliChange *change)
 {
-  if (change->what & (ALI_CHANGED_SELECTION | ALI_CHANGED_FILTER | ALI_CHANGED_PROJECTION))
+  if (change->what & (ALI_CHANGED_SELECTION | ALI_CHANGED_FILTER | ALI_CHANGED_PROJECTION | ALI_CHANGED_PRESENCE))
     forget_click (self);
 }
 
@@ -102,7 +102,7 @@ take_hit (AliSelector *self, const AliHit *hit, AliSelectMode mode)
     clear_except (self, hit->layer);
   if (ALI_IS_FEATURE_LAYER (hit->layer))
     {
-      AliBitset *rows = ali_bitset_new (ali_feature_layer_get_count (ALI_FEATURE_LAYER (hit->layer)));
+      AliBitset *rows = ali_bitset_new (ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (hit->layer)));
 
       ali_bitset_put (rows, hit->row, TRUE);
       combine (ALI_FEATURE_LAYER (hit->layer), rows, mode);

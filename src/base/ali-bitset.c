@@ -47,6 +47,16 @@ ali_bitset_free (AliBitset *self)
   g_free (self);
 }
 
+void
+ali_bitset_grow (AliBitset *self, guint32 size)
+{
+  guint32 had = self->size / 32 + 1, needs = size / 32 + 1;
+
+  self->words = g_renew (guint32, self->words, needs);
+  memset (self->words + had, 0, (needs - had) * sizeof (guint32));
+  self->size = size;
+}
+
 guint32
 ali_bitset_next (const AliBitset *self, guint32 row)
 {

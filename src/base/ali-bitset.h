@@ -15,6 +15,9 @@ AliBitset *ali_bitset_new_full (guint32 size);
 AliBitset *ali_bitset_copy (const AliBitset *self);
 void ali_bitset_free (AliBitset *self);
 
+/* Makes room for more rows, which are not members. */
+void ali_bitset_grow (AliBitset *self, guint32 size);
+
 /* The first member at or after @row, or the size if there is none. */
 guint32 ali_bitset_next (const AliBitset *self, guint32 row);
 
@@ -49,5 +52,8 @@ ali_bitset_put (AliBitset *self, guint32 row, gboolean member)
   self->words[row / 32] ^= (was ^ is) << (row % 32);
   self->count = self->count - was + is;
 }
+
+#define ALI_BITSET_FOREACH(row, set)                                                                                   \
+  for (guint32 row = ali_bitset_next (set, 0); (row) < (set)->size; (row) = ali_bitset_next (set, (row) + 1))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliBitset, ali_bitset_free)

@@ -11,6 +11,7 @@ typedef enum
   ALI_ERROR_INVALID,  /* what the user typed makes no sense */
   ALI_ERROR_REFUSED,  /* it makes sense, but not now or not for this layer */
   ALI_ERROR_CONFLICT, /* another program changed what we were about to overwrite */
+  ALI_ERROR_LOSSY,    /* it would drop something, so the user has to agree first */
   ALI_ERROR_GRAPHICS,
 } AliError;
 

@@ -13,7 +13,12 @@ ali_command_new (gsize size, const AliCommand *head)
 void
 ali_command_free (AliCommand *self)
 {
-  self->clear (self);
-  g_object_unref (self->layer);
-  g_free (self);
+  for (AliCommand *next; self != NULL; self = next)
+    {
+      next = self->next;
+      if (self->clear != NULL)
+        self->clear (self);
+      g_object_unref (self->layer);
+      g_free (self);
+    }
 }

@@ -51,7 +51,8 @@ static void
 swap_onto (AliHistory *self, AliCommand *command, GQueue *steps)
 {
   g_queue_push_head (steps, command);
-  command->swap (command);
+  for (AliCommand *part = command; part != NULL; part = part->next)
+    part->swap (part);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -69,8 +70,9 @@ step (AliHistory *self, GQueue *from, GQueue *to, const char *if_none, GError **
 
   if (next == NULL)
     return ali_fail (error, ALI_ERROR_REFUSED, "%s", if_none);
-  if (!ali_vector_layer_check_editable (next->layer, error))
-    return FALSE;
+  for (; next != NULL; next = next->next)
+    if (!ali_vector_layer_check_editable (next->layer, error))
+      return FALSE;
   swap_onto (self, g_queue_pop_head (from), to);
   return TRUE;
 }
@@ -99,17 +101,52 @@ ali_history_peek_redo (AliHistory *self)
   return g_queue_peek_head (&self->undone);
 }
 
+guint
+ali_history_count_done (AliHistory *self)
+{
+  return self->done.length;
+}
+
+GPtrArray *
+ali_history_list (AliHistory *self)
+{
+  GPtrArray *steps = g_ptr_array_new ();
+
+  for (const GList *link = self->done.tail; link != NULL; link = link->prev)
+    g_ptr_array_add (steps, link->data);
+  for (const GList *link = self->undone.head; link != NULL; link = link->next)
+    g_ptr_array_add (steps, link->data);
+  return steps;
+}
+
+gboolean
+ali_history_go_to (AliHistory *self, guint n_done, GError **error)
+{
+  while (self->done.length != n_done)
+    if (!(self->done.length > n_done ? ali_history_undo : ali_history_redo) (self, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* A step that also changed other layers stays, for those. */
 static void
 drop_steps_of (GQueue *steps, AliLayer *layer)
 {
   for (guint left = steps->length; left > 0; left--)
     {
-      AliCommand *command = g_queue_pop_head (steps);
+      AliCommand *first = g_queue_pop_head (steps);
 
-      if (ALI_LAYER (command->layer) == layer)
-        ali_command_free (command);
-      else
-        g_queue_push_tail (steps, command);
+      for (AliCommand **link = &first; *link != NULL;)
+        if (ALI_LAYER ((*link)->layer) == layer)
+          {
+            g_autoptr (AliCommand) dropped = *link;
+
+            *link = g_steal_pointer (&dropped->next);
+          }
+        else
+          link = &(*link)->next;
+      if (first != NULL)
+        g_queue_push_tail (steps, first);
     }
 }
 

@@ -19,5 +19,12 @@ gboolean ali_history_redo (AliHistory *self, GError **error);
 const AliCommand *ali_history_peek_undo (AliHistory *self);
 const AliCommand *ali_history_peek_redo (AliHistory *self);
 
+/* Every AliCommand, the oldest first, until the next change. The first so many are done, and the others undone. */
+GPtrArray *ali_history_list (AliHistory *self);
+guint ali_history_count_done (AliHistory *self);
+
+/* Undoes or redoes until @n_done steps are done. */
+gboolean ali_history_go_to (AliHistory *self, guint n_done, GError **error);
+
 /* Drops the steps of a layer that has left the map. */
 void ali_history_forget (AliHistory *self, AliLayer *layer);

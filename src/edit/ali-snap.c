@@ -1,104 +1,267 @@
 #include "edit/ali-snap.h"
 
-#include "map/ali-query.h"
-#include "map/ali-vector-layer.h"
+#include "geo/ali-geometry.h"
 
-#define REACH_PIXELS 10.0
+/* Comparing each with each has to stay quick where the map is crowded. */
+enum
+{
+  MAX_CROSSED_SEGMENTS = 128
+};
+
+#define FARTHEST_PIXELS 1e30
 
 typedef struct
 {
+  AliSnap snap; /* of its layer and its ends */
+  AliCoord ends[2];
+  AliPoint pixels[2];
+} Segment;
+
+typedef struct
+{
+  const AliSnapQuery *query;
   AliPoint pixel;
-  double reach;
-  const AliSnap *dragged;
   AliSnap best;
   double distance;
+  double radius; /* within which something better may lie */
+  Segment segments[MAX_CROSSED_SEGMENTS];
+  guint n_segments;
+
+  /* Of the feature that is being searched. */
+  AliSnap here;
+  AliSnapKind kinds;
+  AliAffine to_pixels;
+  AliBox area;
 } Search;
 
 static void
-consider (Search *search, AliSnapKind kind, AliLayer *layer, AliPoint stored, double distance)
+narrow (Search *search, double radius)
 {
-  if (distance > search->reach || kind < search->best.kind ||
-      (kind == search->best.kind && distance >= search->distance))
-    return;
-  search->best = (AliSnap){ .kind = kind, .layer = layer, .stored = stored };
-  search->distance = distance;
+  AliAffine from_pixels = ali_affine_invert (&search->to_pixels);
+
+  search->radius = radius;
+  search->area = ali_affine_apply_box (&from_pixels, ali_box_around (search->pixel, radius));
+  search->area = ali_box_grow (search->area, ali_rounding_reach (search->area));
 }
 
 static gboolean
-is_dragged (const Search *search, AliLayer *layer, AliPoint vertex)
+is_better (const Search *search, const AliSnap *snap, double distance)
 {
-  return search->dragged != NULL && search->dragged->layer == layer &&
-         ali_point_equal (search->dragged->stored, vertex);
+  AliSnapKind rank = MIN (snap->kind, ALI_SNAP_INTERSECTION),
+              best_rank = MIN (search->best.kind, ALI_SNAP_INTERSECTION);
+
+  if (rank != best_rank)
+    return rank > best_rank;
+  return distance < search->distance ||
+         (distance == search->distance && snap->layer == search->best.layer && snap->row < search->best.row);
 }
 
 static void
-search_path (Search *search, AliLayer *layer, const AliLens *lens, const AliPoint *points, guint count)
+consider (Search *search, AliSnap snap, AliSnapKind kind, AliCoord stored, AliPoint pixel)
 {
-  for (guint i = 0; i < count; i++)
-    {
-      AliPoint previous = points[i > 0 ? i - 1 : 0];
-      AliPoint start, end;
-      double share;
+  double distance = ali_point_distance (pixel, search->pixel);
 
-      if (!ali_box_intersects (ali_box_from_corners (previous, points[i]), lens->area) ||
-          is_dragged (search, layer, points[i]))
-        continue;
-      start = ali_affine_apply (&lens->to_pixels, previous);
-      end = ali_affine_apply (&lens->to_pixels, points[i]);
-      share = ali_segment_nearest_share (start, end, search->pixel);
-      consider (search, ALI_SNAP_VERTEX, layer, points[i], ali_point_distance (end, search->pixel));
-      if (!is_dragged (search, layer, previous))
-        consider (search, ALI_SNAP_SEGMENT, layer, ali_point_between (previous, points[i], share),
-                  ali_point_distance (ali_point_between (start, end, share), search->pixel));
+  snap.kind = kind;
+  snap.stored = stored;
+  if (!(search->kinds & kind) || !(distance <= search->query->reach) || !is_better (search, &snap, distance))
+    return;
+  search->best = snap;
+  search->distance = distance;
+  if (kind == ALI_SNAP_VERTEX || kind == search->query->kinds)
+    narrow (search, distance);
+}
+
+static AliCoord
+get_coord_at (const Segment *segment, double share)
+{
+  return ali_coord_on_segment (segment->ends[0], segment->ends[1],
+                               ali_point_between (segment->ends[0].at, segment->ends[1].at, share));
+}
+
+static void
+search_segment (Search *search, AliCoord start, AliCoord end)
+{
+  Segment segment = { search->here,
+                      { start, end },
+                      { ali_affine_apply (&search->to_pixels, start.at),
+                        ali_affine_apply (&search->to_pixels, end.at) } };
+  double share = ali_segment_nearest_share (segment.pixels[0], segment.pixels[1], search->pixel);
+  AliPoint nearest = ali_point_between (segment.pixels[0], segment.pixels[1], share);
+
+  if (ali_point_distance (nearest, search->pixel) > search->radius || ali_point_equal (start.at, end.at))
+    return;
+  segment.snap.segment[0] = start.at;
+  segment.snap.segment[1] = end.at;
+  consider (search, segment.snap, ALI_SNAP_SEGMENT, get_coord_at (&segment, share), nearest);
+  consider (search, segment.snap, ALI_SNAP_MIDPOINT, get_coord_at (&segment, 0.5),
+            ali_point_between (segment.pixels[0], segment.pixels[1], 0.5));
+  if (search->n_segments < MAX_CROSSED_SEGMENTS)
+    search->segments[search->n_segments++] = segment;
+}
+
+static gboolean
+is_dragged (const Search *search, AliPoint vertex)
+{
+  return search->query->dragged != NULL && ali_coord_set_find (search->query->dragged, vertex) != NULL;
+}
+
+static void
+search_path (const AliWkbPath *path, gpointer data)
+{
+  Search *search = data;
+  AliPoint previous = ali_wkb_path_vertex (path, 0);
+
+  for (guint32 i = 0; i < path->count; i++)
+    {
+      AliPoint vertex = ali_wkb_path_vertex (path, i);
+
+      if (ali_box_intersects (ali_box_from_corners (previous, vertex), search->area) && !is_dragged (search, vertex))
+        {
+          consider (search, search->here, ALI_SNAP_VERTEX, ali_wkb_path_coord (path, i),
+                    ali_affine_apply (&search->to_pixels, vertex));
+          if (i > 0 && search->kinds & ~ALI_SNAP_VERTEX && !is_dragged (search, previous))
+            search_segment (search, ali_wkb_path_coord (path, i - 1), ali_wkb_path_coord (path, i));
+        }
+      previous = vertex;
     }
 }
 
+/* An arc's vertices are its control points, and its segments those that it is drawn with. */
+static void
+search_geometry (Search *search, AliWkb wkb)
+{
+  g_autoptr (GBytes) straight = ali_geometry_has_arcs (wkb) ? ali_geometry_straighten (wkb) : NULL;
+
+  search->kinds = search->query->kinds & (straight != NULL ? ALI_SNAP_VERTEX : ~0U);
+  ali_wkb_walk (wkb, search_path, search);
+  search->kinds = search->query->kinds & ~(ALI_SNAP_VERTEX | ALI_SNAP_MIDPOINT);
+  if (straight != NULL)
+    ali_wkb_walk (ali_wkb_from_bytes (straight), search_path, search);
+}
+
+static void
+search_chunk (Search *search, const AliIndex *index, const AliChunk *chunk, const AliBitset *rows)
+{
+  const AliGeometryStore *store = ali_vector_layer_get_store (ALI_VECTOR_LAYER (search->here.layer));
+
+  for (guint32 i = 0; i < chunk->count && ali_box_intersects (chunk->box, search->area); i++)
+    {
+      search->here.row = ali_index_row (index, chunk, i);
+      if (ali_bitset_has (rows, search->here.row) &&
+          ali_box_intersects (ali_geometry_store_get_box (store, search->here.row), search->area))
+        search_geometry (search, ali_geometry_store_get (store, search->here.row));
+    }
+}
+
+/* The nearest chunk goes first, which rules most others out even where a whole layer is within reach. */
 static void
 search_layer (Search *search, AliLayer *layer, const AliLens *lens)
 {
   AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
-  g_autoptr (GArray) rows = ali_query_boxes (features, lens->area);
-  g_autoptr (AliOutline) outline = ali_outline_new ();
+  const AliIndex *index = ali_feature_layer_get_index (features);
+  const AliBitset *rows = search->query->selected != NULL ? ali_feature_layer_get_selection (features)
+                                                          : ali_feature_layer_get_shown (features);
+  AliPoint center = ali_box_center (lens->area);
+  guint32 nearest = 0;
+  double least = INFINITY;
 
-  for (guint i = 0; i < rows->len; i++)
-    {
-      if (!ali_feature_layer_is_shown (features, g_array_index (rows, guint32, i)))
-        continue;
-      ali_feature_layer_get_outline (features, g_array_index (rows, guint32, i), outline);
-      for (guint j = 0; j < outline->paths->len; j++)
-        {
-          const AliPath *path = ali_outline_path (outline, j);
+  search->here.layer = layer;
+  search->to_pixels = lens->to_pixels;
+  narrow (search, search->radius);
+  for (guint32 i = 0; i < index->n_chunks; i++)
+    if (ali_box_intersects (index->chunks[i].box, search->area) &&
+        ali_box_distance (index->chunks[i].box, center) < least)
+      {
+        least = ali_box_distance (index->chunks[i].box, center);
+        nearest = i;
+      }
+  for (guint32 i = 0; i < index->n_chunks && isfinite (least); i++)
+    if (ali_box_intersects (index->chunks[i == 0 ? nearest : i == nearest ? 0 : i].box, search->area))
+      search_chunk (search, index, &index->chunks[i == 0 ? nearest : i == nearest ? 0 : i], rows);
+}
 
-          search_path (search, layer, lens, ali_outline_point (outline, path->first), path->count);
-        }
-    }
+static void
+cross (Search *search, const Segment *a, const Segment *b)
+{
+  /* In the layer's own numbers where both have the same, since pixels are rounded once more. */
+  gboolean same = a->snap.layer == b->snap.layer ||
+                  (ali_layer_get_transform (a->snap.layer) == NULL && ali_layer_get_transform (b->snap.layer) == NULL);
+  const AliPoint *first = same ? a->snap.segment : a->pixels, *second = same ? b->snap.segment : b->pixels;
+  AliPoint along = ali_point_minus (first[1], first[0]), other = ali_point_minus (second[1], second[0]),
+           apart = ali_point_minus (second[0], first[0]);
+  double turn = ali_point_cross (along, other), share = ali_point_cross (apart, other) / turn,
+         other_share = ali_point_cross (apart, along) / turn;
+  const double margin = 1e-9;
+
+  /* Where they only touch, there is a vertex. */
+  if (fabs (turn) > margin * hypot (along.x, along.y) * hypot (other.x, other.y) &&
+      fmin (share, other_share) > margin && fmax (share, other_share) < 1 - margin)
+    consider (search, a->snap, ALI_SNAP_INTERSECTION, get_coord_at (a, share),
+              ali_point_between (a->pixels[0], a->pixels[1], share));
+}
+
+gboolean
+ali_layer_attracts (AliLayer *layer)
+{
+  return ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_visible (layer) &&
+         ali_vector_layer_get_snaps (ALI_VECTOR_LAYER (layer));
 }
 
 AliSnap
-ali_snap_find (AliMap *map, AliPoint pixel, const AliSnap *dragged)
+ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query)
 {
   const AliCamera *camera = ali_map_get_camera (map);
-  Search search = { .pixel = pixel, .reach = REACH_PIXELS * camera->scale_factor, .dragged = dragged };
+  g_autofree Search *search = g_new0 (Search, 1);
   AliLens lens;
 
-  for (guint i = 0; i < ali_map_count_layers (map); i++)
+  search->query = query;
+  search->pixel = pixel;
+  search->radius = fmin (query->reach, FARTHEST_PIXELS);
+  for (guint i = 0; i < ali_map_count_layers (map) && query->kinds != ALI_SNAP_NONE; i++)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      if (ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_visible (layer) &&
-          ali_layer_get_lens (layer, camera, pixel, search.reach, &lens))
-        search_layer (&search, layer, &lens);
+      if ((query->selected != NULL ? layer == ALI_LAYER (query->selected) : ali_layer_attracts (layer)) &&
+          ali_layer_get_lens (layer, camera, pixel, 1, &lens))
+        search_layer (search, layer, &lens);
     }
-  search.best.position = search.best.layer != NULL
-                             ? ali_transform_forward (ali_layer_get_transform (search.best.layer), search.best.stored)
-                             : ali_camera_to_map (camera, pixel);
-  return search.best;
+  search->kinds = query->kinds;
+  for (guint i = 0; i < search->n_segments && query->kinds & ALI_SNAP_INTERSECTION; i++)
+    for (guint j = i + 1; j < search->n_segments; j++)
+      cross (search, &search->segments[i], &search->segments[j]);
+  search->best.position =
+      search->best.layer != NULL
+          ? ali_transform_forward (ali_layer_get_transform (search->best.layer), search->best.stored.at)
+          : ali_camera_to_map (camera, pixel);
+  return search->best;
 }
 
-AliPoint
+void
+ali_snaps_in_layer (const AliSnap *snaps, guint count, AliLayer *layer, GArray *coords)
+{
+  const AliLayer *compared = layer;
+  gboolean same_crs = TRUE;
+
+  for (const AliSnap *snap = snaps; snap < snaps + count; snap++)
+    {
+      AliCoord coord = snap->layer != NULL ? snap->stored : ali_coord_flat (snap->position);
+
+      if (snap->layer != NULL && snap->layer != compared)
+        {
+          compared = snap->layer;
+          same_crs = ali_crs_equal (ali_layer_get_crs (snap->layer), ali_layer_get_crs (layer));
+        }
+      if (snap->layer == NULL || !same_crs)
+        coord.at = ali_transform_inverse (ali_layer_get_transform (layer), snap->position);
+      g_array_append_val (coords, coord);
+    }
+}
+
+AliCoord
 ali_snap_in_layer (const AliSnap *self, AliLayer *layer)
 {
-  if (self->layer != NULL && ali_crs_equal (ali_layer_get_crs (self->layer), ali_layer_get_crs (layer)))
-    return self->stored;
-  return ali_transform_inverse (ali_layer_get_transform (layer), self->position);
+  g_autoptr (GArray) coords = ali_coords_new ();
+
+  ali_snaps_in_layer (self, 1, layer, coords);
+  return *ali_coord_nth (coords, 0);
 }

@@ -1,12 +1,17 @@
 #pragma once
 
+#include "geo/ali-coord.h"
 #include "map/ali-map.h"
+#include "map/ali-vector-layer.h"
 
+/* A later kind wins over an earlier one within reach, except that of the last two the nearer does. */
 typedef enum
 {
-  ALI_SNAP_NONE,
-  ALI_SNAP_SEGMENT,
-  ALI_SNAP_VERTEX
+  ALI_SNAP_NONE = 0,
+  ALI_SNAP_SEGMENT = 1 << 0,
+  ALI_SNAP_MIDPOINT = 1 << 1,
+  ALI_SNAP_INTERSECTION = 1 << 2,
+  ALI_SNAP_VERTEX = 1 << 3,
 } AliSnapKind;
 
 typedef struct
@@ -14,12 +19,26 @@ typedef struct
   AliSnapKind kind;
   AliPoint position; /* in the map's CRS */
   AliLayer *layer;   /* what it snapped to, or NULL */
-  AliPoint stored;   /* the same place in that layer's CRS */
+  guint32 row;
+  AliCoord stored;     /* the same place in that layer's CRS */
+  AliPoint segment[2]; /* likewise, the ends of the segment that it lies on */
 } AliSnap;
 
-/* Where a vertex put at @pixel would go: to a near vertex of any visible vector layer, or else a near segment.
- * @dragged may name a vertex on the move, which is passed over along with its segments. */
-AliSnap ali_snap_find (AliMap *map, AliPoint pixel, const AliSnap *dragged);
+typedef struct
+{
+  AliSnapKind kinds;
+  double reach;               /* in pixels, and may be infinite */
+  const AliCoordSet *dragged; /* optional: vertices on the move, which are passed over along with their segments */
+  AliVectorLayer *selected;   /* optional: only this layer's selection counts */
+} AliSnapQuery;
 
-/* The place in @layer's CRS. It is the target's own, bit for bit, if the two layers share a CRS. */
-AliPoint ali_snap_in_layer (const AliSnap *self, AliLayer *layer);
+/* Where a vertex put at @pixel would go, among the visible layers that snap. */
+AliSnap ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query);
+
+/* Whether tools snap to @layer and trace along it. */
+gboolean ali_layer_attracts (AliLayer *layer);
+
+/* Appends the places of @snaps in @layer's CRS to @coords. Each is its target's own, bit for bit, if the two layers
+ * share a CRS. */
+void ali_snaps_in_layer (const AliSnap *snaps, guint count, AliLayer *layer, GArray *coords);
+AliCoord ali_snap_in_layer (const AliSnap *self, AliLayer *layer);

@@ -97,6 +97,15 @@ ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row,
 }
 
 AliCommand *
+ali_restore_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value)
+{
+  TableCommand *self = cells_command_new (layer, _ ("Revert"), column, g_memdup2 (&row, sizeof row), 1);
+
+  ali_column_set (self->values, 0, value);
+  return &self->head;
+}
+
+AliCommand *
 ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error)
 {
   AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
@@ -109,6 +118,6 @@ ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), name);
 
   self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });
-  self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_count (features));
+  self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_n_rows (features));
   return &self->head;
 }

@@ -50,6 +50,25 @@ ali_point_plus (AliPoint a, AliPoint b)
   return (AliPoint){ a.x + b.x, a.y + b.y };
 }
 
+static inline AliPoint
+ali_point_times (AliPoint a, double factor)
+{
+  return (AliPoint){ a.x * factor, a.y * factor };
+}
+
+static inline double
+ali_point_dot (AliPoint a, AliPoint b)
+{
+  return a.x * b.x + a.y * b.y;
+}
+
+/* Positive if @b points to the left of @a. */
+static inline double
+ali_point_cross (AliPoint a, AliPoint b)
+{
+  return a.x * b.y - a.y * b.x;
+}
+
 static inline double
 ali_point_distance (AliPoint a, AliPoint b)
 {
@@ -71,6 +90,20 @@ ali_segment_nearest_share (AliPoint start, AliPoint end, AliPoint p)
   double share = length_squared > 0 ? (offset.x * along.x + offset.y * along.y) / length_squared : 0;
 
   return CLAMP (share, 0, 1);
+}
+
+static inline double
+ali_segment_distance (AliPoint start, AliPoint end, AliPoint p)
+{
+  return ali_point_distance (ali_point_between (start, end, ali_segment_nearest_share (start, end, p)), p);
+}
+
+/* Whether the segment crosses the ray that goes from @p along X. A ring does so an odd number of times if it holds @p.
+ */
+static inline gboolean
+ali_segment_passes_right_of (AliPoint a, AliPoint b, AliPoint p)
+{
+  return (a.y > p.y) != (b.y > p.y) && a.x + (p.y - a.y) / (b.y - a.y) * (b.x - a.x) > p.x;
 }
 
 static inline gboolean
@@ -127,6 +160,13 @@ static inline gboolean
 ali_box_contains (AliBox outer, AliBox inner)
 {
   return outer.x0 <= inner.x0 && outer.y0 <= inner.y0 && inner.x1 <= outer.x1 && inner.y1 <= outer.y1;
+}
+
+/* 0 for a point inside. */
+static inline double
+ali_box_distance (AliBox box, AliPoint p)
+{
+  return ali_point_distance ((AliPoint){ CLAMP (p.x, box.x0, box.x1), CLAMP (p.y, box.y0, box.y1) }, p);
 }
 
 static inline AliPoint

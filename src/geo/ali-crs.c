@@ -8,6 +8,7 @@
 #include "geo/ali-proj-private.h"
 
 #define EARTH_RADIUS 6378137.0
+#define METRES_IN_A_FOOT 0.3048
 
 /* PROJ's rating for a system that is equivalent to an authority's and differs at most in name. */
 #define EQUIVALENT_CONFIDENCE 70
@@ -17,6 +18,8 @@ struct _AliCrs
   char *name, *code, *wkt;
   gboolean geographic;
   double unit; /* in metres, or radians if geographic */
+  gsize earth_known;
+  AliEarth *earth; /* made on demand */
 };
 
 GMutexLocker *
@@ -133,6 +136,9 @@ clear_crs (gpointer data)
   g_free (self->name);
   g_free (self->code);
   g_free (self->wkt);
+  if (self->earth != NULL)
+    g_clear_pointer (&self->earth->projection, ali_transform_free);
+  g_free (self->earth);
 }
 
 void
@@ -181,4 +187,82 @@ ali_crs_equal (const AliCrs *a, const AliCrs *b)
   second = proj_create (ali_proj_context (), b->wkt);
   return proj_is_equivalent_to_with_ctx (ali_proj_context (), first, second,
                                          PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS);
+}
+
+gboolean
+ali_crs_is_geographic (const AliCrs *self)
+{
+  return self != NULL && self->geographic;
+}
+
+const char *
+ali_crs_get_length_unit (const AliCrs *self)
+{
+  if (self == NULL)
+    return NULL;
+  if (self->geographic || self->unit == 1)
+    return "m";
+  return fabs (self->unit - METRES_IN_A_FOOT) < 1e-5 ? "ft" : NULL;
+}
+
+/* Returns the system of longitude and latitude that @self is based on, or NULL. */
+static AliCrs *
+read_ellipsoid (const AliCrs *self, AliEarth *earth)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
+  g_autoptr (PJ) geodetic = proj_crs_get_geodetic_crs (ali_proj_context (), crs);
+  g_autoptr (PJ) ellipsoid = geodetic != NULL ? proj_get_ellipsoid (ali_proj_context (), geodetic) : NULL;
+  double major, minor;
+  AliCrs *base;
+
+  if (ellipsoid == NULL || !proj_ellipsoid_get_parameters (ali_proj_context (), ellipsoid, &major, &minor, NULL, NULL))
+    return NULL;
+  geod_init (&earth->ellipsoid, major, (major - minor) / major);
+  base = g_atomic_rc_box_new0 (AliCrs);
+  describe (base, geodetic);
+  earth->degrees_per_unit = base->unit * 180 / G_PI;
+  return base;
+}
+
+const AliEarth *
+ali_crs_get_earth (const AliCrs *self)
+{
+  AliCrs *cache = (AliCrs *) self;
+
+  if (g_once_init_enter (&cache->earth_known))
+    {
+      AliEarth earth = { 0 };
+      g_autoptr (AliCrs) base = read_ellipsoid (self, &earth);
+
+      if (base != NULL && base->geographic && !self->geographic)
+        earth.projection = ali_transform_new (base, self, NULL);
+      if (base != NULL && (self->geographic || earth.projection != NULL))
+        cache->earth = g_memdup2 (&earth, sizeof earth);
+      g_once_init_leave (&cache->earth_known, 1);
+    }
+  return self->earth;
+}
+
+static AliBox
+read_area_of_use (const AliCrs *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
+  AliBox degrees = { -180, -80, 180, 80 };
+
+  proj_get_area_of_use (ali_proj_context (), crs, &degrees.x0, &degrees.y0, &degrees.x1, &degrees.y1, NULL);
+  /* An area across the antimeridian ends west of its start. */
+  degrees.x1 += degrees.x1 < degrees.x0 ? 360 : 0;
+  return degrees;
+}
+
+AliBox
+ali_crs_get_area_of_use (const AliCrs *self)
+{
+  g_autoptr (AliCrs) wgs84 = ali_crs_new ("EPSG:4326", NULL);
+  g_autoptr (AliTransform) transform = NULL;
+
+  return ali_transform_find (wgs84, self, &transform, NULL) ? ali_transform_box (transform, read_area_of_use (self))
+                                                            : ALI_BOX_EMPTY;
 }

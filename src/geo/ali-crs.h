@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "geo/ali-box.h"
 
 /* A coordinate reference system. Immutable, reference counted, and usable from any thread. Its coordinates always
  * come east or longitude first. */
@@ -19,6 +19,15 @@ const char *ali_crs_get_code (const AliCrs *self);
 
 /* The length of one step along X. For degrees that depends on @y, the latitude. */
 double ali_crs_metres_per_unit (const AliCrs *self, double y);
+
+/* The box around the part of the world that it is meant for. */
+AliBox ali_crs_get_area_of_use (const AliCrs *self);
+
+/* FALSE for NULL. */
+gboolean ali_crs_is_geographic (const AliCrs *self);
+
+/* The symbol for the lengths of its AliPlane, or NULL if there is none. @self may be NULL. */
+const char *ali_crs_get_length_unit (const AliCrs *self);
 
 /* Either may be NULL. */
 gboolean ali_crs_equal (const AliCrs *a, const AliCrs *b);

@@ -22,6 +22,7 @@ struct _AliGeometryStore
   GPtrArray *blocks;
   guint32 count;
   AliWkbTraits traits;
+  gint64 greatest_fid;
   gboolean fids_out_of_order;
   guint32 *rows_by_fid; /* made on demand, if they are out of order */
 };
@@ -115,6 +116,8 @@ ali_geometry_store_append (AliGeometryStore *self, gint64 fid, AliWkb wkb)
   if (slot == BLOCK_ROWS - 1)
     trim (block->wkb);
   self->traits |= traits;
+  self->greatest_fid = MAX (self->greatest_fid, fid);
+  g_clear_pointer (&self->rows_by_fid, g_free);
   self->count++;
   return TRUE;
 }
@@ -131,6 +134,31 @@ ali_geometry_store_replace (AliGeometryStore *self, guint32 row, GBytes *wkb)
   g_bytes_unref (block->replacements[slot]);
   block->replacements[slot] = wkb;
   self->traits |= ali_geometry_measure (ali_wkb_from_bytes (wkb), &block->boxes[slot]);
+}
+
+GBytes *
+ali_geometry_store_dup (const AliGeometryStore *self, guint32 row)
+{
+  GBytes *const *replacements = block_of (self, row)->replacements;
+  AliWkb wkb = ali_geometry_store_get (self, row);
+
+  return replacements != NULL && replacements[row % BLOCK_ROWS] != NULL ? g_bytes_ref (replacements[row % BLOCK_ROWS])
+                                                                        : g_bytes_new (wkb.data, wkb.size);
+}
+
+void
+ali_geometry_store_set_fid (AliGeometryStore *self, guint32 row, gint64 fid)
+{
+  block_of (self, row)->fids[row % BLOCK_ROWS] = fid;
+  self->greatest_fid = MAX (self->greatest_fid, fid);
+  self->fids_out_of_order = TRUE;
+  g_clear_pointer (&self->rows_by_fid, g_free);
+}
+
+gint64
+ali_geometry_store_get_greatest_fid (const AliGeometryStore *self)
+{
+  return self->greatest_fid;
 }
 
 guint32

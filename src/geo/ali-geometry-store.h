@@ -17,14 +17,19 @@ AliGeometryStore *ali_geometry_store_snapshot (const AliGeometryStore *self);
 gboolean ali_geometry_store_append (AliGeometryStore *self, gint64 fid, AliWkb wkb);
 
 void ali_geometry_store_replace (AliGeometryStore *self, guint32 row, GBytes *wkb);
+void ali_geometry_store_set_fid (AliGeometryStore *self, guint32 row, gint64 fid);
+
+/* At least 0. */
+gint64 ali_geometry_store_get_greatest_fid (const AliGeometryStore *self);
 
 guint32 ali_geometry_store_get_count (const AliGeometryStore *self);
 AliWkbTraits ali_geometry_store_get_traits (const AliGeometryStore *self);
 gint64 ali_geometry_store_get_fid (const AliGeometryStore *self, guint32 row);
 AliBox ali_geometry_store_get_box (const AliGeometryStore *self, guint32 row);
 
-/* Valid until the row is replaced. */
+/* Valid until the store changes. */
 AliWkb ali_geometry_store_get (const AliGeometryStore *self, guint32 row);
+GBytes *ali_geometry_store_dup (const AliGeometryStore *self, guint32 row);
 
 gboolean ali_geometry_store_find_fid (AliGeometryStore *self, gint64 fid, guint32 *row);
 

@@ -1,9 +1,7 @@
 #include "geo/ali-geometry.h"
 
-#define GEOS_USE_ONLY_R_API
-#include <geos_c.h>
-
 #include "geo/ali-ogr-geometry.h"
+#include "geo/ali-shape.h"
 
 #define DEGREES_PER_ARC_SEGMENT 1.0
 
@@ -33,6 +31,21 @@ ali_geometry_measure (AliWkb wkb, AliBox *box)
         return ALI_WKB_CURVES | ali_wkb_walk (ali_wkb_from_bytes (straight), measure_path, box);
     }
   return traits;
+}
+
+static void
+note_arcs (const AliWkbPath *path, gpointer found)
+{
+  *(gboolean *) found |= path->code % 1000 == ALI_SHAPE_ARCS;
+}
+
+gboolean
+ali_geometry_has_arcs (AliWkb wkb)
+{
+  gboolean found = FALSE;
+
+  ali_wkb_walk (wkb, note_arcs, &found);
+  return found;
 }
 
 GBytes *
@@ -87,43 +100,4 @@ ali_geometry_move_vertices (AliWkb wkb, AliVertexFunc func, gpointer data)
 
   ali_wkb_walk (wkb, rewrite_path, &rewrite);
   return rewrite.copy != NULL ? g_bytes_new_take (rewrite.copy, wkb.size) : NULL;
-}
-
-static void
-keep_message (const char *message, void *data)
-{
-  char **kept = data;
-
-  if (*kept == NULL)
-    *kept = g_strdup (message);
-}
-
-char *
-ali_geometry_find_fault (AliWkb wkb)
-{
-  g_autoptr (GBytes) straight = ali_geometry_straighten (wkb);
-  GEOSContextHandle_t context;
-  GEOSWKBReader *reader;
-  GEOSGeometry *geometry;
-  char *reason = NULL;
-  char *fault = NULL;
-
-  if (straight == NULL)
-    return NULL;
-  wkb = ali_wkb_from_bytes (straight);
-
-  context = GEOS_init_r ();
-  GEOSContext_setErrorMessageHandler_r (context, keep_message, &fault);
-  reader = GEOSWKBReader_create_r (context);
-  geometry = GEOSWKBReader_read_r (context, reader, wkb.data, wkb.size);
-  if (geometry != NULL)
-    {
-      if (GEOSisValidDetail_r (context, geometry, 0, &reason, NULL) == 0)
-        keep_message (reason, &fault);
-      GEOSFree_r (context, reason);
-      GEOSGeom_destroy_r (context, geometry);
-    }
-  GEOSWKBReader_destroy_r (context, reader);
-  GEOS_finish_r (context);
-  return fault;
 }

@@ -7,6 +7,9 @@
 /* Finds the box around the shape, arcs included. */
 AliWkbTraits ali_geometry_measure (AliWkb wkb, AliBox *box);
 
+/* Whether it has real arcs, and not just a type that could. */
+gboolean ali_geometry_has_arcs (AliWkb wkb);
+
 /* Rewrites any WKB that GDAL reads in our dialect. Returns NULL if it is not WKB. */
 GBytes *ali_geometry_normalize (AliWkb wkb);
 
@@ -17,6 +20,3 @@ typedef AliPoint (*AliVertexFunc) (AliPoint vertex, gpointer data);
 
 /* Puts each vertex where @func says, and keeps its Z and M. Returns NULL if none moved. */
 GBytes *ali_geometry_move_vertices (AliWkb wkb, AliVertexFunc func, gpointer data);
-
-/* Says why the geometry is not valid by the OGC's rules, or returns NULL if it is. Free with g_free(). */
-char *ali_geometry_find_fault (AliWkb wkb);

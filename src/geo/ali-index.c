@@ -1,7 +1,6 @@
 #include "geo/ali-index.h"
 
-#include <stdlib.h>
-
+#include "base/ali-bitset.h"
 #include "base/ali-parallel.h"
 #include "base/ali-sort.h"
 
@@ -68,32 +67,32 @@ curve_position (const CurveTable *table, guint x, guint y)
   return position;
 }
 
-/* Fills @rows with those that have geometry, in order along the curve, and returns their number. */
+/* Leaves in @rows those that have geometry, in order along the curve, and returns their number. */
 static guint32
-order_rows (const AliGeometryStore *store, guint32 *rows)
+order_rows (const AliGeometryStore *store, guint32 *rows, guint32 n_rows)
 {
   const CurveTable *table = curve_table ();
-  guint32 n_rows = ali_geometry_store_get_count (store), n_placed = 0;
   g_autofree guint64 *keys = g_new (guint64, n_rows);
   AliBox extent = ALI_BOX_EMPTY;
+  guint32 n_placed = 0;
   double cells_per_unit;
 
-  for (guint32 row = 0; row < n_rows; row++)
-    extent = ali_box_union (extent, ali_geometry_store_get_box (store, row));
+  for (guint32 i = 0; i < n_rows; i++)
+    extent = ali_box_union (extent, ali_geometry_store_get_box (store, rows[i]));
   cells_per_unit = ((1 << CURVE_BITS) - 1) / ali_box_size (extent);
   if (!isnormal (cells_per_unit))
     extent.x0 = extent.y0 = cells_per_unit = 0;
 
-  for (guint32 row = 0; row < n_rows; row++)
+  for (guint32 i = 0; i < n_rows; i++)
     {
-      AliBox box = ali_geometry_store_get_box (store, row);
+      AliBox box = ali_geometry_store_get_box (store, rows[i]);
       AliPoint center = ali_box_center (box);
 
       if (ali_box_is_empty (box))
         continue;
       keys[n_placed] = curve_position (table, (guint) ((center.x - extent.x0) * cells_per_unit),
                                        (guint) ((center.y - extent.y0) * cells_per_unit));
-      rows[n_placed++] = row;
+      rows[n_placed++] = rows[i];
     }
   ali_sort_keys (keys, rows, n_placed);
   return n_placed;
@@ -127,7 +126,7 @@ stored_box (gconstpointer store, guint32 row)
 static AliIndex *
 index_new (GArray *chunks, guint32 *rows, AliRowBoxFunc get_box, gconstpointer data)
 {
-  AliIndex *self = g_new (AliIndex, 1);
+  AliIndex *self = g_new0 (AliIndex, 1);
 
   self->n_chunks = chunks->len;
   self->chunks = g_array_steal (chunks, NULL);
@@ -136,32 +135,46 @@ index_new (GArray *chunks, guint32 *rows, AliRowBoxFunc get_box, gconstpointer d
   return self;
 }
 
+static guint
+count_kilobytes (const AliGeometryStore *store, guint32 row)
+{
+  gsize size = ali_geometry_store_get (store, row).size;
+
+  return MIN (size, CHUNK_BYTES) / 1024;
+}
+
 AliIndex *
 ali_index_new (const AliGeometryStore *store)
 {
-  guint32 n_rows = ali_geometry_store_get_count (store);
+  guint32 n_rows = ali_geometry_store_get_count (store), n_placed;
   guint32 *rows = g_new0 (guint32, n_rows + 1);
-  guint32 n_placed = order_rows (store, rows);
+  GArray *homes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), n_rows);
   g_autofree guint16 *kilobytes = g_new0 (guint16, n_rows + 1);
   g_autoptr (GArray) chunks = g_array_new (FALSE, FALSE, sizeof (AliChunk));
+  AliIndex *self;
 
   /* A pass in file order, because looking sizes up in curve order would miss the cache on every row. */
   for (guint32 row = 0; row < n_rows; row++)
     {
-      gsize size = ali_geometry_store_get (store, row).size;
-
-      kilobytes[row] = MIN (size, CHUNK_BYTES) / 1024;
+      rows[row] = row;
+      kilobytes[row] = count_kilobytes (store, row);
     }
+  n_placed = order_rows (store, rows, n_rows);
   for (guint32 position = 0; position < n_placed;)
     {
       AliChunk chunk = { .first = position };
 
       for (guint total = 0; position < n_placed && chunk.count < CHUNK_ROWS && total < CHUNK_BYTES / 1024;
            chunk.count++)
-        total += kilobytes[rows[position++]];
+        {
+          g_array_index (homes, guint32, rows[position]) = chunks->len + 1;
+          total += kilobytes[rows[position++]];
+        }
       g_array_append_val (chunks, chunk);
     }
-  return index_new (chunks, rows, stored_box, store);
+  self = index_new (chunks, rows, stored_box, store);
+  self->homes = homes;
+  return self;
 }
 
 AliIndex *
@@ -183,6 +196,7 @@ ali_index_free (AliIndex *self)
 {
   g_free (self->chunks);
   g_free (self->rows);
+  g_clear_pointer (&self->homes, g_array_unref);
   g_free (self);
 }
 
@@ -196,23 +210,57 @@ ali_index_get_extent (const AliIndex *self)
   return extent;
 }
 
-void
-ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows, AliBox old_area)
+/* Adds @rows to the last chunk while that has room, and then to new ones. */
+static void
+place_rows (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows)
 {
-  for (guint32 i = 0; i < self->n_chunks; i++)
+  AliChunk *last = self->n_chunks > 0 ? &self->chunks[self->n_chunks - 1] : NULL;
+  guint32 position = last != NULL ? last->first + last->count : 0;
+  guint kilobytes = 0;
+
+  for (guint32 i = 0; last != NULL && i < last->count; i++)
+    kilobytes += count_kilobytes (store, ali_index_row (self, last, i));
+  self->rows = g_renew (guint32, self->rows, position + n_rows + 1);
+  for (guint32 i = 0; i < n_rows; i++, position++)
     {
-      AliChunk *chunk = &self->chunks[i];
-
-      for (guint32 member = 0; member < chunk->count && ali_box_intersects (chunk->box, old_area); member++)
+      if (last == NULL || last->count == CHUNK_ROWS || kilobytes >= CHUNK_BYTES / 1024)
         {
-          guint32 row = ali_index_row (self, chunk, member);
-
-          if (bsearch (&row, rows, n_rows, sizeof row, ali_compare_rows) != NULL)
-            {
-              measure_chunk (i, &(Measuring){ self, stored_box, store });
-              chunk->revision++;
-              break;
-            }
+          self->chunks = g_renew (AliChunk, self->chunks, ++self->n_chunks);
+          last = &self->chunks[self->n_chunks - 1];
+          *last = (AliChunk){ .first = position };
+          kilobytes = 0;
         }
+      last->count++;
+      kilobytes += count_kilobytes (store, rows[i]);
+      self->rows[position] = rows[i];
+      g_array_index (self->homes, guint32, rows[i]) = self->n_chunks;
+    }
+}
+
+void
+ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows)
+{
+  g_autofree guint32 *homeless = g_new (guint32, n_rows);
+  g_autoptr (AliBitset) touched = NULL;
+  guint32 n_homeless = 0;
+
+  g_array_set_size (self->homes, ali_geometry_store_get_count (store));
+  for (guint32 i = 0; i < n_rows; i++)
+    if (g_array_index (self->homes, guint32, rows[i]) == 0)
+      homeless[n_homeless++] = rows[i];
+  if (n_homeless > 0)
+    place_rows (self, store, homeless, order_rows (store, homeless, n_homeless));
+
+  touched = ali_bitset_new (self->n_chunks);
+  for (guint32 i = 0; i < n_rows; i++)
+    if (g_array_index (self->homes, guint32, rows[i]) > 0)
+      {
+        ali_bitset_put (touched, g_array_index (self->homes, guint32, rows[i]) - 1, TRUE);
+        self->has_gaps |= ali_box_is_empty (ali_geometry_store_get_box (store, rows[i]));
+      }
+  ALI_BITSET_FOREACH (number, touched)
+    {
+      measure_chunk (number, &(Measuring){ self, stored_box, store });
+      self->chunks[number].revision++;
     }
 }

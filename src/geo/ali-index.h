@@ -15,12 +15,14 @@ typedef struct
 {
   AliChunk *chunks;
   guint32 n_chunks;
-  guint32 *rows; /* by position; NULL if positions are rows */
+  guint32 *rows;     /* by position; NULL if positions are rows */
+  gboolean has_gaps; /* some rows in chunks may have lost their geometry */
+  GArray *homes;     /* by row, for a store: the number of its chunk plus one, or 0 */
 } AliIndex;
 
 typedef AliBox (*AliRowBoxFunc) (gconstpointer data, guint32 row);
 
-/* Orders the rows along a Hilbert curve. Rows without geometry are in no chunk. Any thread. */
+/* Orders the rows along a Hilbert curve. A row joins a chunk when it first has a geometry. Any thread. */
 AliIndex *ali_index_new (const AliGeometryStore *store);
 
 /* Cuts the rows into chunks as they come, for data that is stored roughly by place already. Any thread. */
@@ -30,9 +32,8 @@ void ali_index_free (AliIndex *self);
 
 AliBox ali_index_get_extent (const AliIndex *self);
 
-/* Follows a change of geometry in @rows, which are ascending and had their boxes within @old_area. */
-void ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows,
-                       AliBox old_area);
+/* Follows a change of geometry in @rows, which may be new to the store. Chunks keep their numbers. */
+void ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *rows, guint32 n_rows);
 
 static inline guint32
 ali_index_row (const AliIndex *self, const AliChunk *chunk, guint32 member)

@@ -88,29 +88,34 @@ ali_outline_set_shape (AliOutline *self, AliWkb wkb)
 }
 
 void
-ali_outline_set_point (AliOutline *self, AliPoint point)
+ali_outline_add_path (AliOutline *self, AliPathKind kind, const AliPoint *points, guint count)
 {
-  clear (self);
-  load_path (&(AliWkbPath){ ALI_PATH_POINT, (const guint8 *) &point, 1, sizeof point }, self);
+  load_path (&(AliWkbPath){ kind, (const guint8 *) points, count, sizeof *points }, self);
 }
 
 void
-ali_outline_add_segment (AliOutline *self, AliPoint start, AliPoint end)
+ali_outline_set_point (AliOutline *self, AliPoint point)
 {
-  load_path (&(AliWkbPath){ ALI_PATH_LINE, (const guint8 *) (AliPoint[]){ start, end }, 2, sizeof start }, self);
+  clear (self);
+  ali_outline_add_path (self, ALI_PATH_POINT, &point, 1);
+}
+
+void
+ali_outline_set_box (AliOutline *self, AliBox box)
+{
+  clear (self);
+  ali_outline_add_path (self, ALI_PATH_SHELL,
+                        (AliPoint[]){ { box.x0, box.y0 }, { box.x1, box.y0 }, { box.x1, box.y1 }, { box.x0, box.y1 } },
+                        4);
 }
 
 void
 ali_outline_append (AliOutline *self, const AliOutline *other)
 {
   for (guint i = 0; i < other->paths->len; i++)
-    {
-      const AliPath *path = ali_outline_path (other, i);
-
-      load_path (&(AliWkbPath){ path->kind, (const guint8 *) ali_outline_point (other, path->first), path->count,
-                                sizeof (AliPoint) },
-                 self);
-    }
+    ali_outline_add_path (self, ali_outline_path (other, i)->kind,
+                          ali_outline_point (other, ali_outline_path (other, i)->first),
+                          ali_outline_path (other, i)->count);
 }
 
 void
@@ -259,11 +264,7 @@ ali_outline_distance_to_edge (const AliOutline *self, AliPoint point)
       const AliPoint *points = ali_outline_point (self, path->first);
 
       for (guint j = 1; j < path->count; j++)
-        {
-          double share = ali_segment_nearest_share (points[j - 1], points[j], point);
-
-          least = fmin (least, ali_point_distance (ali_point_between (points[j - 1], points[j], share), point));
-        }
+        least = fmin (least, ali_segment_distance (points[j - 1], points[j], point));
     }
   return least;
 }
@@ -281,12 +282,7 @@ ali_outline_contains (const AliOutline *self, AliPoint point)
       if (inside && path->kind != ALI_PATH_HOLE)
         return TRUE;
       for (guint j = 1; ali_path_is_ring (path) && j < path->count; j++)
-        {
-          AliPoint a = points[j - 1], b = points[j];
-
-          if ((a.y > point.y) != (b.y > point.y) && a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) > point.x)
-            inside = !inside;
-        }
+        inside ^= ali_segment_passes_right_of (points[j - 1], points[j], point);
     }
   return inside;
 }

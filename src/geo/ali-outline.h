@@ -34,7 +34,9 @@ AliWkbTraits ali_outline_set_vertices (AliOutline *self, AliWkb wkb);
 
 void ali_outline_set_point (AliOutline *self, AliPoint point);
 
-void ali_outline_add_segment (AliOutline *self, AliPoint start, AliPoint end);
+void ali_outline_set_box (AliOutline *self, AliBox box);
+
+void ali_outline_add_path (AliOutline *self, AliPathKind kind, const AliPoint *points, guint count);
 void ali_outline_append (AliOutline *self, const AliOutline *other);
 
 void ali_outline_apply (AliOutline *self, const AliAffine *affine);

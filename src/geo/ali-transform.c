@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "geo/ali-geometry.h"
 #include "geo/ali-proj-private.h"
 
 enum
@@ -31,6 +32,15 @@ ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error)
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is no known way to convert “%s” to “%s”."),
                           ali_crs_get_name (source), ali_crs_get_name (target));
   return g_memdup2 (&(AliTransform){ east_first }, sizeof (AliTransform));
+}
+
+gboolean
+ali_transform_find (const AliCrs *source, const AliCrs *target, AliTransform **transform, GError **error)
+{
+  if (source == NULL || target == NULL || ali_crs_equal (source, target))
+    return TRUE;
+  *transform = ali_transform_new (source, target, error);
+  return *transform != NULL;
 }
 
 void
@@ -85,6 +95,20 @@ ali_transform_outline (AliTransform *self, AliOutline *outline)
 }
 
 static AliPoint
+convert_vertex (AliPoint vertex, gpointer self)
+{
+  return ali_transform_forward (self, vertex);
+}
+
+GBytes *
+ali_transform_geometry (AliTransform *self, AliWkb wkb)
+{
+  GBytes *converted = self != NULL ? ali_geometry_move_vertices (wkb, convert_vertex, self) : NULL;
+
+  return converted != NULL ? converted : g_bytes_new (wkb.data, wkb.size);
+}
+
+static AliPoint
 grid_point (AliBox box, guint side, guint index)
 {
   guint column = index % side, row = index / side;
@@ -93,25 +117,37 @@ grid_point (AliBox box, guint side, guint index)
 }
 
 static void
-convert_grid (AliTransform *self, AliBox box, guint side, AliPoint *points)
+convert_grid (AliTransform *self, PJ_DIRECTION direction, AliBox box, guint side, AliPoint *points)
 {
   for (guint i = 0; i < side * side; i++)
     points[i] = grid_point (box, side, i);
-  convert (self, PJ_FWD, points, (gsize) side * side);
+  convert (self, direction, points, (gsize) side * side);
 }
 
-AliBox
-ali_transform_box (AliTransform *self, AliBox box)
+static AliBox
+convert_box (AliTransform *self, PJ_DIRECTION direction, AliBox box)
 {
   AliPoint points[BOX_GRID * BOX_GRID];
   AliBox result = ALI_BOX_EMPTY;
 
   if (self == NULL || ali_box_is_empty (box))
     return box;
-  convert_grid (self, box, BOX_GRID, points);
+  convert_grid (self, direction, box, BOX_GRID, points);
   for (gsize i = 0; i < G_N_ELEMENTS (points); i++)
     ali_box_add (&result, points[i]);
   return result;
+}
+
+AliBox
+ali_transform_box (AliTransform *self, AliBox box)
+{
+  return convert_box (self, PJ_FWD, box);
+}
+
+AliBox
+ali_transform_box_back (AliTransform *self, AliBox box)
+{
+  return convert_box (self, PJ_INV, box);
 }
 
 static AliPoint
@@ -136,7 +172,7 @@ ali_transform_fit (AliTransform *self, AliBox box)
 
   if (self == NULL || ali_box_is_empty (box))
     return fit;
-  convert_grid (self, box, FIT_GRID, points);
+  convert_grid (self, PJ_FWD, box, FIT_GRID, points);
   fit.affine = (AliAffine){ grid_point (box, FIT_GRID, CENTER), points[CENTER],
                             slope (points[WEST], points[EAST], box.x1 - box.x0),
                             slope (points[SOUTH], points[NORTH], box.y1 - box.y0) };

@@ -17,13 +17,20 @@ typedef struct
 
 AliTransform *ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error);
 
+/* The same, but leaves *@transform NULL where none is needed: the systems are equal, or one is NULL. */
+gboolean ali_transform_find (const AliCrs *source, const AliCrs *target, AliTransform **transform, GError **error);
+
 AliPoint ali_transform_forward (AliTransform *self, AliPoint point);
 AliPoint ali_transform_inverse (AliTransform *self, AliPoint point);
 void ali_transform_points (AliTransform *self, AliPoint *points, gsize n);
 void ali_transform_outline (AliTransform *self, AliOutline *outline);
 
+/* Keeps Z and M as they are. */
+GBytes *ali_transform_geometry (AliTransform *self, AliWkb wkb);
+
 /* The box around a grid of converted points: good for framing a view, but not certain to hold everything. */
 AliBox ali_transform_box (AliTransform *self, AliBox box);
+AliBox ali_transform_box_back (AliTransform *self, AliBox box);
 
 AliFit ali_transform_fit (AliTransform *self, AliBox box);
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "geo/ali-shape.h"
 
 enum
 {
@@ -21,6 +21,7 @@ typedef struct
 {
   const char *name;
   AliWkbBody body;
+  AliFamily family;
   gboolean curved;
   guint plain_part; /* the kind of part that WKT writes without its name */
 } AliWkbType;
@@ -29,21 +30,21 @@ static inline const AliWkbType *
 ali_wkb_type (guint32 code)
 {
   static const AliWkbType types[] = {
-    [1] = { "POINT", ALI_WKB_BODY_VERTEX, FALSE, 0 },
-    [2] = { "LINESTRING", ALI_WKB_BODY_VERTICES, FALSE, 0 },
-    [3] = { "POLYGON", ALI_WKB_BODY_RINGS, FALSE, 0 },
-    [4] = { "MULTIPOINT", ALI_WKB_BODY_PARTS, FALSE, 1 },
-    [5] = { "MULTILINESTRING", ALI_WKB_BODY_PARTS, FALSE, 2 },
-    [6] = { "MULTIPOLYGON", ALI_WKB_BODY_PARTS, FALSE, 3 },
-    [7] = { "GEOMETRYCOLLECTION", ALI_WKB_BODY_PARTS, FALSE, 0 },
-    [8] = { "CIRCULARSTRING", ALI_WKB_BODY_VERTICES, TRUE, 0 },
-    [9] = { "COMPOUNDCURVE", ALI_WKB_BODY_PARTS, TRUE, 2 },
-    [10] = { "CURVEPOLYGON", ALI_WKB_BODY_PARTS, TRUE, 2 },
-    [11] = { "MULTICURVE", ALI_WKB_BODY_PARTS, TRUE, 2 },
-    [12] = { "MULTISURFACE", ALI_WKB_BODY_PARTS, TRUE, 3 },
-    [15] = { "POLYHEDRALSURFACE", ALI_WKB_BODY_PARTS, FALSE, 3 },
-    [16] = { "TIN", ALI_WKB_BODY_PARTS, FALSE, 17 },
-    [17] = { "TRIANGLE", ALI_WKB_BODY_RINGS, FALSE, 0 },
+    [1] = { "POINT", ALI_WKB_BODY_VERTEX, ALI_FAMILY_POINTS, FALSE, 0 },
+    [2] = { "LINESTRING", ALI_WKB_BODY_VERTICES, ALI_FAMILY_LINES, FALSE, 0 },
+    [3] = { "POLYGON", ALI_WKB_BODY_RINGS, ALI_FAMILY_AREAS, FALSE, 0 },
+    [4] = { "MULTIPOINT", ALI_WKB_BODY_PARTS, ALI_FAMILY_POINTS, FALSE, 1 },
+    [5] = { "MULTILINESTRING", ALI_WKB_BODY_PARTS, ALI_FAMILY_LINES, FALSE, 2 },
+    [6] = { "MULTIPOLYGON", ALI_WKB_BODY_PARTS, ALI_FAMILY_AREAS, FALSE, 3 },
+    [7] = { "GEOMETRYCOLLECTION", ALI_WKB_BODY_PARTS, ALI_FAMILY_MIXED, FALSE, 0 },
+    [8] = { "CIRCULARSTRING", ALI_WKB_BODY_VERTICES, ALI_FAMILY_LINES, TRUE, 0 },
+    [9] = { "COMPOUNDCURVE", ALI_WKB_BODY_PARTS, ALI_FAMILY_LINES, TRUE, 2 },
+    [10] = { "CURVEPOLYGON", ALI_WKB_BODY_PARTS, ALI_FAMILY_AREAS, TRUE, 2 },
+    [11] = { "MULTICURVE", ALI_WKB_BODY_PARTS, ALI_FAMILY_LINES, TRUE, 2 },
+    [12] = { "MULTISURFACE", ALI_WKB_BODY_PARTS, ALI_FAMILY_AREAS, TRUE, 3 },
+    [15] = { "POLYHEDRALSURFACE", ALI_WKB_BODY_PARTS, ALI_FAMILY_AREAS, FALSE, 3 },
+    [16] = { "TIN", ALI_WKB_BODY_PARTS, ALI_FAMILY_AREAS, FALSE, 17 },
+    [17] = { "TRIANGLE", ALI_WKB_BODY_RINGS, ALI_FAMILY_AREAS, FALSE, 0 },
   };
   guint32 kind = code % 1000;
 

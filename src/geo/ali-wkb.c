@@ -26,9 +26,10 @@ take_count (Walk *walk, guint32 *count)
 }
 
 static gboolean
-take_path (Walk *walk, AliPathKind kind, gsize stride)
+take_path (Walk *walk, AliPathKind kind, guint32 code)
 {
-  AliWkbPath path = { .kind = kind, .count = 1, .stride = stride };
+  gsize stride = ali_wkb_n_ordinates (code) * sizeof (double);
+  AliWkbPath path = { .kind = kind, .count = 1, .stride = stride, .code = code };
 
   if (kind != ALI_PATH_POINT && !take_count (walk, &path.count))
     return FALSE;
@@ -50,24 +51,22 @@ take_geometry (Walk *walk, guint depth)
 {
   guint32 code, n_parts;
   const AliWkbType *type;
-  gsize stride;
 
   if (depth > MAX_DEPTH || walk->at == walk->end || *walk->at++ != ALI_WKB_LITTLE_ENDIAN || !take_count (walk, &code))
     return FALSE;
   type = ali_wkb_type (code);
   if (type == NULL)
     return FALSE;
-  stride = ali_wkb_n_ordinates (code) * sizeof (double);
   if (type->curved)
     walk->traits |= ALI_WKB_CURVES;
 
   if (type->body == ALI_WKB_BODY_VERTEX || type->body == ALI_WKB_BODY_VERTICES)
-    return take_path (walk, type->body == ALI_WKB_BODY_VERTEX ? ALI_PATH_POINT : ALI_PATH_LINE, stride);
+    return take_path (walk, type->body == ALI_WKB_BODY_VERTEX ? ALI_PATH_POINT : ALI_PATH_LINE, code);
 
   if (!take_count (walk, &n_parts))
     return FALSE;
   for (guint32 i = 0; i < n_parts; i++)
-    if (type->body == ALI_WKB_BODY_RINGS ? !take_path (walk, i == 0 ? ALI_PATH_SHELL : ALI_PATH_HOLE, stride)
+    if (type->body == ALI_WKB_BODY_RINGS ? !take_path (walk, i == 0 ? ALI_PATH_SHELL : ALI_PATH_HOLE, code)
                                          : !take_geometry (walk, depth + 1))
       return FALSE;
   return TRUE;

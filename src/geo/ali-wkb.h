@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "geo/ali-box.h"
+#include "geo/ali-coord.h"
 
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -40,6 +40,7 @@ typedef struct
   const guint8 *vertices;
   guint32 count;
   gsize stride;
+  guint32 code; /* the WKB type that it is, or is a ring of */
 } AliWkbPath;
 
 typedef void (*AliWkbPathFunc) (const AliWkbPath *path, gpointer data);
@@ -54,6 +55,26 @@ ali_wkb_path_vertex (const AliWkbPath *path, guint32 index)
 
   memcpy (&vertex, path->vertices + index * path->stride, sizeof vertex);
   return vertex;
+}
+
+static inline AliCoord
+ali_wkb_path_coord (const AliWkbPath *path, guint32 index)
+{
+  double ordinates[4] = { 0, 0, ALI_UNKNOWN, ALI_UNKNOWN };
+  gboolean only_measured = path->code / 1000 == 2;
+
+  memcpy (ordinates, path->vertices + index * path->stride, path->stride);
+  return (AliCoord){ { ordinates[0], ordinates[1] }, ordinates[2 + only_measured], ordinates[3 - only_measured] };
+}
+
+/* The type, of a geometry that is there: its kind, plus 1000 for Z, 2000 for M or 3000 for both. */
+static inline guint32
+ali_wkb_get_code (AliWkb wkb)
+{
+  guint32 code;
+
+  memcpy (&code, wkb.data + 1, sizeof code);
+  return code;
 }
 
 static inline AliWkb

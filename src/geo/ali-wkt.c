@@ -1,6 +1,12 @@
 #include "geo/ali-wkt.h"
 
+#include <cpl_error.h>
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
 #include "base/ali-number.h"
+#include "geo/ali-ogr-geometry.h"
+#include "geo/ali-shape-type.h"
 #include "geo/ali-wkb-private.h"
 
 typedef struct
@@ -100,4 +106,23 @@ ali_wkt_from_wkb (AliWkb wkb)
   writer = (Writer){ wkb.data, g_string_new (NULL) };
   write_geometry (&writer, 0);
   return g_string_free (writer.text, FALSE);
+}
+
+AliShape *
+ali_wkt_parse (const char *text, GError **error)
+{
+  g_auto (OGRGeometryH) geometry = NULL;
+  g_autoptr (GBytes) wkb = NULL;
+  g_autoptr (AliShape) shape = NULL;
+  char *rest = (char *) text;
+
+  CPLPushErrorHandler (CPLQuietErrorHandler);
+  OGR_G_CreateFromWkt (&rest, NULL, &geometry);
+  CPLPopErrorHandler ();
+  if (geometry == NULL || rest[strspn (rest, " \t\r\n")] != '\0')
+    return ali_fail_null (error, ALI_ERROR_INVALID,
+                          _ ("That is not a geometry in WKT, such as LINESTRING(0 0, 10 5)."));
+  wkb = ali_ogr_geometry_to_bytes (geometry);
+  shape = ali_shape_decode (ali_wkb_from_bytes (wkb));
+  return ali_shape_check (shape, error) ? g_steal_pointer (&shape) : NULL;
 }

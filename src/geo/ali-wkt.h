@@ -1,7 +1,10 @@
 #pragma once
 
-#include "geo/ali-wkb.h"
+#include "geo/ali-shape.h"
 
 /* Well-known text that keeps every bit of each double, which GDAL's does not. @wkb must not be malformed.
  * Returns NULL for no geometry. Free with g_free(). Any thread. */
 char *ali_wkt_from_wkb (AliWkb wkb);
+
+/* Reads all of @text as one geometry that passes ali_shape_check(). Any thread. */
+AliShape *ali_wkt_parse (const char *text, GError **error);

@@ -86,17 +86,17 @@ ali_cell_read (sqlite3_value *cell, const AliField *field, GStringChunk *texts, 
 AliField
 ali_cell_widen (const AliField *field)
 {
-  AliField wider = { .name = field->name,
-                     .type = field->bits != 0 ? field->type : ALI_FIELD_TEXT,
-                     .required = field->required };
+  AliField wider = *field;
 
+  wider.type = field->bits != 0 ? field->type : ALI_FIELD_TEXT;
+  wider.bits = wider.width = 0;
   /* SQLite turns typed digits into numbers again, so a column of numbers can be edited as text. */
   wider.read_only = field->read_only || field->type == ALI_FIELD_TEXT;
   return wider;
 }
 
 void
-ali_cell_bind (sqlite3_stmt *statement, AliFieldType type, AliValue value)
+ali_cell_bind (sqlite3_stmt *statement, int parameter, AliFieldType type, AliValue value)
 {
   enum
   {
@@ -104,22 +104,22 @@ ali_cell_bind (sqlite3_stmt *statement, AliFieldType type, AliValue value)
   };
 
   if (value.type == ALI_VALUE_NULL)
-    sqlite3_bind_null (statement, 1);
+    sqlite3_bind_null (statement, parameter);
   else if (value.type == ALI_VALUE_REAL)
-    sqlite3_bind_double (statement, 1, value.as.real);
+    sqlite3_bind_double (statement, parameter, value.as.real);
   else if (value.type != ALI_VALUE_TEXT)
-    sqlite3_bind_int64 (statement, 1, value.as.integer);
+    sqlite3_bind_int64 (statement, parameter, value.as.integer);
   else if (type == ALI_FIELD_BINARY)
     {
       int size;
       GByte *bytes = CPLHexToBinary (value.as.text, &size);
 
-      sqlite3_bind_blob (statement, 1, bytes, size, VSIFree);
+      sqlite3_bind_blob (statement, parameter, bytes, size, VSIFree);
     }
   else if (type == ALI_FIELD_DATETIME && strchr (value.as.text, '.') == NULL) /* the standard asks for milliseconds */
-    sqlite3_bind_text (statement, 1,
+    sqlite3_bind_text (statement, parameter,
                        g_strdup_printf ("%.*s.000%s", SECONDS_END, value.as.text, value.as.text + SECONDS_END), -1,
                        g_free);
   else
-    sqlite3_bind_text (statement, 1, value.as.text, -1, SQLITE_STATIC);
+    sqlite3_bind_text (statement, parameter, value.as.text, -1, SQLITE_STATIC);
 }

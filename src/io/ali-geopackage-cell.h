@@ -11,5 +11,5 @@ gboolean ali_cell_read (sqlite3_value *cell, const AliField *field, GStringChunk
 /* The next wider field after one that could not hold a cell. The widest, read-only text, holds anything. */
 AliField ali_cell_widen (const AliField *field);
 
-/* Binds the first parameter. Text is borrowed. */
-void ali_cell_bind (sqlite3_stmt *statement, AliFieldType type, AliValue value);
+/* Text is borrowed. */
+void ali_cell_bind (sqlite3_stmt *statement, int parameter, AliFieldType type, AliValue value);

@@ -27,13 +27,13 @@ take_name (GPtrArray *taken, const char *wanted)
 
 /* GeoJSON and views may repeat an id, which a key cannot. */
 static gboolean
-can_keep_fids (const AliGeometryStore *store)
+can_keep_fids (const AliVectorContent *content)
 {
-  guint32 n_rows = ali_geometry_store_get_count (store);
-  g_autofree guint64 *keys = g_new (guint64, n_rows + 1);
+  g_autofree guint64 *keys = g_new (guint64, content->present->count + 1);
+  guint32 n_rows = 0;
 
-  for (guint32 row = 0; row < n_rows; row++)
-    keys[row] = ali_sort_key_from_integer (ali_geometry_store_get_fid (store, row));
+  ALI_BITSET_FOREACH (row, content->present)
+    keys[n_rows++] = ali_sort_key_from_integer (ali_geometry_store_get_fid (content->store, row));
   ali_sort_keys (keys, NULL, n_rows);
   for (guint32 i = 0; i < n_rows; i++)
     if (keys[i] == ali_sort_key_from_integer (OGRNullFID) || (i > 0 && keys[i] == keys[i - 1]))
@@ -43,19 +43,22 @@ can_keep_fids (const AliGeometryStore *store)
 
 /* The type that all of the geometries have, since other programs treat a layer of mixed ones with less care. */
 static OGRwkbGeometryType
-find_type (const AliGeometryStore *store)
+find_type (const AliVectorContent *content)
 {
-  OGRwkbGeometryType common = wkbNone;
+  guint32 common = content->type != NULL ? content->type->kind + 1000 * content->type->ordinates : wkbNone;
 
-  for (guint32 row = 0; row < ali_geometry_store_get_count (store) && common != wkbUnknown; row++)
+  if (content->type != NULL && content->type->is_tabular)
+    return wkbNone;
+  for (guint32 row = 0; content->type == NULL && row < content->present->size && common != wkbUnknown; row++)
     {
-      g_auto (OGRGeometryH) geometry = ali_ogr_geometry_new (ali_geometry_store_get (store, row));
+      AliWkb wkb = ali_geometry_store_get (content->store, row);
 
-      if (geometry != NULL)
-        common = common == wkbNone || common == OGR_G_GetGeometryType (geometry) ? OGR_G_GetGeometryType (geometry)
-                                                                                 : wkbUnknown;
+      if (wkb.size > 0)
+        common = common == wkbNone || common == ali_wkb_get_code (wkb) ? ali_wkb_get_code (wkb) : wkbUnknown;
     }
-  return common;
+  return common == wkbNone
+             ? wkbNone
+             : OGR_GT_SetModifier (common % 1000, common / 1000 & ALI_EXTRA_Z, common / 1000 & ALI_EXTRA_M);
 }
 
 /* The fields, then one for the source's ids if they cannot be the key. */
@@ -64,7 +67,7 @@ create_layer (GDALDatasetH dataset, const AliVectorContent *content)
 {
   g_auto (OGRSpatialReferenceH) reference = ali_gdal_reference_new (content->crs);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  guint n_fields = ali_table_n_columns (content->table), n_written = n_fields + !can_keep_fids (content->store);
+  guint n_fields = ali_table_n_columns (content->table), n_written = n_fields + !can_keep_fids (content);
   /* GDAL refuses a name that begins with punctuation, or like the format's own tables. */
   gboolean plain = !g_ascii_ispunct (content->name[0]) &&
                    !g_regex_match_simple ("^(gpkg|sqlite_|rtree_)", content->name, G_REGEX_CASELESS, 0);
@@ -75,7 +78,7 @@ create_layer (GDALDatasetH dataset, const AliVectorContent *content)
     take_name (names, i < n_fields ? ali_table_field (content->table, i)->name : "source_fid");
   key = g_strconcat ("FID=", take_name (names, "fid"), NULL);
   shape = g_strconcat ("GEOMETRY_NAME=", take_name (names, "geom"), NULL);
-  layer = GDALDatasetCreateLayer (dataset, name, reference, find_type (content->store), (char *[]){ key, shape, NULL });
+  layer = GDALDatasetCreateLayer (dataset, name, reference, find_type (content), (char *[]){ key, shape, NULL });
   for (guint i = 0; layer != NULL && i < n_written; i++)
     {
       AliField field = i < n_fields ? *ali_table_field (content->table, i) : (AliField){ .type = ALI_FIELD_INTEGER };
@@ -83,6 +86,8 @@ create_layer (GDALDatasetH dataset, const AliVectorContent *content)
 
       field.name = g_ptr_array_index (names, i);
       definition = ali_ogr_field_new (&field);
+      if (content->type != NULL)
+        OGR_Fld_SetDefault (definition, field.initial);
       if (OGR_L_CreateField (layer, definition, FALSE) != OGRERR_NONE)
         return NULL;
     }
@@ -115,8 +120,8 @@ write_file (const AliVectorContent *content, const char *path, GError **error)
   OGRLayerH layer = dataset != NULL ? create_layer (dataset, content) : NULL;
   gboolean going = layer != NULL && GDALDatasetStartTransaction (dataset, FALSE) == OGRERR_NONE;
 
-  for (guint32 row = 0; going && row < ali_geometry_store_get_count (content->store); row++)
-    going = write_row (layer, content, row);
+  for (guint32 row = 0; going && row < content->present->size; row++)
+    going = !ali_bitset_has (content->present, row) || write_row (layer, content, row);
   going = going && GDALDatasetCommitTransaction (dataset) == OGRERR_NONE;
   /* Closing writes the spatial index, and can fail too. */
   g_clear_pointer (&dataset, GDALClose);

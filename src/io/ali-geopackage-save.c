@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "io/ali-geopackage-cell.h"
+#include "io/ali-geopackage-insert.h"
 #include "io/ali-geopackage-table.h"
 #include "io/ali-ogr-fields.h"
 
@@ -15,7 +16,24 @@ typedef struct
   GDALDatasetH dataset;
   OGRLayerH layer;
   sqlite3 *database;
+  AliBitset *rows;      /* all that differ from the file */
+  GHashTable *new_fids; /* by row, for added features whose id another program has taken */
 } Save;
+
+static gint64
+get_fid (const Save *save, guint32 row)
+{
+  const gint64 *taken_instead = g_hash_table_lookup (save->new_fids, GUINT_TO_POINTER (row));
+
+  return taken_instead != NULL ? *taken_instead : ali_geometry_store_get_fid (save->content->store, row);
+}
+
+static gboolean
+is_toggled (const Save *save, guint32 row, gboolean present)
+{
+  return ali_bitset_has (save->content->unsaved->toggled, row) &&
+         ali_bitset_has (save->content->present, row) == present;
+}
 
 static gboolean
 check (const Save *save, OGRErr result, GError **error)
@@ -39,19 +57,13 @@ static gboolean
 is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, AliRowReader *reader)
 {
   const AliUnsaved *unsaved = save->content->unsaved;
-  GBytes *replaced = g_hash_table_lookup (unsaved->geometries, GUINT_TO_POINTER (row));
-  g_auto (OGRGeometryH) geometry = ali_ogr_geometry_new (
-      replaced != NULL ? ali_wkb_from_bytes (replaced) : ali_geometry_store_get (save->content->store, row));
+  g_auto (OGRGeometryH) geometry = ali_ogr_geometry_new (ali_unsaved_get_geometry (unsaved, save->content->store, row));
   g_autoptr (GBytes) loaded = ali_ogr_geometry_to_bytes (geometry);
   g_autoptr (GBytes) found = ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature));
 
   for (guint i = 0; i < ali_table_n_columns (unsaved->fields); i++)
     {
-      const AliColumn *column = ali_table_column (unsaved->fields, i);
-      const AliUnsavedCells *cells = g_hash_table_lookup (unsaved->columns, column);
-      AliValue value =
-                   ali_column_get (cells != NULL && ali_bitset_has (cells->rows, row) ? cells->stored : column, row),
-               in_file;
+      AliValue value = ali_unsaved_get_value (unsaved, ali_table_column (unsaved->fields, i), row), in_file;
 
       if (!ali_row_reader_get (reader, i, &in_file) || !ali_value_equal (value, in_file))
         return FALSE;
@@ -63,17 +75,19 @@ is_as_loaded (const Save *save, OGRFeatureH feature, guint32 row, AliRowReader *
 static gboolean
 check_rows (const Save *save, GError **error)
 {
-  g_autoptr (AliBitset) rows = ali_unsaved_get_rows (save->content->unsaved);
   g_auto (AliRowReader) reader = { 0 };
 
   if (!ali_row_reader_init (&reader, save->dataset, save->layer, save->content->unsaved->fields))
     return ali_fail (error, ALI_ERROR_CONFLICT,
                      _ ("Another program has removed a field. Export the layer to keep your edits."));
-  for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + 1))
+  ALI_BITSET_FOREACH (row, save->rows)
     {
-      gint64 fid = ali_geometry_store_get_fid (save->content->store, row);
-      g_auto (OGRFeatureH) feature = OGR_L_GetFeature (save->layer, fid);
+      gint64 fid = get_fid (save, row);
+      g_auto (OGRFeatureH) feature = NULL;
 
+      if (is_toggled (save, row, TRUE))
+        continue;
+      feature = OGR_L_GetFeature (save->layer, fid);
       if (!check (save, OGRERR_NONE, error))
         return FALSE;
       if (feature == NULL || !ali_row_reader_seek (&reader, fid) || !is_as_loaded (save, feature, row, &reader))
@@ -90,15 +104,12 @@ check_rows (const Save *save, GError **error)
 static gboolean
 remove_field (const Save *save, const AliColumn *column, GError **error)
 {
-  g_autoptr (sqlite3_stmt) statement = NULL;
+  g_autoptr (sqlite3_stmt) statement =
+      ali_sqlite_prepare (save->database, "SELECT count(\"%w\") FROM \"%w\"", ali_column_get_field (column)->name,
+                          OGR_L_GetName (save->layer));
   const AliUnsavedCells *cells = g_hash_table_lookup (save->content->unsaved->columns, column);
-  char *sql = sqlite3_mprintf ("SELECT count(\"%w\") FROM \"%w\"", ali_column_get_field (column)->name,
-                               OGR_L_GetName (save->layer));
-  gboolean counted = sqlite3_prepare_v2 (save->database, sql, -1, &statement, NULL) == SQLITE_OK &&
-                     sqlite3_step (statement) == SQLITE_ROW;
 
-  sqlite3_free (sql);
-  if (!check_sql (save, counted, error))
+  if (!check_sql (save, sqlite3_step (statement) == SQLITE_ROW, error))
     return FALSE;
   if (sqlite3_column_int64 (statement, 0) > (cells != NULL ? cells->rows->count : 0))
     return ali_fail (error, ALI_ERROR_CONFLICT,
@@ -129,6 +140,63 @@ write_fields (const Save *save, GError **error)
 }
 
 static gboolean
+delete_rows (const Save *save, GError **error)
+{
+  g_autoptr (sqlite3_stmt) statement =
+      ali_sqlite_prepare (save->database, "DELETE FROM \"%w\" WHERE \"%w\" = ?", OGR_L_GetName (save->layer),
+                          OGR_L_GetFIDColumn (save->layer));
+
+  ALI_BITSET_FOREACH (row, save->rows)
+    if (is_toggled (save, row, FALSE))
+      {
+        sqlite3_reset (statement);
+        sqlite3_bind_int64 (statement, 1, get_fid (save, row));
+        if (!check_sql (save, sqlite3_step (statement) == SQLITE_DONE, error))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+/* Another program may have added features since. Ours then take the next ids that neither side has. */
+static gboolean
+renumber_rows (const Save *save, GArray *amendments, GError **error)
+{
+  g_autoptr (sqlite3_stmt) statement =
+      ali_sqlite_prepare (save->database, "SELECT (SELECT max(\"%w\") FROM \"%w\") FROM \"%w\" WHERE \"%w\" = ?",
+                          OGR_L_GetFIDColumn (save->layer), OGR_L_GetName (save->layer), OGR_L_GetName (save->layer),
+                          OGR_L_GetFIDColumn (save->layer));
+  gint64 last = ali_geometry_store_get_greatest_fid (save->content->store);
+
+  ALI_BITSET_FOREACH (row, save->rows)
+    {
+      sqlite3_reset (statement);
+      sqlite3_bind_int64 (statement, 1, get_fid (save, row));
+      if (!is_toggled (save, row, TRUE) || sqlite3_step (statement) != SQLITE_ROW)
+        continue;
+      last = MAX (last, sqlite3_column_int64 (statement, 0));
+      last += last < G_MAXINT64;
+      g_hash_table_insert (save->new_fids, GUINT_TO_POINTER (row), g_memdup2 (&last, sizeof last));
+      ali_amendments_add (amendments, NULL, row, ALI_INTEGER (last));
+    }
+  return check_sql (save, statement != NULL, error);
+}
+
+static gboolean
+insert_rows (const Save *save, GError **error)
+{
+  g_auto (AliRowWriter) writer = { 0 };
+
+  ali_row_writer_init (&writer, save->dataset, save->layer, save->content->table);
+  ALI_BITSET_FOREACH (row, save->rows)
+    if (is_toggled (save, row, TRUE) &&
+        !ali_row_writer_insert (&writer, row, get_fid (save, row), ali_geometry_store_get (save->content->store, row),
+                                error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Through GDAL also for the rows just inserted, since it keeps the layer's extent and its list of types. */
+static gboolean
 write_geometries (const Save *save, GError **error)
 {
   GHashTableIter iter;
@@ -140,7 +208,9 @@ write_geometries (const Save *save, GError **error)
       /* Its fields are unset, which leaves their cells alone. Writing back what was read would alter some. */
       g_auto (OGRFeatureH) feature = OGR_F_Create (OGR_L_GetLayerDefn (save->layer));
 
-      OGR_F_SetFID (feature, ali_geometry_store_get_fid (save->content->store, GPOINTER_TO_UINT (row)));
+      if (!ali_bitset_has (save->content->present, GPOINTER_TO_UINT (row)))
+        continue;
+      OGR_F_SetFID (feature, get_fid (save, GPOINTER_TO_UINT (row)));
       OGR_F_SetGeometryDirectly (
           feature, ali_ogr_geometry_new (ali_geometry_store_get (save->content->store, GPOINTER_TO_UINT (row))));
       if (!check (save, OGR_L_SetFeature (save->layer, feature), error))
@@ -153,18 +223,19 @@ static gboolean
 write_cells (const Save *save, const AliColumn *column, const AliBitset *rows, GError **error)
 {
   const AliField *field = ali_column_get_field (column);
-  g_autoptr (sqlite3_stmt) statement = NULL;
-  char *sql = sqlite3_mprintf ("UPDATE \"%w\" SET \"%w\" = ? WHERE \"%w\" = ?", OGR_L_GetName (save->layer),
-                               field->name, OGR_L_GetFIDColumn (save->layer));
-  gboolean going = sqlite3_prepare_v2 (save->database, sql, -1, &statement, NULL) == SQLITE_OK;
+  g_autoptr (sqlite3_stmt) statement =
+      ali_sqlite_prepare (save->database, "UPDATE \"%w\" SET \"%w\" = ? WHERE \"%w\" = ?", OGR_L_GetName (save->layer),
+                          field->name, OGR_L_GetFIDColumn (save->layer));
+  gboolean going = statement != NULL;
 
-  sqlite3_free (sql);
   /* It stops at the first failure, which may have ended the transaction: later writes would commit one by one. */
   for (guint32 row = ali_bitset_next (rows, 0); going && row < rows->size; row = ali_bitset_next (rows, row + 1))
     {
+      if (!ali_bitset_has (save->content->present, row) || is_toggled (save, row, TRUE))
+        continue;
       sqlite3_reset (statement);
-      ali_cell_bind (statement, field->type, ali_column_get (column, row));
-      sqlite3_bind_int64 (statement, 2, ali_geometry_store_get_fid (save->content->store, row));
+      ali_cell_bind (statement, 1, field->type, ali_column_get (column, row));
+      sqlite3_bind_int64 (statement, 2, get_fid (save, row));
       going = sqlite3_step (statement) == SQLITE_DONE;
     }
   return check_sql (save, going, error);
@@ -174,8 +245,7 @@ static gboolean
 write_columns (const Save *save, GError **error)
 {
   const AliTable *table = save->content->table;
-  char *sql;
-  int result;
+  g_autoptr (sqlite3_stmt) stamp = NULL;
 
   for (guint i = 0; i < ali_table_n_columns (table); i++)
     {
@@ -184,12 +254,11 @@ write_columns (const Save *save, GError **error)
       if (cells != NULL && !write_cells (save, ali_table_column (table, i), cells->rows, error))
         return FALSE;
     }
-  sql = sqlite3_mprintf (
+  stamp = ali_sqlite_prepare (
+      save->database,
       "UPDATE gpkg_contents SET last_change = strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', 'now') WHERE table_name = %Q",
       OGR_L_GetName (save->layer));
-  result = sqlite3_exec (save->database, sql, NULL, NULL, NULL);
-  sqlite3_free (sql);
-  return check_sql (save, result == SQLITE_OK, error);
+  return check_sql (save, sqlite3_step (stamp) == SQLITE_DONE, error);
 }
 
 /* Triggers and generated columns change cells too. Unknown to the layer, they would pass for another program's work. */
@@ -197,14 +266,13 @@ static void
 find_amendments (const Save *save, GArray *amendments)
 {
   const AliTable *table = save->content->table;
-  g_autoptr (AliBitset) rows = ali_unsaved_get_rows (save->content->unsaved);
   g_auto (AliRowReader) reader = { 0 };
 
   if (!ali_row_reader_init (&reader, save->dataset, save->layer, table))
     return;
-  for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + 1))
+  ALI_BITSET_FOREACH (row, save->rows)
     {
-      if (!ali_row_reader_seek (&reader, ali_geometry_store_get_fid (save->content->store, row)))
+      if (!ali_row_reader_seek (&reader, get_fid (save, row)))
         continue;
       for (guint i = 0; i < ali_table_n_columns (table); i++)
         {
@@ -222,7 +290,8 @@ write_all (const Save *save, GArray *amendments, GError **error)
 {
   if (!check (save, GDALDatasetStartTransaction (save->dataset, FALSE), error))
     return FALSE;
-  if (check_rows (save, error) && write_fields (save, error) && write_geometries (save, error) &&
+  if (check_rows (save, error) && delete_rows (save, error) && write_fields (save, error) &&
+      renumber_rows (save, amendments, error) && insert_rows (save, error) && write_geometries (save, error) &&
       write_columns (save, error))
     {
       find_amendments (save, amendments);
@@ -239,6 +308,8 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
 {
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_auto (GDALDatasetH) dataset = NULL;
+  g_autoptr (AliBitset) rows = ali_unsaved_get_rows (content->unsaved, content->present);
+  g_autoptr (GHashTable) new_fids = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GError) failure = NULL;
   OGRLayerH layer;
 
@@ -251,7 +322,8 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
       if (layer == NULL || !ali_geopackage_is_table (dataset, layer))
         return ali_fail (error, ALI_ERROR_CONFLICT,
                          _ ("The file no longer has this layer. Export the layer to keep your edits."));
-      if (write_all (&(Save){ content, trap, dataset, layer, ali_sqlite_borrow (dataset) }, amendments, &failure))
+      if (write_all (&(Save){ content, trap, dataset, layer, ali_sqlite_borrow (dataset), rows, new_fids }, amendments,
+                     &failure))
         return TRUE;
     }
   if (strstr (failure->message, sqlite3_errstr (SQLITE_BUSY)) != NULL)

@@ -32,11 +32,21 @@ ali_geopackage_is_table (GDALDatasetH dataset, OGRLayerH layer)
   return sqlite3_step (statement) == SQLITE_ROW;
 }
 
+gint64
+ali_geopackage_get_last_fid (GDALDatasetH dataset, OGRLayerH layer)
+{
+  g_autoptr (sqlite3_stmt) statement =
+      ask_about (dataset, layer, "SELECT seq FROM sqlite_sequence WHERE name = ? COLLATE NOCASE");
+
+  return sqlite3_step (statement) == SQLITE_ROW ? sqlite3_column_int64 (statement, 0) : 0;
+}
+
 /* The second column follows SQLite's rules of affinity. A column without any would keep typed digits as text, so an
  * undo could not bring a number back. */
 #define COLUMNS_SQL                                                                                                    \
   "SELECT name, iif(type LIKE '%INT%', 'integer', iif(type LIKE '%CHAR%' OR type LIKE '%CLOB%' OR type LIKE '%TEXT%'"  \
-  " OR type LIKE '%DATE%' OR type LIKE '%TIME%', 'text', 'real')), hidden > 0 OR type = '' FROM pragma_table_xinfo(?)"
+  " OR type LIKE '%DATE%' OR type LIKE '%TIME%', 'text', 'real')), type = '', hidden > 0,"                             \
+  " \"notnull\", dflt_value FROM pragma_table_xinfo(?)"
 
 AliTable *
 ali_geopackage_list_fields (GDALDatasetH dataset, OGRLayerH layer)
@@ -60,7 +70,10 @@ ali_geopackage_list_fields (GDALDatasetH dataset, OGRLayerH layer)
       /* SQLite keeps a double in a FLOAT column too. */
       if (field.type == ALI_FIELD_REAL)
         field.bits = 0;
-      field.read_only |= sqlite3_column_int (columns, 2);
+      field.generated = sqlite3_column_int (columns, 3);
+      field.read_only |= sqlite3_column_int (columns, 2) || field.generated;
+      field.required = sqlite3_column_int (columns, 4);
+      field.initial = (const char *) sqlite3_column_text (columns, 5);
       ali_table_add (table, ali_column_new (&field, 0));
     }
   return table;
@@ -175,12 +188,10 @@ read_rows (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store,
 static void
 warn_of_lost_geometries (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store, AliProgress *progress)
 {
-  g_autoptr (sqlite3_stmt) statement = NULL;
-  char *sql = sqlite3_mprintf ("SELECT 1 FROM \"%w\" AS t WHERE t.\"%w\" = ? AND t.\"%w\" IS NOT NULL",
-                               OGR_L_GetName (layer), OGR_L_GetFIDColumn (layer), OGR_L_GetGeometryColumn (layer));
+  g_autoptr (sqlite3_stmt) statement = ali_sqlite_prepare (
+      ali_sqlite_borrow (dataset), "SELECT 1 FROM \"%w\" AS t WHERE t.\"%w\" = ? AND t.\"%w\" IS NOT NULL",
+      OGR_L_GetName (layer), OGR_L_GetFIDColumn (layer), OGR_L_GetGeometryColumn (layer));
 
-  sqlite3_prepare_v2 (ali_sqlite_borrow (dataset), sql, -1, &statement, NULL);
-  sqlite3_free (sql);
   for (guint32 row = 0; statement != NULL && row < ali_geometry_store_get_count (store); row++)
     {
       if (ali_geometry_store_get (store, row).size > 0)
@@ -225,9 +236,7 @@ ali_geopackage_read_table (GDALDatasetH dataset, OGRLayerH layer, const AliGeome
     {
       g_autoptr (AliTable) fields = g_steal_pointer (&table);
 
-      table = ali_table_new ();
-      for (guint i = 0; i < ali_table_n_columns (fields); i++)
-        ali_table_add (table, ali_column_new (ali_table_field (fields, i), 0));
+      table = ali_table_new_like (fields);
       widened = FALSE;
       if (!read_rows (dataset, layer, store, table, &widened, progress, error))
         return NULL;

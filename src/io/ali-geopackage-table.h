@@ -10,6 +10,9 @@
 /* Whether @layer is a table with a key, and not a view. The other functions are only for those. */
 gboolean ali_geopackage_is_table (GDALDatasetH dataset, OGRLayerH layer);
 
+/* The greatest id that the table has ever had, or 0 if it does not keep track. */
+gint64 ali_geopackage_get_last_fid (GDALDatasetH dataset, OGRLayerH layer);
+
 /* A table without rows, of all the columns: also those of types that the standard, and so GDAL, does not know. */
 AliTable *ali_geopackage_list_fields (GDALDatasetH dataset, OGRLayerH layer);
 

@@ -29,7 +29,11 @@ static AliColumn *
 column_new (OGRFieldDefnH definition)
 {
   g_autofree char *name = g_utf8_make_valid (OGR_Fld_GetNameRef (definition), -1);
-  AliField field = { .name = name, .type = ALI_FIELD_TEXT, .required = !OGR_Fld_IsNullable (definition) };
+  AliField field = { .name = name,
+                     .type = ALI_FIELD_TEXT,
+                     .required = !OGR_Fld_IsNullable (definition),
+                     .unique = OGR_Fld_IsUnique (definition),
+                     .initial = OGR_Fld_GetDefault (definition) };
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (kinds[i].gdal_type == OGR_Fld_GetType (definition) &&
@@ -54,6 +58,24 @@ ali_ogr_table_new (OGRLayerH layer)
   for (int i = 0; i < OGR_FD_GetFieldCount (definition); i++)
     ali_table_add (table, column_new (OGR_FD_GetFieldDefn (definition, i)));
   return table;
+}
+
+AliShapeType
+ali_ogr_read_shape_type (GDALDatasetH dataset, OGRLayerH layer)
+{
+  OGRwkbGeometryType declared = OGR_L_GetGeomType (layer), flat = OGR_GT_Flatten (declared);
+  const char *driver = GDALGetDriverShortName (GDALGetDatasetDriver (dataset));
+  /* These declare one type and hold to it. For the others, GDAL reports what it has seen so far. */
+  gboolean is_strict = g_strv_contains ((const char *[]){ "GPKG", "SQLite", "FlatGeobuf", NULL }, driver) ||
+                       (flat == wkbPoint && g_str_equal (driver, "ESRI Shapefile"));
+
+  if (declared == wkbNone)
+    return (AliShapeType){ .is_tabular = TRUE };
+  return (AliShapeType){ flat == wkbCurve     ? ALI_SHAPE_COMPOUND_CURVE
+                         : flat == wkbSurface ? ALI_SHAPE_CURVE_POLYGON
+                                              : (AliShapeKind) flat,
+                         (OGR_GT_HasZ (declared) ? ALI_EXTRA_Z : 0) | (OGR_GT_HasM (declared) ? ALI_EXTRA_M : 0),
+                         !is_strict };
 }
 
 OGRFieldDefnH
@@ -118,8 +140,9 @@ read_text (AliOgrReader *self, const char *text)
   return ALI_TEXT (g_string_assign (self->text, valid)->str);
 }
 
-AliValue
-ali_ogr_read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliFieldType type)
+/* Text is valid until the next call, and while @feature is. */
+static AliValue
+read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliFieldType type)
 {
   double real;
 
@@ -143,6 +166,14 @@ ali_ogr_read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliField
       spell_moment (g_string_truncate (self->text, 0), feature, index, type);
       return ALI_TEXT (self->text->str);
     }
+}
+
+void
+ali_ogr_append_row (AliOgrReader *self, OGRFeatureH feature, AliTable *table)
+{
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    ali_column_append (ali_table_column (table, i),
+                       read_value (self, feature, (int) i, ali_table_field (table, i)->type));
 }
 
 void

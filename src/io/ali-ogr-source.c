@@ -165,9 +165,7 @@ read_rows (AliOgrSource *self, AliGeometryStore *store, AliTable *table, AliProg
         break;
       if (!append_feature (store, feature, error))
         return FALSE;
-      for (guint i = 0; i < ali_table_n_columns (table); i++)
-        ali_column_append (ali_table_column (table, i),
-                           ali_ogr_read_value (&reader, feature, (int) i, ali_table_field (table, i)->type));
+      ali_ogr_append_row (&reader, feature, table);
     }
   if (reader.mended_any)
     ali_progress_warn (progress, _ ("Some text in “%s” is not UTF-8, and shows as “�”."), self->name);
@@ -265,28 +263,49 @@ ali_ogr_source_init (AliOgrSource *self)
 {
 }
 
+static AliOgrSource *
+source_new (GDALDatasetH dataset, OGRLayerH layer, const char *path)
+{
+  AliOgrSource *self = g_object_new (ali_ogr_source_get_type (), NULL);
+
+  self->path = g_strdup (path);
+  self->name = g_strdup (OGR_L_GetName (layer));
+  self->is_table = ali_geopackage_is_table (dataset, layer);
+  self->key_name = g_strdup (OGR_L_GetFIDColumn (layer));
+  self->geometry_name = g_strdup (OGR_L_GetGeometryColumn (layer));
+  return self;
+}
+
+AliVectorSource *
+ali_open_exported (const char *path, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  g_auto (GDALDatasetH) dataset = ali_gdal_open (path, GDAL_OF_VECTOR, NULL, error);
+
+  if (dataset != NULL && GDALDatasetGetLayerCount (dataset) == 0)
+    return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
+  return dataset != NULL ? ALI_VECTOR_SOURCE (source_new (dataset, GDALDatasetGetLayer (dataset, 0), path)) : NULL;
+}
+
 AliLayer *
 ali_ogr_layer_new (AliOgrFile *file, int index, const char *path)
 {
   G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  g_autoptr (AliOgrSource) self = g_object_new (ali_ogr_source_get_type (), NULL);
   OGRLayerH layer = GDALDatasetGetLayer (file->dataset, index);
+  g_autoptr (AliOgrSource) self = source_new (file->dataset, layer, path);
   g_autoptr (AliCrs) crs = ali_gdal_read_crs (OGR_L_GetSpatialRef (layer));
   AliLayerInfo info = { OGR_L_GetName (layer), path, crs, ALI_BOX_EMPTY };
+  AliVectorInfo vector = { self->is_table ? ali_geopackage_list_fields (file->dataset, layer)
+                                          : ali_ogr_table_new (layer),
+                           ali_ogr_read_shape_type (file->dataset, layer),
+                           self->is_table ? ali_geopackage_get_last_fid (file->dataset, layer) : 0 };
   GIntBig count = OGR_L_GetFeatureCount (layer, FALSE);
   OGREnvelope envelope;
 
-  self->path = g_strdup (path);
-  self->name = g_strdup (info.name);
-  self->is_table = ali_geopackage_is_table (file->dataset, layer);
-  self->key_name = g_strdup (OGR_L_GetFIDColumn (layer));
-  self->geometry_name = g_strdup (OGR_L_GetGeometryColumn (layer));
   self->expected_rows = MAX (count, 0);
   self->file = g_atomic_rc_box_acquire (file);
   self->layer = layer;
   if (OGR_L_TestCapability (layer, OLCFastGetExtent) && OGR_L_GetExtent (layer, &envelope, FALSE) == OGRERR_NONE)
     info.extent = (AliBox){ envelope.MinX, envelope.MinY, envelope.MaxX, envelope.MaxY };
-  return ali_vector_layer_new (&info, ALI_VECTOR_SOURCE (self),
-                               self->is_table ? ali_geopackage_list_fields (file->dataset, layer)
-                                              : ali_ogr_table_new (layer));
+  return ali_vector_layer_new (&info, ALI_VECTOR_SOURCE (self), &vector);
 }

@@ -12,3 +12,6 @@ ali_sqlite_borrow (GDALDatasetH dataset)
 {
   return GDALGetInternalHandle (dataset, "SQLITE_HANDLE");
 }
+
+/* @format is that of sqlite3_mprintf(). Returns NULL if the statement is wrong, and stepping that only fails. */
+sqlite3_stmt *ali_sqlite_prepare (sqlite3 *database, const char *format, ...);

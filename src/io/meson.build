@@ -1,8 +1,11 @@
 sources = files(
+  'ali-default.c',
+  'ali-feature-text.c',
   'ali-gdal-raster.c',
   'ali-gdal.c',
   'ali-geopackage-cell.c',
   'ali-geopackage-export.c',
+  'ali-geopackage-insert.c',
   'ali-geopackage-save.c',
   'ali-geopackage-table.c',
   'ali-las-header.c',
@@ -11,4 +14,5 @@ sources = files(
   'ali-ogr-source.c',
   'ali-open.c',
   'ali-png.c',
+  'ali-sqlite.c',
 )

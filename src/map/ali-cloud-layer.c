@@ -59,10 +59,11 @@ box_in_table (gconstpointer table, guint32 row)
 static const char *
 find_own_colors (const Points *points)
 {
+  g_autoptr (AliBitset) all = ali_bitset_new_full (points->n_points);
   g_autoptr (AliExpression) sum = ali_expression_new ("red + green + blue", points->table, NULL);
   double least, greatest;
 
-  if (sum == NULL || !ali_statistics_range (sum, points->n_points, &least, &greatest) || greatest == 0)
+  if (sum == NULL || !ali_statistics_range (sum, all, &least, &greatest) || greatest == 0)
     return NULL;
   return greatest <= 3 * 255 ? "red * 65536 + green * 256 + blue"
                              : "floor(red / 256) * 65536 + floor(green / 256) * 256 + floor(blue / 256)";
@@ -111,7 +112,7 @@ static gboolean
 find_fid (AliFeatureLayer *layer, gint64 fid, guint32 *row)
 {
   *row = (guint32) fid;
-  return fid >= 0 && fid < ali_feature_layer_get_count (layer);
+  return fid >= 0 && fid < ali_feature_layer_get_n_rows (layer);
 }
 
 static AliBox
@@ -175,7 +176,7 @@ double
 ali_cloud_layer_get_spacing (AliCloudLayer *self)
 {
   AliBox extent = ali_layer_get_extent (ALI_LAYER (self));
-  guint32 n_points = ali_feature_layer_get_count (ALI_FEATURE_LAYER (self));
+  guint32 n_points = ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (self));
 
   return n_points > 0 ? sqrt ((extent.x1 - extent.x0) * (extent.y1 - extent.y0) / n_points) : 0;
 }

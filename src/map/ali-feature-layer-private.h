@@ -8,6 +8,12 @@
 /* Replaces every row, and takes over @index. */
 void ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *index);
 
+/* Adds rows that are not present yet. */
+void ali_feature_layer_grow (AliFeatureLayer *self, guint32 n_rows);
+
+/* Makes those of @rows that are present absent, and the others present. */
+void ali_feature_layer_toggle_rows (AliFeatureLayer *self, const guint32 *rows, guint32 n_rows);
+
 /* Takes over @table. */
 void ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table);
 

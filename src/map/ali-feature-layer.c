@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  guint32 n_rows;
+  AliBitset *present;
   AliIndex *index;
   AliTable *table;
   AliStyle *style;
@@ -39,6 +39,7 @@ ali_feature_layer_finalize (GObject *object)
   ali_index_free (layer->index);
   ali_table_free (layer->table);
   ali_style_unref (layer->style);
+  ali_bitset_free (layer->present);
   ali_bitset_free (layer->selection);
   G_OBJECT_CLASS (ali_feature_layer_parent_class)->finalize (object);
 }
@@ -55,7 +56,8 @@ ali_feature_layer_init (AliFeatureLayer *self)
   *priv (self) = (AliFeatureLayerPrivate){
     .index = g_new0 (AliIndex, 1),
     .table = ali_table_new (),
-    .style = ali_style_new (&(AliStyleRequest){ .color = ali_color_for_category (0) }, NULL, 0, NULL),
+    .style = ali_style_new (&(AliStyleRequest){ .color = ali_color_for_category (0) }, NULL, NULL, NULL),
+    .present = ali_bitset_new (0),
     .selection = ali_bitset_new (0),
   };
 }
@@ -67,7 +69,8 @@ ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *ind
 
   ali_index_free (layer->index);
   ali_bitset_free (layer->selection);
-  layer->n_rows = n_rows;
+  ali_bitset_free (layer->present);
+  layer->present = ali_bitset_new_full (n_rows);
   layer->index = index;
   layer->selection = ali_bitset_new (n_rows);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
@@ -96,9 +99,15 @@ ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table)
 }
 
 guint32
-ali_feature_layer_get_count (AliFeatureLayer *self)
+ali_feature_layer_get_n_rows (AliFeatureLayer *self)
 {
-  return priv (self)->n_rows;
+  return priv (self)->present->size;
+}
+
+const AliBitset *
+ali_feature_layer_get_present (AliFeatureLayer *self)
+{
+  return priv (self)->present;
 }
 
 gint64
@@ -112,7 +121,7 @@ ali_feature_layer_find_fid (AliFeatureLayer *self, gint64 fid, guint32 *row, GEr
 {
   g_autofree char *shown = NULL;
 
-  if (ALI_FEATURE_LAYER_GET_CLASS (self)->find_fid (self, fid, row))
+  if (ALI_FEATURE_LAYER_GET_CLASS (self)->find_fid (self, fid, row) && ali_bitset_has (priv (self)->present, *row))
     return TRUE;
   shown = ali_value_to_string (ALI_INTEGER (fid));
   return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” has no feature with the id %s."),
@@ -162,7 +171,7 @@ ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *reque
 
   if (request->kind != ALI_STYLE_SINGLE && !ali_layer_check_loaded (ALI_LAYER (self), error))
     return FALSE;
-  style = ali_style_new (request, priv (self)->table, priv (self)->n_rows, error);
+  style = ali_style_new (request, priv (self)->table, priv (self)->present, error);
   if (style == NULL)
     return FALSE;
   ali_style_unref (priv (self)->style);
@@ -180,19 +189,13 @@ ali_feature_layer_get_filter (AliFeatureLayer *self)
 const AliBitset *
 ali_feature_layer_get_shown (AliFeatureLayer *self)
 {
-  return priv (self)->shown;
+  return priv (self)->shown != NULL ? priv (self)->shown : priv (self)->present;
 }
 
 gboolean
 ali_feature_layer_is_shown (AliFeatureLayer *self, guint32 row)
 {
-  return priv (self)->shown == NULL || ali_bitset_has (priv (self)->shown, row);
-}
-
-guint32
-ali_feature_layer_count_shown (AliFeatureLayer *self)
-{
-  return priv (self)->shown != NULL ? priv (self)->shown->count : priv (self)->n_rows;
+  return ali_bitset_has (ali_feature_layer_get_shown (self), row);
 }
 
 static void
@@ -200,7 +203,7 @@ deselect_hidden (AliFeatureLayer *self)
 {
   AliBitset *rows = ali_bitset_copy (priv (self)->selection);
 
-  ali_bitset_intersect (rows, priv (self)->shown);
+  ali_bitset_intersect (rows, ali_feature_layer_get_shown (self));
   ali_feature_layer_set_selection (self, rows);
 }
 
@@ -216,9 +219,10 @@ ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GErr
       if (ali_layer_check_loaded (ALI_LAYER (self), error))
         filter = ali_expression_new_condition (condition, layer->table, error);
       if (filter != NULL)
-        shown = ali_expression_match_all (filter, layer->n_rows, error);
+        shown = ali_expression_match_all (filter, layer->present->size, error);
       if (shown == NULL)
         return FALSE;
+      ali_bitset_intersect (shown, layer->present);
     }
   clear_filter (layer);
   layer->filter = g_steal_pointer (&filter);
@@ -237,12 +241,35 @@ ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change)
   if (layer->filter != NULL)
     {
       ali_expression_match (layer->filter, change.first_row, change.end_row, layer->shown);
+      ali_bitset_intersect (layer->shown, layer->present);
       deselect_hidden (self);
       change.what |= ALI_CHANGED_FILTER;
     }
-  if (ali_style_learn (layer->style, change.first_row, change.end_row))
+  if (ali_style_learn (layer->style, layer->present, change.first_row, change.end_row))
     change.what |= ALI_CHANGED_STYLE;
   ali_layer_announce (ALI_LAYER (self), change);
+}
+
+void
+ali_feature_layer_grow (AliFeatureLayer *self, guint32 n_rows)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+
+  ali_bitset_grow (layer->present, n_rows);
+  ali_bitset_grow (layer->selection, n_rows);
+  if (layer->shown != NULL)
+    ali_bitset_grow (layer->shown, n_rows);
+}
+
+void
+ali_feature_layer_toggle_rows (AliFeatureLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    ali_bitset_put (priv (self)->present, rows[i], !ali_bitset_has (priv (self)->present, rows[i]));
+  deselect_hidden (self);
+  ali_feature_layer_follow_cells (
+      self,
+      ali_feature_layer_describe (self, ALI_CHANGED_CELLS | ALI_CHANGED_PRESENCE | ALI_CHANGED_STATUS, rows, n_rows));
 }
 
 AliChange
@@ -267,7 +294,7 @@ ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows)
   g_autoptr (AliBitset) difference = priv (self)->selection;
   g_autofree guint32 *changed = NULL;
 
-  priv (self)->selection = rows != NULL ? rows : ali_bitset_new (priv (self)->n_rows);
+  priv (self)->selection = rows != NULL ? rows : ali_bitset_new (priv (self)->present->size);
   ali_bitset_toggle (difference, priv (self)->selection);
   if (difference->count == 0)
     return;

@@ -23,7 +23,9 @@ struct _AliFeatureLayerClass
   void (*get_outline) (AliFeatureLayer *self, guint32 row, AliOutline *outline);
 };
 
-guint32 ali_feature_layer_get_count (AliFeatureLayer *self);
+/* A deleted feature keeps its row, which is then not present and has no geometry. */
+guint32 ali_feature_layer_get_n_rows (AliFeatureLayer *self);
+const AliBitset *ali_feature_layer_get_present (AliFeatureLayer *self);
 
 /* The id that the source has for a row. */
 gint64 ali_feature_layer_get_fid (AliFeatureLayer *self, guint32 row);
@@ -40,11 +42,10 @@ const AliTable *ali_feature_layer_get_table (AliFeatureLayer *self);
 AliStyle *ali_feature_layer_get_style (AliFeatureLayer *self);
 gboolean ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *request, GError **error);
 
-/* The filter's text, and the rows that pass it. Both are NULL if there is none. */
+/* The filter's text, or NULL if there is none, and the present rows that it lets through. */
 const char *ali_feature_layer_get_filter (AliFeatureLayer *self);
 const AliBitset *ali_feature_layer_get_shown (AliFeatureLayer *self);
 gboolean ali_feature_layer_is_shown (AliFeatureLayer *self, guint32 row);
-guint32 ali_feature_layer_count_shown (AliFeatureLayer *self);
 
 /* NULL shows every row. Rows that become hidden leave the selection, so that no edit reaches them unseen. */
 gboolean ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GError **error);

@@ -10,6 +10,7 @@ gpointer ali_layer_new (GType type, const AliLayerInfo *info);
 void ali_layer_run_stage (AliLayer *self, const AliLoadStage *stage, GAsyncReadyCallback callback, gpointer user_data);
 GCancellable *ali_layer_get_cancellable (AliLayer *self);
 void ali_layer_set_state (AliLayer *self, AliLayerState state);
+void ali_layer_set_path (AliLayer *self, const char *path);
 void ali_layer_set_extent (AliLayer *self, AliBox extent);
 
 void ali_layer_announce (AliLayer *self, AliChange change);

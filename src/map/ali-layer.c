@@ -199,6 +199,19 @@ ali_layer_get_path (AliLayer *self)
   return priv (self)->path;
 }
 
+void
+ali_layer_set_path (AliLayer *self, const char *path)
+{
+  g_free (priv (self)->path);
+  priv (self)->path = g_strdup (path);
+}
+
+char *
+ali_layer_describe_path (AliLayer *self)
+{
+  return priv (self)->path != NULL ? g_filename_display_name (priv (self)->path) : g_strdup (_ ("Not in a file yet"));
+}
+
 const char *
 ali_layer_get_name (AliLayer *self)
 {

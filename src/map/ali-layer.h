@@ -29,7 +29,8 @@ typedef enum
   ALI_CHANGED_FIELDS = 1 << 6,
   ALI_CHANGED_GEOMETRY = 1 << 7,
   ALI_CHANGED_PROJECTION = 1 << 8,
-  ALI_CHANGED_ROWS = 1 << 9, /* all of them are new */
+  ALI_CHANGED_ROWS = 1 << 9,      /* all of them are new */
+  ALI_CHANGED_PRESENCE = 1 << 10, /* some were added or deleted */
 } AliChanged;
 
 /* The "changed" signal passes a pointer to this: what has to be uploaded and drawn again. */
@@ -60,9 +61,9 @@ ali_change_shows_on_map (const AliChange *change)
 typedef struct
 {
   const char *name;
-  const char *path;
-  AliCrs *crs;   /* NULL if unknown */
-  AliBox extent; /* empty if unknown */
+  const char *path; /* NULL for a scratch layer */
+  AliCrs *crs;      /* NULL if unknown */
+  AliBox extent;    /* empty if unknown */
 } AliLayerInfo;
 
 /* One stage of loading. */
@@ -98,6 +99,7 @@ void ali_layer_cancel (AliLayer *self);
 /* "vector", "raster" or "cloud" */
 const char *ali_layer_get_kind (AliLayer *self);
 const char *ali_layer_get_path (AliLayer *self);
+char *ali_layer_describe_path (AliLayer *self);
 const char *ali_layer_get_name (AliLayer *self);
 gboolean ali_layer_set_name (AliLayer *self, const char *name, GError **error);
 gboolean ali_layer_get_visible (AliLayer *self);

@@ -127,16 +127,6 @@ pass_on_warning (AliLayer *layer, const char *message, AliMap *self)
   g_signal_emit (self, signals[WARNING], 0, message);
 }
 
-/* Leaves *@transform NULL where none is needed. */
-static gboolean
-find_transform (const AliCrs *from, const AliCrs *to, AliTransform **transform, GError **error)
-{
-  if (from == NULL || to == NULL || ali_crs_equal (from, to))
-    return TRUE;
-  *transform = ali_transform_new (from, to, error);
-  return *transform != NULL;
-}
-
 void
 ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
 {
@@ -148,7 +138,7 @@ ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
   g_signal_connect_object (layer, "warning", G_CALLBACK (pass_on_warning), self, 0);
   if (self->crs == NULL && crs != NULL)
     ali_map_set_crs (self, crs, NULL);
-  if (find_transform (crs, self->crs, &transform, &error))
+  if (ali_transform_find (crs, self->crs, &transform, &error))
     ali_layer_set_transform (layer, transform);
   else
     ali_layer_warn (layer, _ ("“%s” is drawn as it is. %s"), ali_layer_get_name (layer), error->message);
@@ -244,7 +234,7 @@ carry_view (AliMap *self, const AliCrs *crs)
   AliFit fit;
   double stretch;
 
-  if (!find_transform (self->crs, crs, &transform, NULL))
+  if (!ali_transform_find (self->crs, crs, &transform, NULL))
     return FALSE;
   fit = ali_transform_fit (transform, ali_box_around (camera->center, camera->pixel_size));
   stretch = sqrt (fabs (fit.affine.x_axis.x * fit.affine.y_axis.y - fit.affine.x_axis.y * fit.affine.y_axis.x));
@@ -272,7 +262,7 @@ ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error)
     {
       AliTransform *transform = NULL;
 
-      if (!find_transform (ali_layer_get_crs (ali_map_get_layer (self, i)), crs, &transform, error))
+      if (!ali_transform_find (ali_layer_get_crs (ali_map_get_layer (self, i)), crs, &transform, error))
         return FALSE;
       g_ptr_array_add (transforms, transform);
     }

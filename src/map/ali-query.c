@@ -17,6 +17,25 @@ ali_query_active (AliMap *map, GError **error)
   return ALI_FEATURE_LAYER (layer);
 }
 
+const AliBitset *
+ali_query_selection (AliFeatureLayer *layer, GError **error)
+{
+  const AliBitset *rows = ali_feature_layer_get_selection (layer);
+
+  if (rows->count == 0)
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("Nothing is selected in “%s”."),
+                          ali_layer_get_name (ALI_LAYER (layer)));
+  return rows;
+}
+
+const AliBitset *
+ali_query_selected_or_shown (AliFeatureLayer *layer)
+{
+  const AliBitset *rows = ali_feature_layer_get_selection (layer);
+
+  return rows->count > 0 ? rows : ali_feature_layer_get_shown (layer);
+}
+
 GArray *
 ali_query_boxes (AliFeatureLayer *layer, AliBox area)
 {
@@ -38,7 +57,7 @@ ali_query_boxes (AliFeatureLayer *layer, AliBox area)
 static AliBitset *
 only_shown (AliFeatureLayer *layer, AliBitset *rows)
 {
-  if (rows != NULL && ali_feature_layer_get_shown (layer) != NULL)
+  if (rows != NULL)
     ali_bitset_intersect (rows, ali_feature_layer_get_shown (layer));
   return rows;
 }
@@ -46,7 +65,7 @@ only_shown (AliFeatureLayer *layer, AliBitset *rows)
 AliBitset *
 ali_query_all (AliFeatureLayer *layer)
 {
-  return only_shown (layer, ali_bitset_new_full (ali_feature_layer_get_count (layer)));
+  return ali_bitset_copy (ali_feature_layer_get_shown (layer));
 }
 
 AliBitset *
@@ -58,7 +77,7 @@ ali_query_where (AliFeatureLayer *layer, const char *condition, GError **error)
     expression = ali_expression_new_condition (condition, ali_feature_layer_get_table (layer), error);
   if (expression == NULL)
     return NULL;
-  return only_shown (layer, ali_expression_match_all (expression, ali_feature_layer_get_count (layer), error));
+  return only_shown (layer, ali_expression_match_all (expression, ali_feature_layer_get_n_rows (layer), error));
 }
 
 static gboolean
@@ -67,6 +86,8 @@ row_intersects (AliFeatureLayer *layer, guint32 row, const AliFit *fit, AliBox b
   AliTransform *transform = ali_layer_get_transform (ALI_LAYER (layer));
   AliBox bounds = ali_feature_layer_get_box (layer, row);
 
+  if (ali_box_is_empty (bounds))
+    return FALSE;
   if (transform != NULL)
     bounds = isfinite (fit->bounds.x0) ? ali_box_grow (ali_affine_apply_box (&fit->affine, bounds), fit->error)
                                        : ALI_BOX_EVERYWHERE;
@@ -82,7 +103,7 @@ AliBitset *
 ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
 {
   const AliIndex *index = ali_feature_layer_get_index (layer);
-  AliBitset *rows = ali_bitset_new (ali_feature_layer_get_count (layer));
+  AliBitset *rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
   g_autoptr (AliOutline) outline = ali_outline_new ();
 
   for (guint32 number = 0; number < index->n_chunks; number++)
@@ -95,17 +116,33 @@ ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
         {
           guint32 row = ali_index_row (index, chunk, i);
 
-          ali_bitset_put (rows, row, inside || row_intersects (layer, row, &fit, box, outline));
+          ali_bitset_put (rows, row, (inside && !index->has_gaps) || row_intersects (layer, row, &fit, box, outline));
         }
     }
   return only_shown (layer, rows);
 }
 
+AliMeasure
+ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows)
+{
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+  AliMeasure total = { 0 };
+
+  ALI_BITSET_FOREACH (row, rows)
+    {
+      AliMeasure measure;
+
+      ali_feature_layer_get_outline (layer, row, outline);
+      measure = ali_measure_on_ground (ali_layer_get_crs (ALI_LAYER (layer)), outline);
+      total = (AliMeasure){ total.length + measure.length, total.area + measure.area };
+    }
+  return total;
+}
+
 GArray *
 ali_query_page (AliFeatureLayer *layer, const AliPage *page)
 {
-  g_autoptr (AliBitset) all = page->rows == NULL ? ali_bitset_new_full (ali_feature_layer_get_count (layer)) : NULL;
-  const AliBitset *listed = page->rows != NULL ? page->rows : all;
+  const AliBitset *listed = page->rows;
   guint32 start = MIN (page->start, listed->count), count = MIN (page->count, listed->count - start);
   GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count);
   g_autofree guint32 *sorted = NULL;

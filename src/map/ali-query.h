@@ -2,11 +2,18 @@
 
 #pragma once
 
+#include "geo/ali-ground.h"
 #include "map/ali-feature-layer.h"
 #include "map/ali-map.h"
 
 /* The active layer, if it has rows to find. */
 AliFeatureLayer *ali_query_active (AliMap *map, GError **error);
+
+/* Fails if it is empty. */
+const AliBitset *ali_query_selection (AliFeatureLayer *layer, GError **error);
+
+/* The selection or, if that is empty, all that passes the filter. */
+const AliBitset *ali_query_selected_or_shown (AliFeatureLayer *layer);
 
 /* The rows, hidden ones too, whose boxes meet @area in the layer's CRS. An array of guint32, in ascending order. */
 GArray *ali_query_boxes (AliFeatureLayer *layer, AliBox area);
@@ -18,10 +25,13 @@ AliBitset *ali_query_where (AliFeatureLayer *layer, const char *condition, GErro
 /* What intersects @box, which is in the map's CRS. */
 AliBitset *ali_query_intersecting (AliFeatureLayer *layer, AliBox box);
 
+/* The length and area of @rows together, on the ellipsoid. */
+AliMeasure ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows);
+
 /* A page of the attribute table. */
 typedef struct
 {
-  const AliBitset *rows; /* NULL for all */
+  const AliBitset *rows;
   const AliColumn *sort; /* NULL for the order of the file */
   guint32 start, count;
 } AliPage;

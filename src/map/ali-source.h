@@ -4,6 +4,7 @@
 
 #include "geo/ali-crs.h"
 #include "geo/ali-geometry-store.h"
+#include "geo/ali-shape-type.h"
 #include "map/ali-progress.h"
 #include "map/ali-unsaved.h"
 
@@ -15,12 +16,14 @@ typedef struct
   const AliGeometryStore *store;
   const AliTable *table;
   const AliUnsaved *unsaved;
+  const AliBitset *present;
+  const AliShapeType *type; /* of a scratch layer, whose definition is written too; or else NULL */
 } AliVectorContent;
 
 /* A cell that the source changed of its own accord during a save. */
 typedef struct
 {
-  AliColumn *column;
+  AliColumn *column; /* NULL for the id */
   guint32 row;
   AliValue value;
 } AliAmendment;

@@ -132,7 +132,7 @@ ascends (AliValue a, AliValue b)
 }
 
 static gboolean
-make_classes (AliStyle *self, const AliStyleRequest *request, guint32 n_rows, GError **error)
+make_classes (AliStyle *self, const AliStyleRequest *request, const AliBitset *rows, GError **error)
 {
   guint n_classes = request->breaks != NULL   ? request->breaks->len + 1
                     : request->n_classes > 0  ? request->n_classes
@@ -147,7 +147,7 @@ make_classes (AliStyle *self, const AliStyleRequest *request, guint32 n_rows, GE
     return ali_fail (error, ALI_ERROR_INVALID, _ ("%u classes need as many colours, not %u."), n_classes,
                      request->colors->len);
   if (breaks == NULL)
-    breaks = quantiles = ali_statistics_quantiles (self->expression, n_rows, n_classes);
+    breaks = quantiles = ali_statistics_quantiles (self->expression, rows, n_classes);
 
   for (guint i = 0; i < breaks->len; i++)
     {
@@ -164,9 +164,9 @@ make_classes (AliStyle *self, const AliStyleRequest *request, guint32 n_rows, GE
 }
 
 static gboolean
-make_categories (AliStyle *self, guint32 n_rows, GError **error)
+make_categories (AliStyle *self, const AliBitset *rows, GError **error)
 {
-  g_autoptr (GArray) values = ali_statistics_distinct (self->expression, n_rows, ALI_STYLE_MAX_CATEGORIES);
+  g_autoptr (GArray) values = ali_statistics_distinct (self->expression, rows, ALI_STYLE_MAX_CATEGORIES);
 
   if (values == NULL)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has more than %d different values, too many for categories."),
@@ -179,12 +179,12 @@ make_categories (AliStyle *self, guint32 n_rows, GError **error)
 }
 
 static void
-make_ramp (AliStyle *self, guint32 n_rows)
+make_ramp (AliStyle *self, const AliBitset *rows)
 {
   guint n_steps;
   double step;
 
-  if (!ali_statistics_range (self->expression, n_rows, &self->least, &self->greatest))
+  if (!ali_statistics_range (self->expression, rows, &self->least, &self->greatest))
     self->least = self->greatest = 0;
   g_array_append_vals (self->colors, self->palette->stops, self->palette->n_stops);
 
@@ -196,7 +196,7 @@ make_ramp (AliStyle *self, guint32 n_rows)
 }
 
 static gboolean
-follow_expression (AliStyle *self, const AliStyleRequest *request, guint32 n_rows, GError **error)
+follow_expression (AliStyle *self, const AliStyleRequest *request, const AliBitset *rows, GError **error)
 {
   if (self->kind != ALI_STYLE_CATEGORIES &&
       !ali_value_type_is_numeric (ali_expression_get_value_type (self->expression)))
@@ -206,17 +206,17 @@ follow_expression (AliStyle *self, const AliStyleRequest *request, guint32 n_row
     return TRUE;
 
   if (self->kind == ALI_STYLE_RAMP)
-    make_ramp (self, n_rows);
-  else if (self->kind == ALI_STYLE_CLASSES ? !make_classes (self, request, n_rows, error)
-                                           : !make_categories (self, n_rows, error))
+    make_ramp (self, rows);
+  else if (self->kind == ALI_STYLE_CLASSES ? !make_classes (self, request, rows, error)
+                                           : !make_categories (self, rows, error))
     return FALSE;
-  if (ali_statistics_has_null (self->expression, n_rows))
+  if (ali_statistics_has_null (self->expression, rows))
     list_null (self);
   return ali_expression_check_overflow (self->expression, error);
 }
 
 AliStyle *
-ali_style_new (const AliStyleRequest *request, const AliTable *table, guint32 n_rows, GError **error)
+ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliBitset *rows, GError **error)
 {
   g_autoptr (AliStyle) self = g_atomic_rc_box_new0 (AliStyle);
 
@@ -232,7 +232,7 @@ ali_style_new (const AliStyleRequest *request, const AliTable *table, guint32 n_
   else
     {
       self->expression = ali_expression_new (request->expression, table, error);
-      if (self->expression == NULL || !follow_expression (self, request, n_rows, error))
+      if (self->expression == NULL || !follow_expression (self, request, rows, error))
         return NULL;
     }
   return g_steal_pointer (&self);
@@ -264,7 +264,7 @@ ali_style_unref (AliStyle *self)
 }
 
 gboolean
-ali_style_learn (AliStyle *self, guint32 first, guint32 end)
+ali_style_learn (AliStyle *self, const AliBitset *rows, guint32 first, guint32 end)
 {
   guint n_entries = self->legend->len;
 
@@ -277,6 +277,8 @@ ali_style_learn (AliStyle *self, guint32 first, guint32 end)
         {
           AliValue value = ali_batch_get (batch, i);
 
+          if (!ali_bitset_has (rows, first + i))
+            continue;
           if (value.type == ALI_VALUE_NULL)
             {
               if (!self->lists_null)

@@ -56,13 +56,14 @@ typedef struct
   gboolean lists_null;
 } AliStyle;
 
-AliStyle *ali_style_new (const AliStyleRequest *request, const AliTable *table, guint32 n_rows, GError **error);
+AliStyle *ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliBitset *rows, GError **error);
 AliStyle *ali_style_ref (AliStyle *self);
 void ali_style_unref (AliStyle *self);
 
-/* Adds the categories, and the entry for NULL, that an edit of these rows has brought. Returns whether there are any.
+/* Adds the categories, and the entry for NULL, that an edit of @rows from @first to @end has brought. Returns whether
+ * there are any.
  */
-gboolean ali_style_learn (AliStyle *self, guint32 first, guint32 end);
+gboolean ali_style_learn (AliStyle *self, const AliBitset *rows, guint32 first, guint32 end);
 
 /* How many floats mirror one row: 0, 1 or 3. */
 guint ali_style_get_n_channels (const AliStyle *self);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/ali-bitset.h"
-#include "geo/ali-wkb.h"
+#include "geo/ali-geometry-store.h"
 #include "table/ali-table.h"
 
 typedef struct
@@ -15,7 +15,7 @@ typedef struct
 
 typedef struct
 {
-  guint32 n_rows;
+  AliBitset *toggled;     /* the rows that only one of the two has */
   AliTable *fields;       /* the columns that the source has */
   GHashTable *geometries; /* from row to GBytes */
   GHashTable *columns;    /* from AliColumn to AliUnsavedCells */
@@ -25,14 +25,30 @@ typedef struct
 AliUnsaved *ali_unsaved_new (const AliTable *table, guint32 n_rows);
 void ali_unsaved_free (AliUnsaved *self);
 
+void ali_unsaved_grow (AliUnsaved *self, guint32 n_rows);
+
 void ali_unsaved_note_geometry (AliUnsaved *self, guint32 row, GBytes *before, GBytes *after);
 
 /* The record of @column, to pass to ali_unsaved_note_cell(). */
 AliUnsavedCells *ali_unsaved_track (AliUnsaved *self, AliColumn *column);
 void ali_unsaved_note_cell (AliUnsavedCells *cells, guint32 row, AliValue before, AliValue after);
 
-/* Whether there is nothing to save of a layer that now has @table. */
-gboolean ali_unsaved_is_empty (const AliUnsaved *self, const AliTable *table);
+/* Whether there is nothing to save of a layer that now has @table and the rows in @present. */
+gboolean ali_unsaved_is_empty (const AliUnsaved *self, const AliTable *table, const AliBitset *present);
 
-/* The rows with a changed geometry or cell. */
-AliBitset *ali_unsaved_get_rows (const AliUnsaved *self);
+/* The rows that are added, deleted, or changed in geometry or a cell. */
+AliBitset *ali_unsaved_get_rows (const AliUnsaved *self, const AliBitset *present);
+
+typedef enum
+{
+  ALI_ROW_UNCHANGED,
+  ALI_ROW_ADDED,
+  ALI_ROW_CHANGED,
+  ALI_ROW_DELETED,
+} AliRowChange;
+
+AliRowChange ali_unsaved_get_change (const AliUnsaved *self, const AliBitset *present, guint32 row);
+
+/* What the source holds in a row that it has. */
+AliWkb ali_unsaved_get_geometry (const AliUnsaved *self, const AliGeometryStore *store, guint32 row);
+AliValue ali_unsaved_get_value (const AliUnsaved *self, const AliColumn *column, guint32 row);

@@ -16,6 +16,10 @@ struct _AliVectorLayer
   AliGeometryStore *store;
   AliUnsaved *unsaved; /* NULL until the layer has loaded */
   gboolean exported;   /* and not edited since */
+  AliShapeType type;
+  gint64 last_fid;
+  guint32 n_loaded;
+  gboolean locked, snaps;
 };
 
 G_DEFINE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI_TYPE_FEATURE_LAYER)
@@ -97,11 +101,20 @@ read_table (AliLayer *layer, AliProgress *progress, GError **error)
 }
 
 static void
+note_all_as_added (AliVectorLayer *self)
+{
+  ali_bitset_unite (self->unsaved->toggled, ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)));
+}
+
+static void
 install_table (AliLayer *layer, gpointer table)
 {
   AliVectorLayer *self = ALI_VECTOR_LAYER (layer);
 
-  self->unsaved = ali_unsaved_new (table, ali_geometry_store_get_count (self->store));
+  self->n_loaded = ali_geometry_store_get_count (self->store);
+  self->unsaved = ali_unsaved_new (table, self->n_loaded);
+  if (ali_layer_get_path (layer) == NULL)
+    note_all_as_added (self);
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), ali_table_copy (table));
   ali_layer_set_state (layer, ALI_LAYER_READY);
 }
@@ -206,15 +219,18 @@ static void
 ali_vector_layer_init (AliVectorLayer *self)
 {
   self->store = ali_geometry_store_new ();
+  self->snaps = TRUE;
 }
 
 AliLayer *
-ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, AliTable *fields)
+ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, const AliVectorInfo *vector)
 {
   AliVectorLayer *self = ali_layer_new (ALI_TYPE_VECTOR_LAYER, info);
 
   self->source = g_object_ref (source);
-  ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), fields);
+  self->type = vector->type;
+  self->last_fid = vector->last_fid;
+  ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), vector->fields);
   return ALI_LAYER (self);
 }
 
@@ -224,13 +240,121 @@ ali_vector_layer_get_store (AliVectorLayer *self)
   return self->store;
 }
 
+const AliShapeType *
+ali_vector_layer_get_shape_type (AliVectorLayer *self)
+{
+  return &self->type;
+}
+
+AliFamily
+ali_vector_layer_get_family (AliVectorLayer *self)
+{
+  AliWkbTraits traits = ali_geometry_store_get_traits (self->store) & ~ALI_WKB_CURVES;
+
+  if (ali_shape_kind_get_family (self->type.kind) != ALI_FAMILY_MIXED)
+    return ali_shape_kind_get_family (self->type.kind);
+  return traits == ALI_WKB_POINTS  ? ALI_FAMILY_POINTS
+         : traits == ALI_WKB_LINES ? ALI_FAMILY_LINES
+         : traits == ALI_WKB_AREAS ? ALI_FAMILY_AREAS
+                                   : ALI_FAMILY_MIXED;
+}
+
+const AliUnsaved *
+ali_vector_layer_get_unsaved (AliVectorLayer *self)
+{
+  return self->unsaved;
+}
+
 gboolean
-ali_vector_layer_check_editable (AliVectorLayer *self, GError **error)
+ali_vector_layer_get_locked (AliVectorLayer *self)
+{
+  return self->locked;
+}
+
+void
+ali_vector_layer_set_locked (AliVectorLayer *self, gboolean locked)
+{
+  self->locked = locked;
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
+}
+
+gboolean
+ali_vector_layer_get_snaps (AliVectorLayer *self)
+{
+  return self->snaps;
+}
+
+void
+ali_vector_layer_set_snaps (AliVectorLayer *self, gboolean snaps)
+{
+  self->snaps = snaps;
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
+}
+
+gboolean
+ali_vector_layer_check_idle (AliVectorLayer *self, GError **error)
 {
   if (ali_layer_get_state (ALI_LAYER (self)) == ALI_LAYER_SAVING)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is being saved. Try again in a moment."),
                      ali_layer_get_name (ALI_LAYER (self)));
   return ali_layer_check_loaded (ALI_LAYER (self), error);
+}
+
+gboolean
+ali_vector_layer_check_editable (AliVectorLayer *self, GError **error)
+{
+  if (self->locked)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is locked. Unlock it in its menu."),
+                     ali_layer_get_name (ALI_LAYER (self)));
+  return ali_vector_layer_check_idle (self, error);
+}
+
+static gint64
+get_last_fid (AliVectorLayer *self)
+{
+  return MAX (self->last_fid, ali_geometry_store_get_greatest_fid (self->store));
+}
+
+gboolean
+ali_vector_layer_check_room (AliVectorLayer *self, guint32 count, GError **error)
+{
+  return (count <= ALI_MAX_ROWS - ali_geometry_store_get_count (self->store) &&
+          count <= G_MAXINT64 - get_last_fid (self)) ||
+         ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has no ids left for more features."),
+                   ali_layer_get_name (ALI_LAYER (self)));
+}
+
+void
+ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, guint32 count)
+{
+  const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (self));
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      ali_geometry_store_append (self->store, get_last_fid (self) + 1, (AliWkb){ 0 });
+      for (guint j = 0; j < ali_table_n_columns (table); j++)
+        ali_column_append (ali_table_column (table, j), ali_column_get (ali_table_column (values, j), i));
+    }
+  ali_unsaved_grow (self->unsaved, ali_geometry_store_get_count (self->store));
+  ali_feature_layer_grow (ALI_FEATURE_LAYER (self), ali_geometry_store_get_count (self->store));
+}
+
+gboolean
+ali_vector_layer_find_last_added (AliVectorLayer *self, guint32 *row)
+{
+  for (*row = ali_geometry_store_get_count (self->store); (*row)-- > self->n_loaded;)
+    if (ali_bitset_has (ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)), *row))
+      return TRUE;
+  return FALSE;
+}
+
+void
+ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    ali_bitset_put (self->unsaved->toggled, rows[i], !ali_bitset_has (self->unsaved->toggled, rows[i]));
+  self->exported = FALSE;
+  ali_feature_layer_toggle_rows (ALI_FEATURE_LAYER (self), rows, n_rows);
 }
 
 void
@@ -242,15 +366,14 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      AliWkb current = ali_geometry_store_get (self->store, rows[i]);
       g_autoptr (GBytes) after = geometries[i];
 
-      geometries[i] = g_bytes_new (current.data, current.size);
+      geometries[i] = ali_geometry_store_dup (self->store, rows[i]);
       ali_unsaved_note_geometry (self->unsaved, rows[i], geometries[i], after);
       ali_geometry_store_replace (self->store, rows[i], after);
     }
   self->exported = FALSE;
-  ali_index_update (index, self->store, rows, n_rows, left.area);
+  ali_index_update (index, self->store, rows, n_rows);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
 }
@@ -281,6 +404,7 @@ ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column)
   AliTable *table = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)));
 
   self->exported = FALSE;
+  ali_column_grow (column, ali_geometry_store_get_count (self->store));
   if (!g_ptr_array_remove (table->columns, column))
     ali_table_add (table, ali_column_ref (column));
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), table);
@@ -292,7 +416,8 @@ ali_layer_has_unsaved_edits (AliLayer *layer)
 {
   const AliUnsaved *unsaved = ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer)->unsaved : NULL;
 
-  return unsaved != NULL && !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)));
+  return unsaved != NULL && !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)),
+                                                   ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)));
 }
 
 gboolean
@@ -357,12 +482,32 @@ amend (AliVectorLayer *self, const GArray *amendments)
     {
       const AliAmendment *amendment = &g_array_index (amendments, AliAmendment, i);
 
-      ali_column_set (amendment->column, amendment->row, amendment->value);
+      if (amendment->column == NULL)
+        ali_geometry_store_set_fid (self->store, amendment->row, amendment->value.as.integer);
+      else
+        ali_column_set (amendment->column, amendment->row, amendment->value);
       change = ali_change_merge (
           change, ali_feature_layer_describe (ALI_FEATURE_LAYER (self), ALI_CHANGED_CELLS, &amendment->row, 1));
     }
   if (amendments->len > 0)
     ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self), change);
+}
+
+static void
+note_all_as_saved (AliVectorLayer *self)
+{
+  ali_unsaved_free (self->unsaved);
+  self->unsaved = ali_unsaved_new (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)),
+                                   ali_geometry_store_get_count (self->store));
+}
+
+void
+ali_vector_layer_settle_in (AliVectorLayer *self, AliVectorSource *source, const char *path)
+{
+  g_set_object (&self->source, source);
+  note_all_as_saved (self);
+  ali_layer_set_path (ALI_LAYER (self), path);
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
 }
 
 static void
@@ -375,8 +520,7 @@ on_written (GObject *layer, GAsyncResult *result, gpointer data)
 
   if (g_task_propagate_boolean (G_TASK (result), &error) && writing->export_func == NULL)
     {
-      ali_unsaved_free (self->unsaved);
-      self->unsaved = ali_unsaved_new (writing->content.table, ali_geometry_store_get_count (self->store));
+      note_all_as_saved (self);
       amend (self, writing->amendments);
     }
   self->exported |= error == NULL && writing->export_func != NULL;
@@ -397,8 +541,7 @@ ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const c
   GError *error = NULL;
   Writing *writing;
 
-  if (!ali_vector_layer_check_editable (self, &error) ||
-      (func == NULL && !ali_vector_layer_check_writable (self, &error)))
+  if (!ali_vector_layer_check_idle (self, &error) || (func == NULL && !ali_vector_layer_check_writable (self, &error)))
     {
       g_task_return_error (task, error);
       return;
@@ -408,8 +551,13 @@ ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const c
                         .export_func = func,
                         .path = g_strdup (path),
                         .amendments = ali_amendments_new () };
-  writing->content = (AliVectorContent){ writing->name, ali_layer_get_crs (layer), self->store,
-                                         ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)), self->unsaved };
+  writing->content = (AliVectorContent){ writing->name,
+                                         ali_layer_get_crs (layer),
+                                         self->store,
+                                         ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)),
+                                         self->unsaved,
+                                         ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)),
+                                         ali_layer_get_path (layer) == NULL ? &self->type : NULL };
   ali_layer_set_state (layer, ALI_LAYER_SAVING);
   worker = g_task_new (self, NULL, on_written, g_steal_pointer (&task));
   g_task_set_task_data (worker, writing, free_writing);

@@ -6,19 +6,52 @@
 #define ALI_TYPE_VECTOR_LAYER (ali_vector_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI, VECTOR_LAYER, AliFeatureLayer)
 
-/* Takes over @fields, a table without rows. Any thread. */
-AliLayer *ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, AliTable *fields);
+/* What a source says of a vector layer before it is read. */
+typedef struct
+{
+  AliTable *fields; /* without rows */
+  AliShapeType type;
+  gint64 last_fid; /* the greatest that the source has ever given out, where it keeps track */
+} AliVectorInfo;
+
+/* Takes over the fields. Any thread. */
+AliLayer *ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, const AliVectorInfo *vector);
 
 const AliGeometryStore *ali_vector_layer_get_store (AliVectorLayer *self);
+const AliShapeType *ali_vector_layer_get_shape_type (AliVectorLayer *self);
 
-/* Fails, and says why, unless the layer may change now. */
+/* That of its type or, if that allows any, of what it holds. */
+AliFamily ali_vector_layer_get_family (AliVectorLayer *self);
+
+/* NULL until the layer has loaded. */
+const AliUnsaved *ali_vector_layer_get_unsaved (AliVectorLayer *self);
+
+gboolean ali_vector_layer_get_locked (AliVectorLayer *self);
+void ali_vector_layer_set_locked (AliVectorLayer *self, gboolean locked);
+
+/* Whether tools snap to it, and trace along it. */
+gboolean ali_vector_layer_get_snaps (AliVectorLayer *self);
+void ali_vector_layer_set_snaps (AliVectorLayer *self, gboolean snaps);
+
+/* Fails, and says why, unless the layer is loaded and not being saved. The second also fails if it is locked. */
+gboolean ali_vector_layer_check_idle (AliVectorLayer *self, GError **error);
 gboolean ali_vector_layer_check_editable (AliVectorLayer *self, GError **error);
 
-/* Only commands call these three. Each exchanges the layer's data for the caller's, so a second call undoes the first.
+/* Fails unless there are rows and ids for @count more features. */
+gboolean ali_vector_layer_check_room (AliVectorLayer *self, guint32 count, GError **error);
+
+/* Adds @count rows, with new ids and the cells of @values, that are not present yet. Only commands call this. */
+void ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, guint32 count);
+
+/* The row that was added last and is still present. */
+gboolean ali_vector_layer_find_last_added (AliVectorLayer *self, guint32 *row);
+
+/* Only commands call these four. Each exchanges the layer's data for the caller's, so a second call undoes the first.
  * @rows are ascending, and there is at least one. */
 void ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBytes **geometries, guint32 n_rows);
 void ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guint32 *rows, AliColumn *values,
                                   guint32 n_rows);
+void ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32 n_rows);
 void ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column);
 
 /* FALSE for any other kind of layer. */
@@ -42,5 +75,8 @@ typedef gboolean (*AliExportFunc) (const AliVectorContent *content, const char *
 void ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const char *path,
                                     GAsyncReadyCallback callback, gpointer user_data);
 
-/* Finishes either. */
+/* Ties a scratch layer to the file to which it has just been exported. */
+void ali_vector_layer_settle_in (AliVectorLayer *self, AliVectorSource *source, const char *path);
+
+/* Finishes a save or an export. */
 gboolean ali_vector_layer_write_finish (AliVectorLayer *self, GAsyncResult *result, GError **error);

@@ -65,8 +65,14 @@ ali_mesh_set_follow (AliMeshSet *self, AliChanged what)
   if (what & ALI_CHANGED_ROWS)
     {
       drop_entries (self);
+      self->entries = NULL;
+      self->n_entries = 0;
+    }
+  if (self->n_entries < index->n_chunks)
+    {
+      self->entries = g_renew (Entry, self->entries, index->n_chunks);
+      memset (self->entries + self->n_entries, 0, (index->n_chunks - self->n_entries) * sizeof (Entry));
       self->n_entries = index->n_chunks;
-      self->entries = g_new0 (Entry, self->n_entries);
     }
   for (guint32 i = 0; i < self->n_entries && what & (ALI_CHANGED_ROWS | ALI_CHANGED_PROJECTION | ALI_CHANGED_GEOMETRY);
        i++)

@@ -209,6 +209,8 @@ add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
     {
       guint32 row = ali_index_row (index, chunk, i);
 
+      if (ali_box_is_empty (boxes[i]))
+        continue;
       if (self->request->projected)
         add_projected_feature (self, chunk, fit, row, outline);
       else if (!has_points && ali_box_size (boxes[i]) <= self->speck_size)

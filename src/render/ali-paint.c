@@ -20,7 +20,7 @@ enum
 struct _AliPaint
 {
   AliFeatureLayer *layer;
-  int width, height;
+  int height;
   GLuint textures[N_TEXTURES];
   GLuint framebuffer;
   AliStyle *mirrored; /* whose values are in the texture */
@@ -51,14 +51,14 @@ ali_paint_free (AliPaint *self)
 static int
 count_rows_on_line (const AliPaint *self, int line)
 {
-  return (int) MIN (ali_feature_layer_get_count (self->layer) - (guint32) line * ALI_PAINT_WIDTH, ALI_PAINT_WIDTH);
+  return (int) MIN (ali_feature_layer_get_n_rows (self->layer) - (guint32) line * ALI_PAINT_WIDTH, ALI_PAINT_WIDTH);
 }
 
 static void
 upload_values (AliPaint *self, AliRect lines)
 {
   guint n_channels = ali_style_get_n_channels (self->mirrored);
-  g_autofree float *floats = g_new (float, (gsize) self->width *n_channels);
+  g_autofree float *floats = g_new (float, ALI_PAINT_WIDTH *n_channels);
 
   glBindTexture (GL_TEXTURE_2D, self->textures[VALUES]);
   for (int line = lines.y0; line < lines.y1 && n_channels > 0; line++)
@@ -75,10 +75,10 @@ upload_passes (AliPaint *self, AliRect lines)
   const AliBitset *shown = ali_feature_layer_get_shown (self->layer);
   float floats[ALI_PAINT_WIDTH];
 
-  if (shown == NULL)
+  if (ali_feature_layer_get_filter (self->layer) == NULL)
     return;
   if (self->textures[PASSES] == 0)
-    ali_gl_make_texture (&self->textures[PASSES], GL_R32F, self->width, self->height);
+    ali_gl_make_texture (&self->textures[PASSES], GL_R32F, ALI_PAINT_WIDTH, self->height);
   glBindTexture (GL_TEXTURE_2D, self->textures[PASSES]);
   for (int line = lines.y0; line < lines.y1; line++)
     {
@@ -117,7 +117,7 @@ take_style (AliPaint *self, AliStyle *style)
 
   if (is_new)
     ali_gl_make_texture (&self->textures[VALUES], n_channels == 3 ? GL_RGB32F : GL_R32F,
-                         n_channels > 0 ? self->width : 1, n_channels > 0 ? self->height : 1);
+                         n_channels > 0 ? ALI_PAINT_WIDTH : 1, n_channels > 0 ? self->height : 1);
   upload_list (&self->textures[COLORS], style->colors, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT);
   upload_list (&self->textures[BREAKS], style->breaks, GL_RGB32F, GL_RGB, GL_FLOAT);
   ali_style_ref (style);
@@ -136,30 +136,29 @@ repaint (AliPaint *self, AliGl *gl, AliRect lines)
   glUniform1i (ali_gl_uniform (gl, "kind"), self->mirrored->kind);
   glUniform1i (ali_gl_uniform (gl, "n_colors"), (GLint) self->mirrored->colors->len);
   glUniform1ui (ali_gl_uniform (gl, "no_value_color"), ALI_COLOR_NO_VALUE);
-  glUniform1i (ali_gl_uniform (gl, "filtered"), ali_feature_layer_get_shown (self->layer) != NULL);
+  glUniform1i (ali_gl_uniform (gl, "filtered"), ali_feature_layer_get_filter (self->layer) != NULL);
   ali_gl_draw (gl, lines, FALSE);
 }
 
 void
 ali_paint_follow (AliPaint *self, AliGl *gl, AliChange change)
 {
-  guint32 n_rows = ali_feature_layer_get_count (self->layer);
+  guint32 n_rows = ali_feature_layer_get_n_rows (self->layer);
   AliRect all, lines;
 
-  if (change.what & ALI_CHANGED_ROWS)
+  if (change.what & ALI_CHANGED_ROWS || n_rows > (guint32) self->height * ALI_PAINT_WIDTH)
     {
       drop_textures (self);
-      self->width = (int) MIN (n_rows, ALI_PAINT_WIDTH);
       self->height = (int) ((n_rows + ALI_PAINT_WIDTH - 1) / ALI_PAINT_WIDTH);
       ali_gl_make_texture (&self->textures[SELECTION], GL_R32UI, WORDS_PER_LINE, self->height);
-      ali_gl_make_texture (&self->textures[PAINT], GL_RGBA8, self->width, self->height);
+      ali_gl_make_texture (&self->textures[PAINT], GL_RGBA8, ALI_PAINT_WIDTH, self->height);
       change = ALI_CHANGE_EVERYWHERE (ALI_CHANGED_STYLE | ALI_CHANGED_FILTER | ALI_CHANGED_SELECTION);
     }
   if (n_rows == 0 ||
       !(change.what & (ALI_CHANGED_STYLE | ALI_CHANGED_FILTER | ALI_CHANGED_SELECTION | ALI_CHANGED_CELLS)))
     return;
-  all = (AliRect){ 0, 0, self->width, self->height };
-  lines = (AliRect){ 0, (int) (change.first_row / ALI_PAINT_WIDTH), self->width,
+  all = (AliRect){ 0, 0, ALI_PAINT_WIDTH, self->height };
+  lines = (AliRect){ 0, (int) (change.first_row / ALI_PAINT_WIDTH), ALI_PAINT_WIDTH,
                      (int) ((MIN (change.end_row, n_rows) - 1) / ALI_PAINT_WIDTH + 1) };
 
   if (change.what & ALI_CHANGED_STYLE && take_style (self, ali_feature_layer_get_style (self->layer)))

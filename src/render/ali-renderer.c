@@ -216,7 +216,7 @@ ali_renderer_present (AliRenderer *self, const AliPresentation *presentation)
   ali_gl_draw (gl, view, FALSE);
 
   if (painter == NULL || !ALI_IS_FEATURE_LAYER (hit->layer) ||
-      hit->row >= ali_feature_layer_get_count (ALI_FEATURE_LAYER (hit->layer)))
+      hit->row >= ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (hit->layer)))
     return;
   rect = ali_rect_touched (
       view, get_reach (self, hit->layer, ali_feature_layer_get_box (ALI_FEATURE_LAYER (hit->layer), hit->row)));

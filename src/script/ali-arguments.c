@@ -30,7 +30,7 @@ check_word_count (guint count, const char *usage, GError **error)
   for (char **part = parts; *part != NULL && !g_str_has_prefix (*part, "[--"); part++)
     {
       least += **part != '[';
-      most = g_str_has_suffix (*part, "…") ? G_MAXUINT : most + 1;
+      most = strstr (*part, "…") != NULL ? G_MAXUINT : most + 1;
     }
   if (count < least)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("Something is missing."));
@@ -83,17 +83,20 @@ ali_arguments_option (const AliArguments *self, const char *name)
   return g_hash_table_lookup (self->options, name);
 }
 
-static gboolean
-read_number (const char *text, double *number, GError **error)
+gboolean
+ali_parse_number (const char *text, double *number, GError **error)
 {
-  return ali_number_parse (text, number) || ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a number."), text);
+  return text == NULL || ali_number_parse (text, number) ||
+         ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a number."), text);
 }
 
 gboolean
 ali_arguments_point (const AliArguments *self, guint index, AliPoint *point, GError **error)
 {
-  return read_number (ali_arguments_word (self, index), &point->x, error) &&
-         read_number (ali_arguments_word (self, index + 1), &point->y, error);
+  if (index + 1 >= self->words->len)
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("Something is missing."));
+  return ali_parse_number (ali_arguments_word (self, index), &point->x, error) &&
+         ali_parse_number (ali_arguments_word (self, index + 1), &point->y, error);
 }
 
 gboolean

@@ -25,7 +25,8 @@ const char *ali_arguments_option (const AliArguments *self, const char *name);
 gboolean ali_arguments_point (const AliArguments *self, guint index, AliPoint *point, GError **error);
 gboolean ali_arguments_box (const AliArguments *self, guint index, AliBox *box, GError **error);
 
-/* Leaves *@number alone if @text is NULL. */
+/* Both leave *@number alone if @text is NULL. */
+gboolean ali_parse_number (const char *text, double *number, GError **error);
 gboolean ali_parse_count (const char *text, guint32 least, guint32 greatest, guint32 *number, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliArguments, ali_arguments_clear)

@@ -19,8 +19,8 @@ describe_fields (GString *reply, const AliTable *table)
   ali_json_close (reply, ']');
 }
 
-static void
-describe_layer (GString *reply, AliLayer *layer)
+void
+ali_script_describe_layer (GString *reply, AliLayer *layer)
 {
   const AliCrs *crs = ali_layer_get_crs (layer);
 
@@ -32,7 +32,7 @@ describe_layer (GString *reply, AliLayer *layer)
                      : ali_crs_get_code (crs) != NULL ? ali_crs_get_code (crs)
                                                       : ali_crs_get_wkt (crs));
   if (ALI_IS_FEATURE_LAYER (layer))
-    ali_json_add (reply, "count", ALI_INTEGER (ali_feature_layer_get_count (ALI_FEATURE_LAYER (layer))));
+    ali_json_add (reply, "count", ALI_INTEGER (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer))->count));
   describe_fields (reply,
                    ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)) : NULL);
   ali_json_add (reply, "visible", ALI_BOOLEAN (ali_layer_get_visible (layer)));
@@ -60,7 +60,7 @@ open_file (AliScript *script, const AliArguments *arguments, GError **error)
     return FALSE;
   ali_json_open (script->reply, "layers", '[');
   for (guint i = 0; i < layers->len; i++)
-    describe_layer (script->reply, g_ptr_array_index (layers, i));
+    ali_script_describe_layer (script->reply, g_ptr_array_index (layers, i));
   ali_json_close (script->reply, ']');
   return TRUE;
 }
@@ -70,7 +70,7 @@ list_layers (AliScript *script, const AliArguments *arguments, GError **error)
 {
   ali_json_open (script->reply, "layers", '[');
   for (guint i = 0; i < ali_map_count_layers (script->map); i++)
-    describe_layer (script->reply, ali_map_get_layer (script->map, i));
+    ali_script_describe_layer (script->reply, ali_map_get_layer (script->map, i));
   ali_json_close (script->reply, ']');
   return TRUE;
 }
@@ -151,6 +151,30 @@ reorder (AliScript *script, const AliArguments *arguments, GError **error)
   return TRUE;
 }
 
+static gboolean
+set_switch (AliScript *script, const AliArguments *arguments, void (*set) (AliVectorLayer *, gboolean), GError **error)
+{
+  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  gboolean on;
+
+  if (layer == NULL || !ali_parse_switch (ali_arguments_word (arguments, 0), &on, error))
+    return FALSE;
+  set (layer, on);
+  return TRUE;
+}
+
+static gboolean
+lock (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return set_switch (script, arguments, ali_vector_layer_set_locked, error);
+}
+
+static gboolean
+set_snaps (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return set_switch (script, arguments, ali_vector_layer_set_snaps, error);
+}
+
 const AliScriptCommand ali_layer_commands[] = {
   { "open", "PATH [--crs CRS] [--encoding NAME]", open_file },
   { "layers", "", list_layers },
@@ -161,5 +185,7 @@ const AliScriptCommand ali_layer_commands[] = {
   { "hide", "", hide },
   { "opacity", "SHARE", set_opacity },
   { "order", "POSITION", reorder },
+  { "lock", "SWITCH", lock },
+  { "snap-target", "SWITCH", set_snaps },
   { NULL },
 };

@@ -77,15 +77,17 @@ pick (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 snap (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  static const char *const kinds[] = {
-    [ALI_SNAP_NONE] = "none", [ALI_SNAP_SEGMENT] = "segment", [ALI_SNAP_VERTEX] = "vertex"
-  };
+  static const char *const kinds[] = { [ALI_SNAP_NONE] = "none",
+                                       [ALI_SNAP_SEGMENT] = "segment",
+                                       [ALI_SNAP_MIDPOINT] = "midpoint",
+                                       [ALI_SNAP_INTERSECTION] = "intersection",
+                                       [ALI_SNAP_VERTEX] = "vertex" };
   AliPoint pixel;
   AliSnap found;
 
   if (!read_pixel (script, arguments, &pixel, error))
     return FALSE;
-  found = ali_snap_find (script->map, pixel, NULL);
+  found = ali_editor_snap (script->editor, pixel, NULL);
   ali_json_add (script->reply, "x", ALI_REAL (found.position.x));
   ali_json_add (script->reply, "y", ALI_REAL (found.position.y));
   ali_json_add_text (script->reply, "kind", kinds[found.kind]);
@@ -120,16 +122,6 @@ select_all (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static gboolean
-find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error)
-{
-  gint64 fid;
-
-  if (!g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, &fid, NULL))
-    return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a feature id."), text);
-  return ali_feature_layer_find_fid (layer, fid, row, error);
-}
-
-static gboolean
 select_fids (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_query_active (script->map, error);
@@ -138,10 +130,10 @@ select_fids (AliScript *script, const AliArguments *arguments, GError **error)
 
   if (layer == NULL)
     return FALSE;
-  rows = ali_bitset_new (ali_feature_layer_get_count (layer));
+  rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
   for (guint i = 0; i < arguments->words->len; i++)
     {
-      if (!find_row (layer, ali_arguments_word (arguments, i), &row, error))
+      if (!ali_script_find_row (layer, ali_arguments_word (arguments, i), &row, error))
         return FALSE;
       ali_bitset_put (rows, row, ali_feature_layer_is_shown (layer, row));
     }
@@ -172,7 +164,7 @@ read_page (const AliArguments *arguments, AliFeatureLayer *layer, AliPage *page,
 {
   const char *field = ali_arguments_option (arguments, "--sort");
 
-  *page = (AliPage){ .count = G_MAXUINT32 };
+  *page = (AliPage){ .rows = ali_feature_layer_get_present (layer), .count = G_MAXUINT32 };
   if (ali_arguments_option (arguments, "--selected") != NULL)
     page->rows = ali_feature_layer_get_selection (layer);
   if (field != NULL)
@@ -192,8 +184,7 @@ list_rows (AliScript *script, const AliArguments *arguments, GError **error)
   if (layer == NULL || !read_page (arguments, layer, &page, error))
     return FALSE;
   rows = ali_query_page (layer, &page);
-  ali_json_add (script->reply, "total",
-                ALI_INTEGER (page.rows != NULL ? page.rows->count : ali_feature_layer_get_count (layer)));
+  ali_json_add (script->reply, "total", ALI_INTEGER (page.rows->count));
   ali_json_open (script->reply, "rows", '[');
   for (guint i = 0; i < rows->len; i++)
     {
@@ -212,7 +203,7 @@ show_geometry (AliScript *script, const AliArguments *arguments, GError **error)
   g_autofree char *wkt = NULL;
   guint32 row;
 
-  if (layer == NULL || !find_row (layer, ali_arguments_word (arguments, 0), &row, error))
+  if (layer == NULL || !ali_script_find_row (layer, ali_arguments_word (arguments, 0), &row, error))
     return FALSE;
   if (!ALI_IS_VECTOR_LAYER (layer))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("The place of a cloud’s point is in its attributes x, y and z."));

@@ -5,10 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
-#include "map/ali-feature-layer.h"
+#include "map/ali-features.h"
 #include "script/ali-arguments.h"
-#include "script/ali-json.h"
 #include "script/ali-script.h"
+#include "table/ali-json.h"
 
 struct _AliScript
 {
@@ -18,6 +18,7 @@ struct _AliScript
   AliToolbox *toolbox;
   GString *reply; /* to which the running command adds its members */
   GPtrArray *warnings;
+  AliFeatures *copied;
 };
 
 typedef struct
@@ -25,11 +26,17 @@ typedef struct
   const char *name; /* of one or two words */
   const char *usage;
   gboolean (*run) (AliScript *script, const AliArguments *arguments, GError **error);
+
+  /* In place of that, for a command that only fills in an edit of the active layer. */
+  gboolean (*edit) (AliScript *script, AliEdit *edit, const AliArguments *arguments, GError **error);
 } AliScriptCommand;
 
 /* Each ends in an entry without a name. */
 extern const AliScriptCommand ali_layer_commands[], ali_view_commands[], ali_query_commands[], ali_style_commands[],
-    ali_edit_commands[];
+    ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[], ali_review_commands[];
+
+gboolean ali_script_run_edit (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments,
+                              GError **error);
 
 /* Pass this, and the address of a NULL result, to an asynchronous function; then ali_script_wait() for it. */
 void ali_script_keep_result (GObject *source, GAsyncResult *result, gpointer kept);
@@ -40,3 +47,12 @@ void ali_script_settle (AliLayer *layer);
 
 /* The active layer, with its attributes there. */
 AliFeatureLayer *ali_script_get_features (AliScript *self, GError **error);
+
+/* @layer, once it has settled, if it is a vector layer. Passes NULL on without an error. */
+AliVectorLayer *ali_script_get_vectors (AliLayer *layer, GError **error);
+
+/* Reads a feature's id. The second also finds one that has been deleted. */
+gboolean ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
+gboolean ali_script_find_any_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
+
+void ali_script_describe_layer (GString *reply, AliLayer *layer);

@@ -7,8 +7,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static const AliScriptCommand *const groups[] = { ali_layer_commands, ali_view_commands, ali_query_commands,
-                                                  ali_style_commands, ali_edit_commands };
+static const AliScriptCommand *const groups[] = { ali_layer_commands,   ali_view_commands,  ali_query_commands,
+                                                  ali_style_commands,   ali_edit_commands,  ali_geometry_commands,
+                                                  ali_scratch_commands, ali_review_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -33,6 +34,7 @@ ali_script_free (AliScript *self)
 {
   g_signal_handlers_disconnect_by_data (self->map, self);
   g_ptr_array_unref (self->warnings);
+  g_clear_pointer (&self->copied, ali_features_unref);
   g_free (self);
 }
 
@@ -67,6 +69,35 @@ ali_script_get_features (AliScript *self, GError **error)
   ali_script_settle (ali_map_get_active (self->map));
   layer = ali_query_active (self->map, error);
   return layer != NULL && ali_layer_check_loaded (ALI_LAYER (layer), error) ? layer : NULL;
+}
+
+AliVectorLayer *
+ali_script_get_vectors (AliLayer *layer, GError **error)
+{
+  ali_script_settle (layer);
+  if (layer != NULL && !ALI_IS_VECTOR_LAYER (layer))
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer."), ali_layer_get_name (layer));
+  return layer != NULL && ali_layer_check_loaded (layer, error) ? ALI_VECTOR_LAYER (layer) : NULL;
+}
+
+gboolean
+ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error)
+{
+  gint64 fid;
+
+  if (!g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, &fid, NULL))
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a feature id."), text);
+  return ali_feature_layer_find_fid (layer, fid, row, error);
+}
+
+gboolean
+ali_script_find_any_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error)
+{
+  gint64 fid;
+
+  return (g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, &fid, NULL) &&
+          ALI_FEATURE_LAYER_GET_CLASS (layer)->find_fid (layer, fid, row)) ||
+         ali_script_find_row (layer, text, row, error);
 }
 
 /* The usages of the commands whose first word is @verb, or of all for NULL. */
@@ -115,7 +146,8 @@ run_command (AliScript *self, const char *line, GError **error)
   command = long_named != NULL ? long_named : find_command (words[0]);
   if (command != NULL &&
       ali_arguments_parse (&arguments, command->usage, words + (long_named != NULL ? 2 : 1), &misuse))
-    return command->run (self, &arguments, error);
+    return command->run != NULL ? command->run (self, &arguments, error)
+                                : ali_script_run_edit (self, command, &arguments, error);
 
   usages = list_usages (words[0], " | ");
   if (usages[0] == '\0')
@@ -137,6 +169,8 @@ ali_script_run_line (AliScript *self, const char *line, gboolean *ok)
     return NULL;
   self->reply = g_string_new ("{\"ok\": true");
   *ok = run_command (self, text, &error);
+  if (g_error_matches (error, ALI_ERROR, ALI_ERROR_LOSSY))
+    g_prefix_error (&error, _ ("Add --lossy to go ahead. "));
   if (!*ok)
     ali_json_add_text (g_string_assign (self->reply, "{\"ok\": false"), "error", error->message);
   if (self->warnings->len > 0)

@@ -112,7 +112,7 @@ filter (AliScript *script, const AliArguments *arguments, GError **error)
 
   if (layer == NULL || !ali_feature_layer_set_filter (layer, ali_arguments_word (arguments, 0), error))
     return FALSE;
-  ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_count_shown (layer)));
+  ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_get_shown (layer)->count));
   return TRUE;
 }
 

@@ -25,6 +25,7 @@ ali_column_new (const AliField *field, guint32 n_rows)
   self->texts = g_string_chunk_new (4096);
   self->field = *field;
   self->field.name = g_string_chunk_insert (self->texts, field->name);
+  self->field.initial = field->initial != NULL ? g_string_chunk_insert (self->texts, field->initial) : NULL;
   self->type = ali_field_type_get_value_type (field->type);
   self->cells = g_new0 (AliCell, n_rows);
   self->present = g_new0 (guint8, n_rows);
@@ -147,14 +148,27 @@ ali_column_set (AliColumn *self, guint32 row, AliValue value)
   self->cells[row] = value.as;
 }
 
+static void
+reserve (AliColumn *self, guint32 n_rows)
+{
+  if (n_rows <= self->capacity)
+    return;
+  self->capacity = MAX (MAX (64, n_rows), self->capacity * 2);
+  self->cells = g_renew (AliCell, self->cells, self->capacity);
+  self->present = g_renew (guint8, self->present, self->capacity);
+}
+
 void
 ali_column_append (AliColumn *self, AliValue value)
 {
-  if (self->n_rows == self->capacity)
-    {
-      self->capacity = MAX (64, self->capacity * 2);
-      self->cells = g_renew (AliCell, self->cells, self->capacity);
-      self->present = g_renew (guint8, self->present, self->capacity);
-    }
+  reserve (self, self->n_rows + 1);
   ali_column_set (self, self->n_rows++, value);
+}
+
+void
+ali_column_grow (AliColumn *self, guint32 n_rows)
+{
+  reserve (self, n_rows);
+  while (self->n_rows < n_rows)
+    ali_column_set (self, self->n_rows++, ALI_NULL);
 }

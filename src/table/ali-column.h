@@ -46,4 +46,7 @@ void ali_column_set (AliColumn *self, guint32 row, AliValue value);
 /* Adds a row at the end, with the same rules. */
 void ali_column_append (AliColumn *self, AliValue value);
 
+/* Adds NULLs until there are @n_rows. */
+void ali_column_grow (AliColumn *self, guint32 n_rows);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliColumn, ali_column_unref)

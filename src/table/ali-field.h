@@ -25,6 +25,9 @@ typedef struct
   guint width; /* most characters of a text, or 0 for any number */
   gboolean required;
   gboolean read_only; /* the file works it out, or its values could not be written back as they were */
+  gboolean generated; /* the first of those */
+  gboolean unique;
+  const char *initial; /* the SQL for a new feature's value, or NULL */
 } AliField;
 
 const char *ali_field_type_get_name (AliFieldType type);

@@ -4,6 +4,12 @@
 
 #include "base/ali-sort.h"
 
+/* A field with more different values is no list to choose from. */
+enum
+{
+  MAX_TALLIES = 20000
+};
+
 guint64
 ali_statistics_key (AliValue value)
 {
@@ -21,45 +27,47 @@ value_of_key (AliValueType type, guint64 key)
 typedef struct
 {
   AliExpression *expression;
-  guint32 n_rows, row;
+  const AliBitset *rows;
+  guint32 row;
   const AliBatch *batch;
 } Scan;
 
 static inline gboolean
 scan_next (Scan *scan, AliValue *value)
 {
-  while (scan->row < scan->n_rows)
+  while (scan->row < scan->rows->size)
     {
       guint slot = scan->row % ALI_BATCH_SIZE;
 
       if (slot == 0)
         scan->batch =
-            ali_expression_evaluate (scan->expression, scan->row, MIN (scan->n_rows - scan->row, ALI_BATCH_SIZE));
-      scan->row++;
+            ali_expression_evaluate (scan->expression, scan->row, MIN (scan->rows->size - scan->row, ALI_BATCH_SIZE));
       *value = ali_batch_get (scan->batch, slot);
-      if (value->type != ALI_VALUE_NULL)
+      if (ali_bitset_has (scan->rows, scan->row++) && value->type != ALI_VALUE_NULL)
         return TRUE;
     }
   return FALSE;
 }
 
 gboolean
-ali_statistics_has_null (AliExpression *expression, guint32 n_rows)
+ali_statistics_has_null (AliExpression *expression, const AliBitset *rows)
 {
-  for (guint32 first = 0; first < n_rows; first += ALI_BATCH_SIZE)
+  for (guint32 first = 0; first < rows->size; first += ALI_BATCH_SIZE)
     {
-      guint count = MIN (n_rows - first, ALI_BATCH_SIZE);
+      guint count = MIN (rows->size - first, ALI_BATCH_SIZE);
+      const guint8 *present = ali_expression_evaluate (expression, first, count)->present;
 
-      if (memchr (ali_expression_evaluate (expression, first, count)->present, 0, count) != NULL)
-        return TRUE;
+      for (const guint8 *at = present; (at = memchr (at, 0, present + count - at)) != NULL; at++)
+        if (ali_bitset_has (rows, first + (at - present)))
+          return TRUE;
     }
   return FALSE;
 }
 
 gboolean
-ali_statistics_range (AliExpression *numbers, guint32 n_rows, double *least, double *greatest)
+ali_statistics_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest)
 {
-  Scan scan = { .expression = numbers, .n_rows = n_rows };
+  Scan scan = { .expression = numbers, .rows = rows };
   double low = INFINITY, high = -INFINITY;
   AliValue value;
 
@@ -79,11 +87,11 @@ ali_statistics_range (AliExpression *numbers, guint32 n_rows, double *least, dou
 }
 
 GArray *
-ali_statistics_quantiles (AliExpression *numbers, guint32 n_rows, guint n_classes)
+ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows, guint n_classes)
 {
   GArray *breaks = g_array_new (FALSE, FALSE, sizeof (AliValue));
-  g_autofree guint64 *keys = g_new (guint64, n_rows + 1);
-  Scan scan = { .expression = numbers, .n_rows = n_rows };
+  g_autofree guint64 *keys = g_new (guint64, rows->count + 1);
+  Scan scan = { .expression = numbers, .rows = rows };
   gsize n_keys = 0, previous = 0;
   AliValue value;
 
@@ -118,12 +126,12 @@ compare_values (gconstpointer first, gconstpointer second)
 }
 
 GArray *
-ali_statistics_distinct (AliExpression *expression, guint32 n_rows, guint limit)
+ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint limit)
 {
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (AliValue));
   g_autoptr (GHashTable) seen = ali_value_map_new ();
   g_autofree AliValue *found = g_new (AliValue, limit);
-  Scan scan = { .expression = expression, .n_rows = n_rows };
+  Scan scan = { .expression = expression, .rows = rows };
   guint n_found = 0;
   AliValue value;
 
@@ -138,6 +146,52 @@ ali_statistics_distinct (AliExpression *expression, guint32 n_rows, guint limit)
   g_array_append_vals (values, found, n_found);
   g_array_sort (values, compare_values);
   return g_steal_pointer (&values);
+}
+
+typedef struct
+{
+  AliValue value; /* first, as the key of the table that counts */
+  guint32 count;
+} Tally;
+
+static int
+compare_tallies (gconstpointer first, gconstpointer second)
+{
+  const Tally *a = *(Tally *const *) first, *b = *(Tally *const *) second;
+
+  return (a->count < b->count) - (a->count > b->count);
+}
+
+GArray *
+ali_statistics_commonest (const AliColumn *column, const AliBitset *rows, const char *part, guint limit)
+{
+  g_autoptr (GHashTable) seen = ali_value_map_new ();
+  g_autoptr (GPtrArray) tallies = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *wanted = g_utf8_casefold (part, -1);
+  GArray *values = g_array_new (FALSE, FALSE, sizeof (AliValue));
+
+  ALI_BITSET_FOREACH (row, rows)
+    {
+      Tally fresh = { ali_column_get (column, row), 1 }, *known = g_hash_table_lookup (seen, &fresh);
+
+      if (known != NULL)
+        known->count++;
+      else if (fresh.value.type != ALI_VALUE_NULL && tallies->len < MAX_TALLIES)
+        {
+          g_ptr_array_add (tallies, g_memdup2 (&fresh, sizeof fresh));
+          g_hash_table_add (seen, g_ptr_array_index (tallies, tallies->len - 1));
+        }
+    }
+  g_ptr_array_sort (tallies, compare_tallies);
+  for (guint i = 0; i < tallies->len && values->len < limit; i++)
+    {
+      const Tally *tally = g_ptr_array_index (tallies, i);
+      g_autofree char *text = ali_value_to_string (tally->value), *folded = g_utf8_casefold (text, -1);
+
+      if (strstr (folded, wanted) != NULL)
+        g_array_append_val (values, tally->value);
+    }
+  return values;
 }
 
 typedef struct

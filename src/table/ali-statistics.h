@@ -1,4 +1,4 @@
-/* Summaries of an expression over rows 0 to n_rows - 1. They pass over NULL. */
+/* Summaries of an expression over some rows. They pass over NULL. */
 
 #pragma once
 
@@ -7,16 +7,19 @@
 /* A key that orders like @value, a number, among the others of its type. */
 guint64 ali_statistics_key (AliValue value);
 
-gboolean ali_statistics_has_null (AliExpression *expression, guint32 n_rows);
+gboolean ali_statistics_has_null (AliExpression *expression, const AliBitset *rows);
 
 /* The least and greatest finite value. Returns FALSE if there is none. */
-gboolean ali_statistics_range (AliExpression *numbers, guint32 n_rows, double *least, double *greatest);
+gboolean ali_statistics_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest);
 
 /* Ascending AliValues that cut the numbers into @n_classes of equal size, or into fewer where many are the same. */
-GArray *ali_statistics_quantiles (AliExpression *numbers, guint32 n_rows, guint n_classes);
+GArray *ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows, guint n_classes);
 
 /* The different AliValues in ascending order, or NULL if there are more than @limit. */
-GArray *ali_statistics_distinct (AliExpression *expression, guint32 n_rows, guint limit);
+GArray *ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint limit);
+
+/* At most @limit AliValues that contain @part, whatever its case, the commonest first. */
+GArray *ali_statistics_commonest (const AliColumn *column, const AliBitset *rows, const char *part, guint limit);
 
 /* Sorts @rows by their values, NULL first and text in the user's alphabetical order. Ties keep their order. */
 void ali_statistics_sort_rows (const AliColumn *column, guint32 *rows, guint32 n_rows);

@@ -60,3 +60,13 @@ ali_table_find (const AliTable *self, const char *name, GError **error)
     }
   return ali_fail_null (error, ALI_ERROR_INVALID, _ ("There is no field called “%s”."), name);
 }
+
+AliTable *
+ali_table_new_like (const AliTable *other)
+{
+  AliTable *self = ali_table_new ();
+
+  for (guint i = 0; i < ali_table_n_columns (other); i++)
+    ali_table_add (self, ali_column_new (ali_table_field (other, i), 0));
+  return self;
+}

@@ -14,6 +14,9 @@ AliTable *ali_table_new (void);
 AliTable *ali_table_copy (const AliTable *self);
 void ali_table_free (AliTable *self);
 
+/* The same fields, without rows. */
+AliTable *ali_table_new_like (const AliTable *other);
+
 /* Takes over the caller's reference. */
 void ali_table_add (AliTable *self, AliColumn *column);
 

@@ -2,6 +2,7 @@ sources = files(
   'ali-column.c',
   'ali-expression.c',
   'ali-field.c',
+  'ali-json.c',
   'ali-lexer.c',
   'ali-operator.c',
   'ali-statistics.c',

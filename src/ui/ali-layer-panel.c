@@ -41,7 +41,7 @@ update (GtkWidget *widget)
   gtk_widget_set_visible (adw_bin_get_child (ADW_BIN (self)), layer != NULL);
   if (layer == NULL)
     return;
-  path = g_filename_display_name (ali_layer_get_path (layer));
+  path = ali_layer_describe_path (layer);
   gtk_label_set_text (self->title, ali_layer_get_name (layer));
   gtk_label_set_text (self->path, path);
   gtk_label_set_text (self->crs, ali_layer_get_crs (layer) != NULL ? ali_crs_get_name (ali_layer_get_crs (layer))

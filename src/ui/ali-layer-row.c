@@ -30,7 +30,7 @@ static char *
 describe (AliLayer *layer)
 {
   AliFeatureLayer *features = ALI_IS_FEATURE_LAYER (layer) ? ALI_FEATURE_LAYER (layer) : NULL;
-  guint32 count = features != NULL ? ali_feature_layer_get_count (features) : 0;
+  guint32 count = features != NULL ? ali_feature_layer_get_present (features)->count : 0;
   g_autofree char *all = ali_format_count (count), *shown = NULL;
 
   if (ali_layer_get_state (layer) == ALI_LAYER_OPENING)
@@ -43,7 +43,7 @@ describe (AliLayer *layer)
     return g_strdup_printf (ALI_IS_VECTOR_LAYER (layer) ? ngettext ("%s feature", "%s features", count)
                                                         : ngettext ("%s point", "%s points", count),
                             all);
-  shown = ali_format_count (ali_feature_layer_count_shown (features));
+  shown = ali_format_count (ali_feature_layer_get_shown (features)->count);
   return g_strdup_printf (_ ("%s of %s shown"), shown, all);
 }
 
@@ -177,7 +177,7 @@ GtkWidget *
 ali_layer_row_new (AliMap *map, AliLayer *layer)
 {
   AliLayerRow *self = g_object_new (ALI_TYPE_LAYER_ROW, NULL);
-  g_autofree char *path = g_filename_display_name (ali_layer_get_path (layer));
+  g_autofree char *path = ali_layer_describe_path (layer);
 
   self->map = map;
   self->layer = g_object_ref (layer);

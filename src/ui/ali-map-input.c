@@ -169,7 +169,7 @@ step_back (Input *input)
 {
   if (ali_toolbox_is_busy (input->toolbox))
     ali_toolbox_cancel (input->toolbox);
-  else if (!g_str_equal (ali_toolbox_get_tool (input->toolbox), ali_select_tool.name))
+  else if (!g_str_equal (ali_toolbox_get_tool (input->toolbox)->klass->name, ali_select_tool.name))
     ali_toolbox_set_tool (input->toolbox, ali_select_tool.name, NULL);
   else
     ali_selector_clear (ali_editor_get_selector (input->editor));

@@ -79,8 +79,9 @@ draw_sketch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 
   cairo_scale (cr, 1 / scale, 1 / scale);
   draw_preview (cr, sketch, scale);
-  for (guint i = 0; i < sketch->handles->len; i++)
-    draw_handle (cr, g_array_index (sketch->handles, AliPoint, i), HANDLE_RADIUS, WHITE, ali_accent_color (), scale);
+  for (guint i = 0; i < sketch->handles[ALI_HANDLE_VERTEX]->len; i++)
+    draw_handle (cr, g_array_index (sketch->handles[ALI_HANDLE_VERTEX], AliPoint, i), HANDLE_RADIUS, WHITE,
+                 ali_accent_color (), scale);
   if (ali_point_is_finite (sketch->pin))
     {
       add_circle (cr, sketch->pin, PIN_RADIUS * scale);
@@ -102,7 +103,7 @@ update_sketch (GtkWidget *area)
 {
   const AliSketch *sketch = ali_toolbox_sketch (g_object_get_data (G_OBJECT (area), "ali-toolbox"));
 
-  gtk_widget_set_visible (area, sketch->preview->paths->len > 0 || sketch->handles->len > 0 ||
+  gtk_widget_set_visible (area, sketch->preview->paths->len > 0 || sketch->handles[ALI_HANDLE_VERTEX]->len > 0 ||
                                     !ali_box_is_empty (sketch->box) || ali_point_is_finite (sketch->grip) ||
                                     ali_point_is_finite (sketch->pin));
   gtk_widget_queue_draw (area);

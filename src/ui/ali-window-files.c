@@ -26,7 +26,7 @@ open_path (AliWindow *self, const char *path)
 {
   /* A second copy would cover the first, and its edits. */
   for (guint i = 0; i < ali_map_count_layers (self->map); i++)
-    if (g_str_equal (ali_layer_get_path (ali_map_get_layer (self->map, i)), path))
+    if (g_strcmp0 (ali_layer_get_path (ali_map_get_layer (self->map, i)), path) == 0)
       {
         ali_map_set_active (self->map, ali_map_get_layer (self->map, i));
         ali_widget_tell (self, _ ("“%s” is open already."), ali_layer_get_name (ali_map_get_layer (self->map, i)));

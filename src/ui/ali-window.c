@@ -59,7 +59,7 @@ update (GtkWidget *widget)
 static void
 on_toolbox_changed (AliWindow *self)
 {
-  const char *tool = ali_toolbox_get_tool (self->toolbox);
+  const char *tool = ali_toolbox_get_tool (self->toolbox)->klass->name;
   const char *cursor = g_str_equal (tool, ali_vertex_tool.name) ? "crosshair"
                        : g_str_equal (tool, ali_move_tool.name) ? "move"
                                                                 : "default";
@@ -101,7 +101,7 @@ ali_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *s
 {
   AliToolbox *toolbox = ALI_WINDOW (object)->toolbox;
 
-  g_value_set_string (value, toolbox != NULL ? ali_toolbox_get_tool (toolbox) : ali_select_tool.name);
+  g_value_set_string (value, toolbox != NULL ? ali_toolbox_get_tool (toolbox)->klass->name : ali_select_tool.name);
 }
 
 static void

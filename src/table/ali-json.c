@@ -1,4 +1,4 @@
-#include "script/ali-json.h"
+#include "table/ali-json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Appends the members of a reply to its line. A reply may list millions of rows, so no tree is built; and numbers
+/* Appends the members of a JSON text. It may list millions of rows, so no tree is built; and numbers
  * come out exact, in their fewest digits. @key is NULL for an element of an array. */
 
 #pragma once

@@ -1,0 +1,99 @@
+#include "app/ali-tool.h"
+
+#include "app/ali-typed.h"
+#include "base/ali-number.h"
+#include "edit/ali-preview.h"
+
+/* GEOS gets through this much in a frame or two. Each feature also costs as much as a few dozen vertices. */
+enum
+{
+  MAX_PREVIEW_BYTES = 192 * 1024,
+  BYTES_FOR_A_FEATURE = 1024
+};
+
+AliVectorLayer *
+ali_tool_get_layer (const AliTool *self)
+{
+  AliLayer *layer = ali_map_get_active (self->map);
+
+  return ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer) : NULL;
+}
+
+AliFamily
+ali_tool_get_family (const AliTool *self)
+{
+  AliVectorLayer *layer = ali_tool_get_layer (self);
+  AliFamily family =
+      layer != NULL ? ali_shape_kind_get_family (ali_vector_layer_get_shape_type (layer)->kind) : ALI_FAMILY_MIXED;
+
+  return family != ALI_FAMILY_MIXED ? family : (AliFamily) ali_tool_get_option (self, ALI_OPTION_DIMENSION);
+}
+
+gboolean
+ali_tool_aim_along (const AliTool *self, AliPoint pointed, AliPoint from, AliSnap *target, GError **error)
+{
+  AliPlane plane = ali_tool_get_plane (self, from);
+
+  *target = (AliSnap){ .position = pointed };
+  return ali_typed_resolve (self->typed, &plane, pointed, &target->position, error);
+}
+
+gboolean
+ali_tool_aim (const AliTool *self, AliPoint pixel, AliPoint from, const AliCoordSet *dragged, AliSnap *target,
+              GError **error)
+{
+  *target = ali_editor_snap (self->editor, pixel, dragged);
+  return self->typed == NULL || ali_tool_aim_along (self, target->position, from, target, error);
+}
+
+void
+ali_tool_label_step (const AliTool *self, AliSketch *sketch, AliPoint from, AliPoint to)
+{
+  AliPlane plane = ali_tool_get_plane (self, from);
+  AliPoint step = ali_point_minus (ali_plane_flatten (&plane, to), ali_plane_flatten (&plane, from));
+  g_autofree char *length = ali_format_length (hypot (step.x, step.y), ali_crs_get_length_unit (plane.crs));
+  g_autofree char *bearing = ali_number_format (ali_step_get_bearing (step), 1);
+
+  if (ali_point_is_finite (step))
+    g_string_append_printf (sketch->label, "%s%s\u2003%s°", sketch->label->len > 0 ? "\n" : "", length, bearing);
+}
+
+gboolean
+ali_tool_can_preview (const AliTool *self, AliBox area)
+{
+  AliVectorLayer *layer = ali_tool_get_layer (self);
+  const AliIndex *index = ali_feature_layer_get_index (ALI_FEATURE_LAYER (layer));
+  const AliGeometryStore *store = ali_vector_layer_get_store (layer);
+  gsize bytes = 0;
+
+  for (guint32 i = 0; i < index->n_chunks && bytes <= MAX_PREVIEW_BYTES; i++)
+    for (guint32 j = 0; j < index->chunks[i].count && ali_box_intersects (index->chunks[i].box, area); j++)
+      {
+        guint32 row = ali_index_row (index, &index->chunks[i], j);
+
+        if (ali_box_intersects (ali_geometry_store_get_box (store, row), area))
+          bytes += BYTES_FOR_A_FEATURE + ali_geometry_store_get (store, row).size;
+      }
+  return bytes <= MAX_PREVIEW_BYTES;
+}
+
+void
+ali_tool_preview (const AliTool *self, AliEdit *edit, gboolean outlined, AliSketch *sketch)
+{
+  AliAffine to_pixels = ali_camera_get_affine (ali_map_get_camera (self->map));
+  g_autoptr (AliOutline) outline = outlined ? ali_edit_outline (edit) : NULL;
+  AliPoint place;
+  g_autofree char *fault = ali_edit_find_new_fault (edit, &place);
+
+  if (outline != NULL)
+    {
+      ali_outline_apply (outline, &to_pixels);
+      ali_outline_append (sketch->result, outline);
+    }
+  if (fault != NULL)
+    {
+      sketch->fault =
+          ali_tool_to_pixel (self, ali_transform_forward (ali_layer_get_transform (ALI_LAYER (edit->layer)), place));
+      g_string_append_printf (sketch->label, "%s%s", sketch->label->len > 0 ? "\n" : "", fault);
+    }
+}

@@ -1,0 +1,32 @@
+#include "edit/ali-layer-command.h"
+
+typedef struct
+{
+  AliCommand head;
+  AliMap *map; /* which outlives its history */
+  guint position;
+} LayerCommand;
+
+static void
+swap_layer (AliCommand *command)
+{
+  LayerCommand *self = (LayerCommand *) command;
+  AliLayer *layer = ALI_LAYER (command->layer);
+
+  if (ali_map_find_position (self->map, layer, &self->position))
+    ali_map_remove_layer (self->map, layer);
+  else
+    {
+      ali_map_insert_layer (self->map, layer, MIN (self->position, ali_map_count_layers (self->map)));
+      ali_map_set_active (self->map, layer);
+    }
+}
+
+AliCommand *
+ali_layer_command_new (AliMap *map, AliVectorLayer *layer, const char *label)
+{
+  LayerCommand *self = ali_command_new (sizeof *self, &(AliCommand){ layer, label, swap_layer });
+
+  self->map = map;
+  return &self->head;
+}

@@ -1,0 +1,390 @@
+#include "geo/ali-shape-edit.h"
+
+#include <stddef.h>
+
+void
+ali_shape_reverse (AliShape *self)
+{
+  for (guint i = 0; self->coords != NULL && i < self->coords->len / 2; i++)
+    {
+      AliCoord *early = ali_coord_nth (self->coords, i),
+               *late = ali_coord_nth (self->coords, self->coords->len - 1 - i), kept = *early;
+
+      *early = *late;
+      *late = kept;
+    }
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
+    {
+      AliShape *part = g_ptr_array_steal_index (self->parts, i);
+
+      ali_shape_reverse (part);
+      g_ptr_array_insert (self->parts, ali_shape_kind_get_family (self->kind) == ALI_FAMILY_LINES ? 0 : (gint) i, part);
+    }
+}
+
+/* Appends to @added the vertices that go between @start and @end, in any order. */
+typedef void (*SegmentFunc) (const AliCoord *start, const AliCoord *end, GArray *added, gconstpointer data);
+
+static int
+compare_distances (gconstpointer a, gconstpointer b, gpointer start)
+{
+  double first = ali_point_distance (((const AliCoord *) a)->at, *(AliPoint *) start),
+         second = ali_point_distance (((const AliCoord *) b)->at, *(AliPoint *) start);
+
+  return (first > second) - (first < second);
+}
+
+static gboolean
+subdivide_path (AliShape *path, SegmentFunc func, gconstpointer data)
+{
+  g_autoptr (GArray) added = ali_coords_new (), result = ali_coords_new ();
+  guint n_copied = 0;
+
+  for (guint i = 1; i < path->coords->len; i++)
+    {
+      func (ali_coord_nth (path->coords, i - 1), ali_coord_nth (path->coords, i), added, data);
+      if (added->len == 0)
+        continue;
+      g_array_sort_with_data (added, compare_distances, &ali_coord_nth (path->coords, i - 1)->at);
+      g_array_append_vals (result, ali_coord_nth (path->coords, n_copied), i - n_copied);
+      g_array_append_vals (result, added->data, added->len);
+      g_array_set_size (added, 0);
+      n_copied = i;
+    }
+  if (n_copied == 0)
+    return FALSE;
+  g_array_append_vals (result, ali_coord_nth (path->coords, n_copied), path->coords->len - n_copied);
+  g_array_unref (path->coords);
+  path->coords = g_steal_pointer (&result);
+  return TRUE;
+}
+
+static gboolean
+subdivide (AliShape *self, SegmentFunc func, gconstpointer data)
+{
+  gboolean any = self->kind == ALI_SHAPE_LINE && subdivide_path (self, func, data);
+
+  /* A triangle has room for no more. */
+  for (guint i = 0; self->parts != NULL && self->kind != ALI_SHAPE_TRIANGLE && i < self->parts->len; i++)
+    any |= subdivide (ali_shape_nth (self->parts, i), func, data);
+  return any;
+}
+
+static void
+find_nodes (const AliCoord *start, const AliCoord *end, GArray *added, gconstpointer data)
+{
+  const AliCoordSet *places = data;
+  AliBox box = ali_box_from_corners (start->at, end->at);
+  double reach = ali_rounding_reach (box);
+
+  box = ali_box_grow (box, reach);
+  if (!ali_box_intersects (box, places->box))
+    return;
+  for (guint i = ali_coord_set_seek (places, (AliPoint){ box.x0, box.y0 });
+       i < places->coords->len && ali_coord_nth (places->coords, i)->at.x <= box.x1; i++)
+    {
+      AliPoint place = ali_coord_nth (places->coords, i)->at;
+
+      if (place.y >= box.y0 && place.y <= box.y1 && ali_segment_distance (start->at, end->at, place) <= reach &&
+          ali_point_distance (place, start->at) > reach && ali_point_distance (place, end->at) > reach)
+        {
+          AliCoord node = ali_coord_on_segment (*start, *end, place);
+
+          g_array_append_val (added, node);
+        }
+    }
+}
+
+gboolean
+ali_shape_add_nodes (AliShape *self, const AliCoordSet *places)
+{
+  return subdivide (self, find_nodes, places);
+}
+
+typedef struct
+{
+  AliPoint a, b, at;
+  double share;
+} Insertion;
+
+static void
+find_insertion (const AliCoord *start, const AliCoord *end, GArray *added, gconstpointer data)
+{
+  const Insertion *insertion = data;
+  const AliCoord *a = ali_point_equal (start->at, insertion->a) ? start : end, *b = a == start ? end : start;
+
+  if (ali_point_equal (a->at, insertion->a) && ali_point_equal (b->at, insertion->b))
+    g_array_append_vals (added,
+                         &(AliCoord){ insertion->at, ali_ordinate_between (a->z, b->z, insertion->share),
+                                      ali_ordinate_between (a->m, b->m, insertion->share) },
+                         1);
+}
+
+gboolean
+ali_shape_insert_vertex (AliShape *self, AliPoint a, AliPoint b, double share, AliPoint at)
+{
+  return subdivide (self, find_insertion, &(Insertion){ a, b, at, share });
+}
+
+static gboolean
+remove_from_path (AliShape *path, const AliCoordSet *places, gboolean is_ring)
+{
+  guint n_before = path->coords->len, n_kept = 0;
+  gboolean reopens = n_before > 2 && ali_shape_is_closed (path) &&
+                     ali_coord_set_find (places, ali_coord_nth (path->coords, 0)->at) != NULL;
+
+  for (guint i = 0; i < n_before; i++)
+    if (ali_coord_set_find (places, ali_coord_nth (path->coords, i)->at) == NULL)
+      *ali_coord_nth (path->coords, n_kept++) = *ali_coord_nth (path->coords, i);
+  if (n_kept == n_before)
+    return FALSE;
+  if (reopens && n_kept > 2)
+    *ali_coord_nth (path->coords, n_kept++) = *ali_coord_nth (path->coords, 0);
+  g_array_set_size (path->coords, n_kept >= (is_ring ? 4 : 2) ? n_kept : 0);
+  return TRUE;
+}
+
+gboolean
+ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places)
+{
+  gboolean any = FALSE;
+
+  if (self->coords != NULL)
+    return remove_from_path (self, places, FALSE);
+  for (guint i = self->parts->len; i-- > 0;)
+    {
+      AliShape *part = ali_shape_nth (self->parts, i);
+      gboolean is_ring = self->kind == ALI_SHAPE_POLYGON;
+
+      if (!(is_ring ? remove_from_path (part, places, TRUE) : ali_shape_remove_vertices (part, places)))
+        continue;
+      any = TRUE;
+      if (ali_shape_is_empty (part))
+        g_ptr_array_remove_range (self->parts, i, is_ring && i == 0 ? self->parts->len : 1);
+    }
+  return any;
+}
+
+static gboolean
+runs_through (const AliShape *line, guint first, const GArray *stretch, gboolean backwards)
+{
+  guint period = line->coords->len - ali_shape_is_closed (line);
+
+  for (guint i = 0; i < stretch->len; i++)
+    if ((first + i >= period && !ali_shape_is_closed (line)) ||
+        !ali_point_equal (ali_coord_nth (line->coords, (first + i) % period)->at,
+                          ali_coord_nth (stretch, backwards ? stretch->len - 1 - i : i)->at))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+start_loop_at (AliShape *loop, guint first)
+{
+  g_autoptr (GArray) old = g_steal_pointer (&loop->coords);
+
+  loop->coords = g_array_append_vals (ali_coords_new (), ali_coord_nth (old, first), old->len - 1 - first);
+  g_array_append_vals (loop->coords, old->data, first + 1);
+}
+
+gboolean
+ali_shape_replace_stretch (AliShape *self, const GArray *old, const GArray *fresh)
+{
+  gboolean any = FALSE;
+
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
+    any |= ali_shape_replace_stretch (ali_shape_nth (self->parts, i), old, fresh);
+  for (guint i = 0; self->kind == ALI_SHAPE_LINE && i + 1 < self->coords->len && old->len <= self->coords->len && !any;
+       i++)
+    {
+      gboolean forwards = runs_through (self, i, old, FALSE), wraps = i + old->len > self->coords->len;
+      g_autoptr (AliShape) inner = NULL;
+
+      any = forwards || runs_through (self, i, old, TRUE);
+      if (!any)
+        continue;
+      inner = ali_shape_new_simple (ALI_SHAPE_LINE, ali_coord_nth (fresh, 1), fresh->len - 2);
+      if (!forwards)
+        ali_shape_reverse (inner);
+      if (wraps)
+        start_loop_at (self, i);
+      g_array_remove_range (self->coords, wraps ? 1 : i + 1, old->len - 2);
+      g_array_insert_vals (self->coords, wraps ? 1 : i + 1, inner->coords->data, inner->coords->len);
+      ali_shape_interpolate (self);
+    }
+  return any;
+}
+
+static double *
+ordinate (const AliShape *path, guint index, gsize offset)
+{
+  return G_STRUCT_MEMBER_P (ali_coord_nth (path->coords, index), offset);
+}
+
+/* Fills the @count vertices after @known, going round if the path is a loop of @period vertices. */
+static void
+fill_gap (const AliShape *path, gsize offset, guint known, guint count, guint period)
+{
+  double whole = 0, covered = 0;
+
+  for (guint i = known; i <= known + count; i++)
+    whole += ali_point_distance (ali_coord_nth (path->coords, i % period)->at,
+                                 ali_coord_nth (path->coords, (i + 1) % period)->at);
+  for (guint i = known; i < known + count; i++)
+    {
+      covered += ali_point_distance (ali_coord_nth (path->coords, i % period)->at,
+                                     ali_coord_nth (path->coords, (i + 1) % period)->at);
+      *ordinate (path, (i + 1) % period, offset) =
+          ali_ordinate_between (*ordinate (path, known, offset), *ordinate (path, (known + count + 1) % period, offset),
+                                whole > 0 ? covered / whole : 0);
+    }
+}
+
+static void
+interpolate_path (const AliShape *path, gsize offset)
+{
+  guint n = path->coords->len, first = 0, last;
+
+  while (first < n && isinf (*ordinate (path, first, offset)))
+    first++;
+  if (first == n)
+    return;
+  last = first;
+  for (guint i = first + 1; i < n; i++)
+    if (!isinf (*ordinate (path, i, offset)))
+      {
+        if (i > last + 1)
+          fill_gap (path, offset, last, i - last - 1, n);
+        last = i;
+      }
+  if (ali_shape_is_closed (path) && first > 0 && last < n - 1)
+    {
+      fill_gap (path, offset, last, n - 2 - last + first, n - 1);
+      *ordinate (path, n - 1, offset) = *ordinate (path, 0, offset);
+    }
+  for (guint i = 0; i < n; i++)
+    if (isinf (*ordinate (path, i, offset)))
+      *ordinate (path, i, offset) = *ordinate (path, i < first ? first : last, offset);
+}
+
+void
+ali_shape_interpolate (AliShape *self)
+{
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self);
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      interpolate_path (ali_shape_nth (paths, i), offsetof (AliCoord, z));
+      interpolate_path (ali_shape_nth (paths, i), offsetof (AliCoord, m));
+    }
+}
+
+double
+ali_ring_get_turn (const AliShape *ring)
+{
+  double turn = 0;
+
+  for (guint i = 2; i < ring->coords->len; i++)
+    turn +=
+        ali_point_cross (ali_point_minus (ali_coord_nth (ring->coords, i - 1)->at, ali_coord_nth (ring->coords, 0)->at),
+                         ali_point_minus (ali_coord_nth (ring->coords, i)->at, ali_coord_nth (ring->coords, 0)->at));
+  return turn;
+}
+
+static void
+turn_like (AliShape *self, const AliShape *source)
+{
+  g_autoptr (GPtrArray) models = ali_shape_list_members (source), members = ali_shape_list_members (self);
+  gboolean turns_left;
+
+  if (models->len == 0 || ali_shape_nth (models, 0)->kind != ALI_SHAPE_POLYGON)
+    return;
+  turns_left = ali_ring_get_turn (ali_shape_nth (ali_shape_nth (models, 0)->parts, 0)) > 0;
+  for (guint i = 0; i < members->len; i++)
+    {
+      const AliShape *member = ali_shape_nth (members, i);
+
+      for (guint j = 0; member->kind == ALI_SHAPE_POLYGON && j < member->parts->len; j++)
+        if ((ali_ring_get_turn (ali_shape_nth (member->parts, j)) > 0) != (turns_left == (j == 0)))
+          ali_shape_reverse (ali_shape_nth (member->parts, j));
+    }
+}
+
+/* Copies the Z and M of the members of @known into the vertices at the same places that have none yet. */
+static void
+take_ordinates (const GPtrArray *paths, const AliCoordSet *known)
+{
+  for (guint i = 0; i < paths->len; i++)
+    for (guint j = 0; j < ali_shape_nth (paths, i)->coords->len; j++)
+      {
+        AliCoord *coord = ali_coord_nth (ali_shape_nth (paths, i)->coords, j);
+        const AliCoord *found = ali_coord_set_find (known, coord->at);
+
+        if (found != NULL && isinf (coord->z) && isinf (coord->m))
+          *coord = *found;
+      }
+}
+
+/* For a path that nowhere touches its source, such as a new hole or the edge of a buffer. */
+static void
+take_nearest_ordinates (const AliShape *path, const GPtrArray *sources)
+{
+  for (guint i = 0; i < path->coords->len; i++)
+    {
+      AliCoord *coord = ali_coord_nth (path->coords, i);
+      double least = INFINITY;
+
+      for (guint j = 0; j < sources->len; j++)
+        for (guint k = 0; k < ali_shape_nth (sources, j)->coords->len; k++)
+          {
+            const AliCoord *end = ali_coord_nth (ali_shape_nth (sources, j)->coords, k), *start = end - (k > 0);
+            double distance = ali_segment_distance (start->at, end->at, coord->at);
+
+            if (distance < least)
+              {
+                least = distance;
+                *coord = ali_coord_on_segment (*start, *end, coord->at);
+              }
+          }
+    }
+}
+
+void
+ali_shape_complete (AliShape *self, const AliShape *source)
+{
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self), source_paths = ali_shape_list_paths (source);
+
+  ali_shape_interpolate (self);
+  for (guint i = 0; source->ordinates != 0 && i < paths->len; i++)
+    if (isinf (ali_coord_nth (ali_shape_nth (paths, i)->coords, 0)->z) &&
+        isinf (ali_coord_nth (ali_shape_nth (paths, i)->coords, 0)->m))
+      take_nearest_ordinates (ali_shape_nth (paths, i), source_paths);
+}
+
+static void
+set_ordinates (AliShape *self, AliExtras ordinates)
+{
+  self->ordinates = ordinates;
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
+    set_ordinates (ali_shape_nth (self->parts, i), ordinates);
+}
+
+void
+ali_shape_drape (AliShape *self, const AliShape *source)
+{
+  g_autoptr (AliShape) noded = NULL;
+  g_autoptr (GPtrArray) paths = NULL;
+  g_autoptr (AliCoordSet) places = NULL, known = NULL;
+
+  turn_like (self, source);
+  set_ordinates (self, source->ordinates);
+  if (source->ordinates == 0)
+    return;
+  noded = ali_shape_straighten (source);
+  paths = ali_shape_list_paths (self);
+  places = ali_coord_set_new (ali_shape_list_coords (self, ali_coords_new ()));
+  ali_shape_add_nodes (noded, places);
+  known = ali_coord_set_new (ali_shape_list_coords (noded, ali_coords_new ()));
+  take_ordinates (paths, known);
+  ali_shape_complete (self, noded);
+}
