@@ -338,3 +338,17 @@ ali_editor_show_layer (AliEditor *self, AliLayer *layer, GError **error)
 {
   return show (self, layer, ali_layer_get_extent (layer), error);
 }
+
+void
+ali_editor_go_to (AliEditor *self, AliFeatureLayer *layer, const guint32 *rows, guint n_rows, AliBox box)
+{
+  AliBitset *selection = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
+
+  for (guint i = 0; i < n_rows; i++)
+    ali_bitset_put (selection, rows[i], ali_feature_layer_is_shown (layer, rows[i]));
+  ali_selector_clear (self->selector);
+  ali_map_set_active (self->map, ALI_LAYER (layer));
+  ali_feature_layer_set_selection (layer, selection);
+  if (!ali_box_is_empty (box))
+    ali_map_show (self->map, ALI_LAYER (layer), ali_box_grow (box, ali_box_size (box) / 2));
+}

@@ -57,3 +57,6 @@ gboolean ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean dis
 /* Fits the selection of the active layer into the view. */
 gboolean ali_editor_show_selection (AliEditor *self, GError **error);
 gboolean ali_editor_show_layer (AliEditor *self, AliLayer *layer, GError **error);
+
+/* Activates @layer, selects those of @rows that it shows, and brings @box of it into view with its surroundings. */
+void ali_editor_go_to (AliEditor *self, AliFeatureLayer *layer, const guint32 *rows, guint n_rows, AliBox box);

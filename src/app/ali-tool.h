@@ -135,6 +135,7 @@ void ali_tool_label_step (const AliTool *self, AliSketch *sketch, AliPoint from,
 /* Whether the active layer has little enough in @area, of its own CRS, to work an edit out at each move of the pointer.
  */
 gboolean ali_tool_can_preview (const AliTool *self, AliBox area);
+gboolean ali_tool_can_preview_selection (const AliTool *self);
 
 /* Marks the first new geometry of @edit that is not valid and, if @outlined, shows them all. */
 void ali_tool_preview (const AliTool *self, AliEdit *edit, gboolean outlined, AliSketch *sketch);

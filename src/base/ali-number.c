@@ -37,3 +37,11 @@ ali_number_format (double value, int decimals)
     g_string_insert (text, at, "\u00a0");
   return g_string_free (text, FALSE);
 }
+
+double
+ali_number_round_down (double limit)
+{
+  double power = pow (10, floor (log10 (limit)));
+
+  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}

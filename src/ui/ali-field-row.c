@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "table/ali-statistics.h"
 #include "ui/ali-widget.h"
 
 /* An entry holds only so much, so editing a longer text in one would cut it. */
@@ -16,6 +17,11 @@ enum
   CHARS_BESIDE_NAME = 14
 };
 
+enum
+{
+  MAX_OFFERED_VALUES = 100
+};
+
 struct _AliFieldRow
 {
   GtkListBoxRow parent_instance;
@@ -24,10 +30,12 @@ struct _AliFieldRow
   AliFeatureLayer *layer;
   AliColumn *column;
   guint32 row;
-  gboolean typed;
+  gboolean typed, choosing;
 
   GtkLabel *name;
   GtkEntry *entry;
+  GtkPopover *popover;
+  GtkWidget *offers;
 };
 
 G_DEFINE_FINAL_TYPE (AliFieldRow, ali_field_row, GTK_TYPE_LIST_BOX_ROW)
@@ -45,8 +53,12 @@ show_value (AliFieldRow *self, AliValue value, gboolean editable)
     }
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->entry))))
     gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
-  g_object_set (self->entry, "editable", editable, "placeholder-text", value.type == ALI_VALUE_NULL ? "NULL" : "",
-                NULL);
+  g_object_set (self->entry, "editable", editable, "placeholder-text",
+                value.type != ALI_VALUE_NULL                                            ? ""
+                : self->column != NULL && ali_column_get_field (self->column)->required ? _ ("Required")
+                                                                                        : "NULL",
+                "secondary-icon-name", editable ? "pan-down-symbolic" : NULL, "secondary-icon-tooltip-text",
+                editable ? _ ("Existing Values (Alt+Down)") : NULL, NULL);
   g_object_set (gtk_widget_get_parent (GTK_WIDGET (self->entry)), "orientation",
                 is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->entry), is_long && editable ? text : NULL);
@@ -111,7 +123,7 @@ on_activated (AliFieldRow *self)
 static void
 on_focus_left (AliFieldRow *self)
 {
-  if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
+  if (!self->choosing && !gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
     ali_field_row_commit (self);
 }
 
@@ -142,6 +154,59 @@ clear (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_value_chosen (AliFieldRow *self, GtkListBoxRow *row)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->entry), gtk_label_get_text (GTK_LABEL (gtk_list_box_row_get_child (row))));
+  gtk_popover_popdown (self->popover);
+  ali_field_row_commit (self);
+  gtk_entry_grab_focus_without_selecting (self->entry);
+}
+
+/* Lists the values that the field has in other features, or those that contain what has been typed. */
+static void
+offer_values (AliFieldRow *self)
+{
+  g_autoptr (GArray) values = NULL;
+
+  if (!gtk_editable_get_editable (GTK_EDITABLE (self->entry)))
+    return;
+  values = ali_statistics_commonest (self->column, ali_feature_layer_get_present (self->layer),
+                                     self->typed ? gtk_editable_get_text (GTK_EDITABLE (self->entry)) : "",
+                                     MAX_OFFERED_VALUES);
+  ali_widget_empty (self->offers);
+  for (guint i = 0; i < values->len; i++)
+    {
+      g_autofree char *text = ali_value_to_string (g_array_index (values, AliValue, i));
+
+      if (g_utf8_strlen (text, -1) <= LONGEST_EDITABLE_CHARS)
+        gtk_list_box_append (GTK_LIST_BOX (self->offers),
+                             g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                           PANGO_ELLIPSIZE_END, "max-width-chars", 30, "width-chars", 18,
+                                           "single-line-mode", TRUE, NULL));
+    }
+  if (gtk_widget_get_first_child (self->offers) == NULL)
+    {
+      ali_widget_tell (self, _ ("The field has no such values to choose from."));
+      return;
+    }
+  self->choosing = TRUE;
+  gtk_popover_popup (self->popover);
+  gtk_widget_grab_focus (gtk_widget_get_first_child (self->offers));
+}
+
+static void
+on_offers_closed (AliFieldRow *self)
+{
+  self->choosing = FALSE;
+}
+
+static void
+choose (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  offer_values (ALI_FIELD_ROW (widget));
+}
+
+static void
 ali_field_row_finalize (GObject *object)
 {
   AliFieldRow *self = ALI_FIELD_ROW (object);
@@ -161,6 +226,13 @@ ali_field_row_class_init (AliFieldRowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/field-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AliFieldRow, name);
   gtk_widget_class_bind_template_child (widget_class, AliFieldRow, entry);
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, popover);
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, offers);
+  gtk_widget_class_bind_template_callback (widget_class, offer_values);
+  gtk_widget_class_bind_template_callback (widget_class, on_value_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_offers_closed);
+  gtk_widget_class_install_action (widget_class, "field.choose", NULL, choose);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Down, GDK_ALT_MASK, "field.choose", NULL);
   gtk_widget_class_bind_template_callback (widget_class, on_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_focus_left);

@@ -2,9 +2,16 @@
 
 #include <glib/gi18n.h>
 
+#include "geo/ali-ground.h"
 #include "map/ali-raster-layer.h"
 #include "ui/ali-field-row.h"
 #include "ui/ali-widget.h"
+
+/* Measuring a larger geometry would hold up the frame. */
+enum
+{
+  LARGEST_MEASURED_BYTES = 256 * 1024
+};
 
 struct _AliInspector
 {
@@ -16,7 +23,7 @@ struct _AliInspector
 
   GtkStack *pages;
   GtkLabel *title, *subtitle, *position, *note;
-  GtkWidget *stepper, *fields;
+  GtkWidget *stepper, *fields, *revert;
 };
 
 G_DEFINE_FINAL_TYPE (AliInspector, ali_inspector, ADW_TYPE_BIN)
@@ -121,15 +128,48 @@ name_hit (const AliHit *hit)
 }
 
 static void
+add_size (GString *name, const AliHit *hit)
+{
+  AliWkb wkb = ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (hit->layer)), hit->row);
+  const AliCrs *crs = ali_layer_get_crs (hit->layer);
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+  g_autofree char *size = NULL;
+  AliMeasure measure;
+
+  if (wkb.size > LARGEST_MEASURED_BYTES)
+    return;
+  ali_outline_set_shape (outline, wkb);
+  measure = ali_measure_on_ground (crs, outline);
+  size = measure.area > 0 ? ali_format_area (measure.area, crs != NULL ? "m" : NULL)
+                          : ali_format_length (measure.length, crs != NULL ? "m" : NULL);
+  if (measure.length > 0)
+    g_string_append_printf (name, " · %s", size);
+}
+
+static gboolean
+can_revert (const AliHit *hit)
+{
+  return ali_layer_has_unsaved_edits (hit->layer) &&
+         ali_unsaved_get_change (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (hit->layer)),
+                                 ali_feature_layer_get_present (ALI_FEATURE_LAYER (hit->layer)),
+                                 hit->row) == ALI_ROW_CHANGED;
+}
+
+static void
 show_heading (AliInspector *self, const Subject *subject)
 {
   g_autofree char *index = ali_format_count (subject->index + 1), *count = ali_format_count (subject->count);
   g_autofree char *position =
       g_strdup_printf (get_click (self)->hits->len > 0 ? _ ("%s of %s here") : _ ("%s of %s selected"), index, count);
-  g_autofree char *name = name_hit (&subject->hit);
+  g_autofree char *id = name_hit (&subject->hit);
+  g_autoptr (GString) name = g_string_new (id);
 
+  if (ALI_IS_VECTOR_LAYER (subject->hit.layer))
+    add_size (name, &subject->hit);
+  g_object_set (self->revert, "visible", can_revert (&subject->hit), "action-target",
+                g_variant_new_uint32 (subject->hit.row), NULL);
   gtk_label_set_text (self->title, ali_layer_get_name (subject->hit.layer));
-  gtk_label_set_text (self->subtitle, name);
+  gtk_label_set_text (self->subtitle, name->str);
   gtk_label_set_text (self->position, position);
   gtk_widget_set_visible (self->stepper, subject->count > 1);
 }
@@ -144,6 +184,14 @@ update (GtkWidget *widget)
   show_values (self, subject.hit);
   if (subject.count > 0)
     show_heading (self, &subject);
+}
+
+void
+ali_inspector_begin_typing (AliInspector *self)
+{
+  update (GTK_WIDGET (self));
+  if (gtk_widget_get_mapped (self->fields))
+    gtk_widget_child_focus (self->fields, GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -212,6 +260,7 @@ ali_inspector_class_init (AliInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliInspector, note);
   gtk_widget_class_bind_template_child (widget_class, AliInspector, stepper);
   gtk_widget_class_bind_template_child (widget_class, AliInspector, fields);
+  gtk_widget_class_bind_template_child (widget_class, AliInspector, revert);
   gtk_widget_class_install_action (widget_class, "inspector.step", "i", step);
 }
 

@@ -14,3 +14,6 @@ void ali_inspector_bind (AliInspector *self, AliEditor *editor);
 
 /* Applies a value that is still being typed. Returns FALSE, having said why, if its field refuses it. */
 gboolean ali_inspector_commit (AliInspector *self);
+
+/* Puts the focus into the first field, if the inspector is on show. */
+void ali_inspector_begin_typing (AliInspector *self);

@@ -17,7 +17,8 @@ struct _AliLayerRow
   GtkCheckButton *visible;
   AdwBin *emblem;
   GtkLabel *name, *detail;
-  GtkWidget *unsaved, *name_entry;
+  GtkWidget *unsaved, *lock, *name_entry;
+  GSimpleAction *lock_action;
   GtkPopover *name_popover;
   GtkMenuButton *menu;
   GtkProgressBar *progress;
@@ -51,10 +52,14 @@ static void
 update (GtkWidget *widget)
 {
   AliLayerRow *self = ALI_LAYER_ROW (widget);
-  g_autofree char *detail = describe (self->layer);
+  g_autofree char *detail = describe (self->layer), *path = ali_layer_describe_path (self->layer);
+  gboolean locked = ALI_IS_VECTOR_LAYER (self->layer) && ali_vector_layer_get_locked (ALI_VECTOR_LAYER (self->layer));
 
+  gtk_widget_set_visible (self->lock, locked);
+  g_simple_action_set_state (self->lock_action, g_variant_new_boolean (locked));
   gtk_check_button_set_active (self->visible, ali_layer_get_visible (self->layer));
   gtk_label_set_text (self->name, ali_layer_get_name (self->layer));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
   gtk_label_set_text (self->detail, detail);
   gtk_widget_set_visible (self->unsaved, ali_layer_has_unsaved_edits (self->layer));
   gtk_widget_set_visible (GTK_WIDGET (self->progress), ali_layer_is_loading (self->layer));
@@ -84,6 +89,12 @@ static void
 on_visible_toggled (AliLayerRow *self)
 {
   ali_layer_set_visible (self->layer, gtk_check_button_get_active (self->visible));
+}
+
+static void
+on_lock_asked (AliLayerRow *self, GVariant *locked)
+{
+  ali_vector_layer_set_locked (ALI_VECTOR_LAYER (self->layer), g_variant_get_boolean (locked));
 }
 
 /* The menu's actions are for the active layer. */
@@ -152,6 +163,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, detail);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, unsaved);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, lock);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_entry);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_popover);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
@@ -177,12 +189,17 @@ GtkWidget *
 ali_layer_row_new (AliMap *map, AliLayer *layer)
 {
   AliLayerRow *self = g_object_new (ALI_TYPE_LAYER_ROW, NULL);
-  g_autofree char *path = ali_layer_describe_path (layer);
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+  g_autoptr (GSimpleAction) lock = g_simple_action_new_stateful ("locked", NULL, g_variant_new_boolean (FALSE));
 
+  self->lock_action = lock;
+  g_simple_action_set_enabled (lock, ALI_IS_VECTOR_LAYER (layer));
+  g_signal_connect_swapped (lock, "change-state", G_CALLBACK (on_lock_asked), self);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (lock));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "row", G_ACTION_GROUP (actions));
   self->map = map;
   self->layer = g_object_ref (layer);
   self->look_changed = TRUE;
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   ali_widget_set_update (self, update);
   return GTK_WIDGET (self);

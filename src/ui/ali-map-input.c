@@ -12,6 +12,7 @@ typedef struct
   AliEditor *editor;
   AliMap *map;
   AliToolbox *toolbox;
+  GtkPopover *menu;
   AliPoint pixel;  /* where the pointer is */
   AliPoint anchor; /* where the middle button, or a pinch, was last */
   double pinch_scale;
@@ -52,7 +53,10 @@ on_motion (gpointer controller, double x, double y, Input *input)
 
   ali_toolbox_move (input->toolbox, &pointer, &error);
   ali_widget_report (input->view, error);
-  ali_map_view_hover (input->view, ali_toolbox_is_busy (input->toolbox) || input->panning ? NULL : &pointer.pixel);
+  ali_map_view_hover (input->view, ali_toolbox_is_busy (input->toolbox) || input->panning ||
+                                           ali_toolbox_get_tool (input->toolbox)->klass->draws != NULL
+                                       ? NULL
+                                       : &pointer.pixel);
 }
 
 /* Space and the arrows are for the map that the pointer is over, not for the last button that was clicked. */
@@ -107,7 +111,7 @@ on_cancelled (GtkEventController *drag, GdkEventSequence *sequence, Input *input
   GdkEvent *event = gtk_event_controller_get_current_event (drag);
 
   if (event == NULL || gdk_event_get_event_type (event) != GDK_MOTION_NOTIFY)
-    ali_toolbox_cancel (input->toolbox);
+    ali_toolbox_let_go (input->toolbox);
 }
 
 static void
@@ -135,7 +139,7 @@ on_pinch_begun (Input *input)
 {
   input->pinch_scale = 1;
   input->anchor = (AliPoint){ NAN, NAN };
-  ali_toolbox_cancel (input->toolbox);
+  ali_toolbox_let_go (input->toolbox);
 }
 
 static void
@@ -165,6 +169,32 @@ on_scroll (GtkEventControllerScroll *scroll, double right, double down, Input *i
 }
 
 static void
+pop_up_menu (Input *input, double x, double y)
+{
+  gtk_popover_set_pointing_to (input->menu, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (input->menu);
+}
+
+/* The menu is for the selection or, without one, for what is under the pointer. */
+static void
+on_secondary_click (GtkGestureClick *click, int n_presses, double x, double y, Input *input)
+{
+  AliTool *tool = ali_toolbox_get_tool (input->toolbox);
+  AliVectorLayer *layer = ali_tool_get_layer (tool);
+  g_autoptr (GError) error = NULL;
+
+  gtk_widget_grab_focus (GTK_WIDGET (input->view));
+  if (tool->sketching && !tool->holding)
+    ali_toolbox_press_key (input->toolbox, ALI_KEY_FINISH, &error);
+  else if (ali_toolbox_is_busy (input->toolbox))
+    ali_toolbox_cancel (input->toolbox);
+  else if ((layer != NULL && ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count > 0) ||
+           ali_tool_select (tool, &(AliPointer){ to_pixel (input, x, y) }, &error))
+    pop_up_menu (input, x, y);
+  ali_widget_report (input->view, error);
+}
+
+static void
 step_back (Input *input)
 {
   if (ali_toolbox_is_busy (input->toolbox))
@@ -176,28 +206,56 @@ step_back (Input *input)
 }
 
 static gboolean
-on_key_pressed (Input *input, guint key)
+pass_to_tool (Input *input, guint key, GdkModifierType state, GError **error)
+{
+  static const struct
+  {
+    guint key;
+    AliKey meaning;
+  } keys[] = { { GDK_KEY_Return, ALI_KEY_FINISH },  { GDK_KEY_KP_Enter, ALI_KEY_FINISH },
+               { GDK_KEY_BackSpace, ALI_KEY_BACK }, { GDK_KEY_Delete, ALI_KEY_DELETE },
+               { GDK_KEY_Page_Down, ALI_KEY_NEXT }, { GDK_KEY_Page_Up, ALI_KEY_PREVIOUS } };
+  const AliTool *tool = ali_toolbox_get_tool (input->toolbox);
+  gunichar character = gdk_keyval_to_unicode (key);
+  char text[] = { character < 128 && !(state & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ? (char) character : '\0', '\0' };
+
+  if (key == GDK_KEY_z && state & GDK_CONTROL_MASK && tool->sketching)
+    key = GDK_KEY_BackSpace;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (keys[i].key == key)
+      {
+        ali_toolbox_press_key (input->toolbox, keys[i].meaning, error);
+        return TRUE;
+      }
+  return text[0] != '\0' &&
+         ((tool->klass->typing == ALI_TYPES_PLACE && strchr ("#@<", text[0]) != NULL) ||
+          (ali_toolbox_wants_digits (input->toolbox) &&
+           strchr (tool->klass->typing == ALI_TYPES_DEGREES ? "0123456789.-" : "0123456789.", text[0]) != NULL)) &&
+         gtk_widget_activate_action (GTK_WIDGET (input->view), "map.type", "s", text);
+}
+
+static gboolean
+on_key_pressed (Input *input, guint key, guint code, GdkModifierType state)
 {
   const AliCamera *camera = ali_map_get_camera (input->map);
   int right = (key == GDK_KEY_Right) - (key == GDK_KEY_Left), down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
-  AliPointer middle = { { camera->width / 2.0, camera->height / 2.0 } };
+  double share = state & GDK_SHIFT_MASK ? SHARE_PANNED_BY_A_KEY / 16 : SHARE_PANNED_BY_A_KEY;
   g_autoptr (GError) error = NULL;
 
   if (right != 0 || down != 0)
-    ali_map_pan (input->map, (AliPoint){ -right * SHARE_PANNED_BY_A_KEY * camera->width,
-                                         -down * SHARE_PANNED_BY_A_KEY * camera->height });
+    ali_map_pan (input->map, (AliPoint){ -right * share * camera->width, -down * share * camera->height });
   else if (key == GDK_KEY_space)
     input->space_down = TRUE;
   else if (key == GDK_KEY_Escape)
     step_back (input);
-  else if (key == GDK_KEY_Return && !ali_toolbox_is_busy (input->toolbox))
-    {
-      ali_toolbox_press (input->toolbox, &middle, 1);
-      ali_toolbox_release (input->toolbox, &middle, &error);
-      ali_widget_report (input->view, error);
-    }
-  else
+  else if (key == GDK_KEY_Insert)
+    ali_toolbox_click_middle (input->toolbox, &error);
+  else if (key == GDK_KEY_Menu)
+    pop_up_menu (input, gtk_widget_get_width (GTK_WIDGET (input->view)) / 2.0,
+                 gtk_widget_get_height (GTK_WIDGET (input->view)) / 2.0);
+  else if (!pass_to_tool (input, key, state, &error))
     return GDK_EVENT_PROPAGATE;
+  ali_widget_report (input->view, error);
   return GDK_EVENT_STOP;
 }
 
@@ -230,12 +288,19 @@ free_input (gpointer data)
 }
 
 void
-ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox)
+ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, GMenuModel *menu)
 {
   Input *input =
       g_memdup2 (&(Input){ view, editor, ali_editor_get_map (editor), g_object_ref (toolbox) }, sizeof (Input));
 
+  input->menu =
+      g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+  /* As a child of the view, the menu would pass its keys to the tools. */
+  gtk_widget_set_parent (GTK_WIDGET (input->menu), gtk_widget_get_parent (GTK_WIDGET (view)));
+  g_signal_connect_swapped (view, "destroy", G_CALLBACK (gtk_widget_unparent), input->menu);
   g_object_set_data_full (G_OBJECT (view), "ali-input", input, free_input);
+  g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL)),
+                    "signal::released", on_secondary_click, input, NULL);
   g_object_connect (add (input, gtk_event_controller_motion_new ()), "signal::enter", on_enter, input, "signal::motion",
                     on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
   g_object_connect (add (input, gtk_gesture_click_new ()), "signal::pressed", on_pressed, input, NULL);

@@ -4,4 +4,4 @@
 #include "ui/ali-map-view.h"
 
 /* Lets pointer, touch and keys on @view move the map and work the tools. */
-void ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox);
+void ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, GMenuModel *menu);

@@ -63,9 +63,7 @@ static void
 on_crs_typed (AliStatusBar *self, GtkEditable *entry)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
-  g_autofree char *definition = g_strconcat (g_ascii_isdigit (text[0]) ? "EPSG:" : "", text, NULL);
-  g_autoptr (AliCrs) crs = ali_crs_new (definition, &error);
+  g_autoptr (AliCrs) crs = ali_crs_new_typed (gtk_editable_get_text (entry), &error);
 
   if (crs != NULL && ali_map_set_crs (self->map, crs, &error))
     {

@@ -108,6 +108,7 @@ ali_color_button_new (void)
 #define QUESTION_TYPE ADW_TYPE_ALERT_DIALOG
 #define ABOUT_TYPE ADW_TYPE_ABOUT_DIALOG
 #define add_response adw_alert_dialog_add_response
+#define set_response_enabled adw_alert_dialog_set_response_enabled
 #define set_response_appearance adw_alert_dialog_set_response_appearance
 
 static GObject *
@@ -120,6 +121,7 @@ present (gpointer dialog, GtkWindow *parent)
 #define QUESTION_TYPE ADW_TYPE_MESSAGE_DIALOG
 #define ABOUT_TYPE ADW_TYPE_ABOUT_WINDOW
 #define add_response adw_message_dialog_add_response
+#define set_response_enabled adw_message_dialog_set_response_enabled
 #define set_response_appearance adw_message_dialog_set_response_appearance
 
 static GObject *
@@ -145,6 +147,12 @@ ali_ask (GtkWindow *parent, const char *heading, const char *body, const AliAnsw
         g_object_set (dialog, "default-response", answers->id, NULL);
     }
   return present (dialog, parent);
+}
+
+void
+ali_question_enable (GObject *dialog, const char *answer, gboolean enabled)
+{
+  set_response_enabled ((gpointer) dialog, answer, enabled);
 }
 
 void

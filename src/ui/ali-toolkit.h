@@ -26,6 +26,8 @@ typedef struct
  * which emits "response" with the id. */
 GObject *ali_ask (GtkWindow *parent, const char *heading, const char *body, const AliAnswer *answers);
 
+void ali_question_enable (GObject *dialog, const char *answer, gboolean enabled);
+
 void ali_show_about (GtkWindow *parent, const char *comments);
 
 /* Either kind of button has an "rgba" property. */

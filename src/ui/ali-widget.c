@@ -1,5 +1,6 @@
 #include "ui/ali-widget.h"
 
+#include "base/ali-error.h"
 #include "base/ali-number.h"
 
 enum
@@ -136,7 +137,9 @@ ali_widget_is_typing (gpointer widget)
 void
 ali_widget_report (gpointer widget, const GError *error)
 {
-  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (g_error_matches (error, ALI_ERROR, ALI_ERROR_LOSSY))
+    gtk_widget_activate_action (widget, "edit.ask-about-loss", "s", error->message);
+  else if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     ali_widget_tell (widget, "%s", error->message);
 }
 
@@ -173,4 +176,13 @@ char *
 ali_format_count (guint32 count)
 {
   return ali_number_format (count, 0);
+}
+
+AliCrs *
+ali_crs_new_typed (const char *text, GError **error)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (text)),
+                  *definition = g_strconcat (g_ascii_isdigit (stripped[0]) ? "EPSG:" : "", stripped, NULL);
+
+  return ali_crs_new (definition, error);
 }

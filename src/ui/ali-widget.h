@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+#include "geo/ali-crs.h"
 #include "map/ali-color.h"
 
 typedef void (*AliUpdateFunc) (GtkWidget *widget);
@@ -17,7 +18,8 @@ void ali_widget_queue_update (gpointer widget);
 /* Shows plain text in a toast, in place of the last one or, if that has only just come, together with it. */
 void ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* The same for an error, unless it is NULL or the user's own cancelling. */
+/* The same for an error, unless it is NULL or the user's own cancelling. An edit that would lose something is put
+ * to the user instead. */
 void ali_widget_report (gpointer widget, const GError *error);
 
 /* Shows the message in @label, or hides the label if @error is NULL. */
@@ -31,6 +33,9 @@ void ali_widget_empty (GtkWidget *container);
 
 /* Gives each button below @widget that shows only an icon its tooltip as its accessible name. */
 void ali_widget_name_buttons (GtkWidget *widget);
+
+/* Like ali_crs_new(), but a bare number is an EPSG code. */
+AliCrs *ali_crs_new_typed (const char *text, GError **error);
 
 /* Such as "12 345". Free with g_free(). */
 char *ali_format_count (guint32 count);

@@ -4,6 +4,7 @@
 
 #include "map/ali-query.h"
 #include "ui/ali-layer-list.h"
+#include "ui/ali-new-layer.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -129,13 +130,21 @@ show_about (AliWindow *self, GError **error)
          "The sample countries are from Natural Earth, in the public domain. The sample town is synthetic."));
 }
 
-static const struct
+static void
+new_layer (AliWindow *self, GError **error)
 {
-  const char *name;
-  void (*run) (AliWindow *self, GError **error);
-  guint key;
-  GdkModifierType modifiers;
-} actions[] = {
+  ali_ask_for_new_layer (GTK_WINDOW (self), self->editor);
+}
+
+static void
+check_layer (AliWindow *self, GError **error)
+{
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->details_toggle), TRUE);
+  gtk_stack_set_visible_child_name (self->detail_pages, "check");
+  ali_check_panel_run (self->check_panel);
+}
+
+static const AliWindowAction map_actions[] = {
   { "edit.undo", undo, GDK_KEY_z, GDK_CONTROL_MASK },
   { "edit.redo", redo, GDK_KEY_z, SHIFT_CONTROL },
   { "edit.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
@@ -148,17 +157,23 @@ static const struct
   { "layer.rename", rename_layer, GDK_KEY_F2 },
   { "layer.raise", raise_layer, GDK_KEY_bracketright, GDK_CONTROL_MASK },
   { "layer.lower", lower_layer, GDK_KEY_bracketleft, GDK_CONTROL_MASK },
+  { "layer.new", new_layer, GDK_KEY_n, GDK_CONTROL_MASK },
+  { "layer.check", check_layer, GDK_KEY_F7 },
   { "help.about", show_about },
+  { NULL },
 };
+
+static const AliWindowAction *const groups[] = { map_actions, ali_edit_actions };
 
 static void
 activate (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   g_autoptr (GError) error = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    if (g_str_equal (actions[i].name, name))
-      actions[i].run (ALI_WINDOW (widget), &error);
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    for (const AliWindowAction *action = groups[i]; action->name != NULL; action++)
+      if (g_str_equal (action->name, name))
+        action->run (ALI_WINDOW (widget), &error);
   ali_widget_report (widget, error);
 }
 
@@ -166,18 +181,14 @@ activate (GtkWidget *widget, const char *name, GVariant *parameter)
 void
 ali_window_install_map_actions (GtkWidgetClass *klass)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      gtk_widget_class_install_action (klass, actions[i].name, NULL, activate);
-      if (actions[i].key != 0)
-        gtk_widget_class_add_binding_action (klass, actions[i].key, actions[i].modifiers, actions[i].name, NULL);
-    }
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    for (const AliWindowAction *action = groups[i]; action->name != NULL; action++)
+      {
+        gtk_widget_class_install_action (klass, action->name, NULL, activate);
+        if (action->key != 0)
+          gtk_widget_class_add_binding_action (klass, action->key, action->modifiers, action->name, NULL);
+      }
   gtk_widget_class_add_binding_action (klass, GDK_KEY_equal, 0, "view.zoom-in", NULL);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_KP_Add, 0, "view.zoom-in", NULL);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_KP_Subtract, 0, "view.zoom-out", NULL);
-
-  gtk_widget_class_install_property_action (klass, "map.tool", "tool");
-  gtk_widget_class_add_binding_action (klass, GDK_KEY_1, 0, "map.tool", "s", ali_select_tool.name);
-  gtk_widget_class_add_binding_action (klass, GDK_KEY_2, 0, "map.tool", "s", ali_vertex_tool.name);
-  gtk_widget_class_add_binding_action (klass, GDK_KEY_3, 0, "map.tool", "s", ali_move_tool.name);
 }

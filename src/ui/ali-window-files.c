@@ -120,14 +120,14 @@ export_to (GtkWindow *window, GListModel *files)
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
   g_autofree char *name = g_file_get_basename (file),
                   *path = g_strconcat (g_file_peek_path (file), strchr (name, '.') == NULL ? ".gpkg" : NULL, NULL);
-  g_autoptr (GError) error = NULL;
-  AliVectorLayer *layer = ali_editor_get_editable (self->editor, &error);
+  AliVectorLayer *layer = ali_tool_get_layer (ali_toolbox_get_tool (self->toolbox));
 
-  if (layer != NULL && path != NULL)
-    ali_export_layer_async (layer, path, on_exported, g_object_ref (self));
-  else if (layer != NULL)
+  if (path == NULL)
     ali_widget_tell (self, _ ("Choose a folder on this computer."));
-  ali_widget_report (self, error);
+  else if (layer != NULL && ali_layer_get_path (ALI_LAYER (layer)) == NULL)
+    ali_save_layer_as_async (layer, path, on_saved, g_object_ref (self));
+  else if (layer != NULL)
+    ali_export_layer_async (layer, path, on_exported, g_object_ref (self));
 }
 
 static void
@@ -144,7 +144,10 @@ export_layer (GtkWidget *widget, const char *action, GVariant *parameter)
       g_strdelimit (g_strconcat (ali_layer_get_name (ali_map_get_active (self->map)), ".gpkg", NULL), "/", '-');
 
   if (ali_inspector_commit (self->inspector))
-    ali_choose_files (GTK_WINDOW (self), ALI_CHOOSE_NEW_FILE, _ ("Export to a New GeoPackage"), name, on_export_named);
+    ali_choose_files (GTK_WINDOW (self), ALI_CHOOSE_NEW_FILE,
+                      ali_layer_get_path (ali_map_get_active (self->map)) == NULL ? _ ("Save in a New GeoPackage")
+                                                                                  : _ ("Export to a New GeoPackage"),
+                      name, on_export_named);
 }
 
 static void
@@ -155,7 +158,7 @@ on_export_offered (AliWindow *self, const char *answer)
     gtk_widget_activate_action (GTK_WIDGET (self), "layer.export", NULL);
 }
 
-/* Leaves in @layers those that can be saved in place, and offers to export the first of the others. */
+/* Leaves in @layers those that can be saved in place, and asks for a file for the first of the others. */
 static void
 offer_export (AliWindow *self, GPtrArray *layers)
 {
@@ -179,12 +182,14 @@ offer_export (AliWindow *self, GPtrArray *layers)
           g_ptr_array_remove_index (layers, i);
         }
     }
-  if (error != NULL)
-    {
-      self->closing = FALSE;
-      g_signal_connect_object (ali_ask (GTK_WINDOW (self), heading, error->message, answers), "response",
-                               G_CALLBACK (on_export_offered), self, G_CONNECT_SWAPPED);
-    }
+  if (error == NULL)
+    return;
+  self->closing = FALSE;
+  if (ali_layer_get_path (ali_map_get_active (self->map)) == NULL)
+    export_layer (GTK_WIDGET (self), NULL, NULL);
+  else
+    g_signal_connect_object (ali_ask (GTK_WINDOW (self), heading, error->message, answers), "response",
+                             G_CALLBACK (on_export_offered), self, G_CONNECT_SWAPPED);
 }
 
 static void

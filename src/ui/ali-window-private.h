@@ -2,10 +2,16 @@
 
 #pragma once
 
+#include "ui/ali-check-panel.h"
+#include "ui/ali-history-panel.h"
 #include "ui/ali-inspector.h"
 #include "ui/ali-layer-panel.h"
 #include "ui/ali-map-view.h"
+#include "ui/ali-prompt.h"
+#include "ui/ali-sketch-view.h"
 #include "ui/ali-status-bar.h"
+#include "ui/ali-tool-bar.h"
+#include "ui/ali-vertex-panel.h"
 #include "ui/ali-window.h"
 
 struct _AliWindow
@@ -15,17 +21,26 @@ struct _AliWindow
   AliEditor *editor;
   AliMap *map;
   AliToolbox *toolbox;
+  const AliToolClass *shown_tool;
   gboolean scripted;
   gboolean closing; /* as soon as the save that is under way has succeeded */
 
   AdwWindowTitle *title;
-  GtkStack *pages;
+  GtkStack *pages, *detail_pages;
+  GMenuModel *edit_menu;
   GtkPaned *layers_pane, *details_pane;
   GtkWidget *layers_toggle, *details_toggle;
   GtkWidget *undo_button, *redo_button, *save_button;
   GtkListBox *layer_list;
   AliMapView *view;
-  GtkDrawingArea *sketch, *scale_bar;
+  AliSketchView *sketch;
+  GtkDrawingArea *scale_bar;
+  GtkBox *palette;
+  AliToolBar *tool_bar;
+  AliPrompt *prompt;
+  AliVertexPanel *vertex_panel;
+  AliHistoryPanel *history_panel;
+  AliCheckPanel *check_panel;
   AliInspector *inspector;
   AliLayerPanel *layer_panel;
   AliStatusBar *status_bar;
@@ -35,7 +50,22 @@ struct _AliWindow
 void ali_window_install_file_actions (GtkWidgetClass *klass);
 gboolean ali_window_confirm_close (GtkWindow *window);
 
+/* An action without a parameter, whose error is shown to the user. */
+typedef struct
+{
+  const char *name;
+  void (*run) (AliWindow *self, GError **error);
+  guint key;
+  GdkModifierType modifiers;
+} AliWindowAction;
+
+/* Ends in an entry without a name. */
+extern const AliWindowAction ali_edit_actions[];
+
 void ali_window_install_map_actions (GtkWidgetClass *klass);
+void ali_window_install_edit_actions (GtkWidgetClass *klass);
+void ali_window_install_tool_actions (GtkWidgetClass *klass);
+void ali_window_add_tools (AliWindow *self);
 
 /* Restores the size and panels that the user left, and stores them when the window closes. */
 void ali_window_bind_settings (AliWindow *self);

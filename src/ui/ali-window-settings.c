@@ -53,6 +53,9 @@ ali_window_bind_settings (AliWindow *self)
   g_settings_bind (settings, "layers-width", self->layers_pane, "position", G_SETTINGS_BIND_NO_SENSITIVITY);
   g_settings_bind (settings, "layers-visible", self->layers_toggle, "active", G_SETTINGS_BIND_NO_SENSITIVITY);
   g_settings_bind (settings, "details-visible", self->details_toggle, "active", G_SETTINGS_BIND_NO_SENSITIVITY);
+  for (AliOption option = ALI_OPTION_SNAPPING; option <= ALI_OPTION_SNAP_TOLERANCE; option++)
+    g_settings_bind (settings, ali_option_get_name (option), ali_editor_get_options (self->editor),
+                     ali_option_get_name (option), G_SETTINGS_BIND_NO_SENSITIVITY);
   g_signal_connect (self->details_pane, "notify::max-position", G_CALLBACK (place_details), settings);
   g_signal_connect (self, "unmap", G_CALLBACK (store), settings);
 }

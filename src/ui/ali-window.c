@@ -5,7 +5,7 @@
 #include "app/ali-saver.h"
 #include "ui/ali-layer-list.h"
 #include "ui/ali-map-input.h"
-#include "ui/ali-map-overlay.h"
+#include "ui/ali-scale-bar.h"
 #include "ui/ali-welcome.h"
 #include "ui/ali-widget.h"
 
@@ -59,17 +59,21 @@ update (GtkWidget *widget)
 static void
 on_toolbox_changed (AliWindow *self)
 {
-  const char *tool = ali_toolbox_get_tool (self->toolbox)->klass->name;
-  const char *cursor = g_str_equal (tool, ali_vertex_tool.name) ? "crosshair"
-                       : g_str_equal (tool, ali_move_tool.name) ? "move"
-                                                                : "default";
-  GdkCursor *shown = gtk_widget_get_cursor (GTK_WIDGET (self->view));
+  const AliToolClass *tool = ali_toolbox_get_tool (self->toolbox)->klass;
 
-  if (shown == NULL || !g_str_equal (gdk_cursor_get_name (shown), cursor))
-    {
-      gtk_widget_set_cursor_from_name (GTK_WIDGET (self->view), cursor);
-      g_object_notify (G_OBJECT (self), "tool");
-    }
+  if (tool == self->shown_tool)
+    return;
+  self->shown_tool = tool;
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->view), tool->cursor);
+  g_object_notify (G_OBJECT (self), "tool");
+}
+
+static void
+on_feature_drawn (AliWindow *self)
+{
+  if (g_strcmp0 (gtk_stack_get_visible_child_name (self->detail_pages), "history") != 0)
+    gtk_stack_set_visible_child_name (self->detail_pages, "feature");
+  ali_inspector_begin_typing (self->inspector);
 }
 
 static void
@@ -135,6 +139,10 @@ ali_window_class_init (AliWindowClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const GType child_types[] = { ALI_TYPE_CHECK_PANEL,  ALI_TYPE_HISTORY_PANEL, ALI_TYPE_INSPECTOR,
+                                ALI_TYPE_LAYER_PANEL,  ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROMPT,
+                                ALI_TYPE_SKETCH_VIEW,  ALI_TYPE_STATUS_BAR,    ALI_TYPE_TOOL_BAR,
+                                ALI_TYPE_VERTEX_PANEL, ALI_TYPE_WELCOME,       GDK_TYPE_FILE_LIST };
 
   object_class->get_property = ali_window_get_property;
   object_class->set_property = ali_window_set_property;
@@ -145,13 +153,11 @@ ali_window_class_init (AliWindowClass *klass)
       g_param_spec_string ("tool", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
   ali_window_install_file_actions (widget_class);
   ali_window_install_map_actions (widget_class);
+  ali_window_install_edit_actions (widget_class);
+  ali_window_install_tool_actions (widget_class);
 
-  g_type_ensure (ALI_TYPE_INSPECTOR);
-  g_type_ensure (ALI_TYPE_LAYER_PANEL);
-  g_type_ensure (ALI_TYPE_MAP_VIEW);
-  g_type_ensure (ALI_TYPE_STATUS_BAR);
-  g_type_ensure (ALI_TYPE_WELCOME);
-  g_type_ensure (GDK_TYPE_FILE_LIST);
+  for (gsize i = 0; i < G_N_ELEMENTS (child_types); i++)
+    g_type_ensure (child_types[i]);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/window.ui");
   gtk_widget_class_bind_template_child (widget_class, AliWindow, title);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, pages);
@@ -169,6 +175,14 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, inspector);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, layer_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, status_bar);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, detail_pages);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, edit_menu);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, palette);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, tool_bar);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, prompt);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, vertex_panel);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, history_panel);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, check_panel);
   gtk_widget_class_bind_template_callback (widget_class, ali_window_confirm_close);
   gtk_widget_class_bind_template_callback (widget_class, on_files_dropped);
   gtk_widget_class_bind_template_callback (widget_class, is_map_page);
@@ -178,14 +192,20 @@ static void
 ali_window_init (AliWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  ali_widget_name_buttons (GTK_WIDGET (self));
   self->editor = ali_editor_new ();
   self->map = ali_editor_get_map (self->editor);
   self->toolbox = ali_toolbox_new (self->editor, ALI_CANVAS (self->view));
 
   ali_map_view_set_map (self->view, self->map);
-  ali_map_input_attach (self->view, self->editor, self->toolbox);
-  ali_sketch_attach (self->sketch, self->map, self->toolbox);
+  ali_map_input_attach (self->view, self->editor, self->toolbox, self->edit_menu);
+  ali_window_add_tools (self);
+  ali_widget_name_buttons (GTK_WIDGET (self));
+  ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
+  ali_tool_bar_bind (self->tool_bar, self->editor, self->toolbox);
+  ali_prompt_bind (self->prompt, self->editor, self->toolbox);
+  ali_vertex_panel_bind (self->vertex_panel, self->toolbox);
+  ali_history_panel_bind (self->history_panel, self->editor);
+  ali_check_panel_bind (self->check_panel, self->editor, self->toolbox);
   ali_scale_bar_attach (self->scale_bar, self->map);
   ali_layer_list_attach (self->layer_list, self->map);
   ali_inspector_bind (self->inspector, self->editor);
@@ -197,6 +217,7 @@ ali_window_init (AliWindow *self)
   ali_widget_follow (self, self->map, "active-changed");
   g_signal_connect_swapped (ali_editor_get_history (self->editor), "changed", G_CALLBACK (on_history_changed), self);
   on_history_changed (self);
+  g_signal_connect_object (self->editor, "feature-drawn", G_CALLBACK (on_feature_drawn), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->map, "warning", G_CALLBACK (on_warning), self);
   g_signal_connect_swapped (self->toolbox, "changed", G_CALLBACK (on_toolbox_changed), self);
 }

@@ -1,0 +1,51 @@
+#include "ui/ali-scale-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-number.h"
+#include "ui/ali-widget.h"
+
+enum
+{
+  WHITE = 0xffffff
+};
+
+static void
+draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer map)
+{
+  double metres_per_pixel = ali_map_get_metres_per_pixel (map) * gtk_widget_get_scale_factor (GTK_WIDGET (area));
+  double metres = ali_number_round_down (metres_per_pixel * (width - 7)), bottom = height - 3.5;
+  double length = round (metres / metres_per_pixel);
+  AliColor ink = ali_is_dark () ? WHITE : 0x2e3436, paper = ali_is_dark () ? 0 : WHITE;
+  g_autoptr (PangoLayout) layout = NULL;
+  g_autofree char *text = NULL;
+
+  if (!(metres_per_pixel > 0))
+    return;
+  text = metres >= 1000 ? g_strdup_printf (_ ("%g km"), metres / 1000)
+         : metres >= 1  ? g_strdup_printf (_ ("%g m"), metres)
+                        : g_strdup_printf (_ ("%g mm"), metres * 1000);
+  layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), text);
+  cairo_rectangle (cr, 0, 0, length + 7, height);
+  ali_cairo_set_color (cr, paper, 0.75);
+  cairo_fill (cr);
+
+  ali_cairo_set_color (cr, ink, 1);
+  cairo_set_line_width (cr, 1);
+  cairo_move_to (cr, 3.5, bottom - 6);
+  cairo_rel_line_to (cr, 0, 6);
+  cairo_rel_line_to (cr, length, 0);
+  cairo_rel_line_to (cr, 0, -6);
+  cairo_stroke (cr);
+  cairo_move_to (cr, 8, 2);
+  pango_cairo_show_layout (cr, layout);
+}
+
+void
+ali_scale_bar_attach (GtkDrawingArea *area, AliMap *map)
+{
+  gtk_drawing_area_set_draw_func (area, draw_scale_bar, g_object_ref (map), g_object_unref);
+  ali_widget_set_update (area, gtk_widget_queue_draw);
+  ali_widget_follow (area, map, "view-changed");
+  ali_widget_follow (area, adw_style_manager_get_default (), "notify::dark");
+}

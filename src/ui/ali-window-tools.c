@@ -1,0 +1,76 @@
+/* The palette of tools, and the actions for their options. */
+
+#include "ui/ali-window-private.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const AliToolClass *tool;
+  const char *title;
+  guint key;
+  gboolean begins_group;
+} tools[] = {
+  { &ali_select_tool, N_ ("Select"), GDK_KEY_1 },
+  { &ali_vertex_tool, N_ ("Edit Vertices"), GDK_KEY_2 },
+  { &ali_move_tool, N_ ("Move Features"), GDK_KEY_3 },
+  { &ali_rotate_tool, N_ ("Rotate"), GDK_KEY_r },
+  { &ali_scale_tool, N_ ("Resize"), GDK_KEY_e },
+  { &ali_draw_tool, N_ ("Draw a Feature"), GDK_KEY_4, TRUE },
+  { &ali_rectangle_tool, N_ ("Draw a Rectangle"), GDK_KEY_5 },
+  { &ali_circle_tool, N_ ("Draw a Circle"), GDK_KEY_6 },
+  { &ali_split_tool, N_ ("Split"), GDK_KEY_7, TRUE },
+  { &ali_reshape_tool, N_ ("Reshape"), GDK_KEY_8 },
+  { &ali_hole_tool, N_ ("Cut or Fill a Hole"), GDK_KEY_9 },
+  { &ali_part_tool, N_ ("Add or Delete a Part"), GDK_KEY_p },
+  { &ali_measure_tool, N_ ("Measure"), GDK_KEY_0, TRUE },
+};
+
+static void
+type_for_tool (GtkWidget *widget, const char *action, GVariant *text)
+{
+  ali_tool_bar_type (ALI_WINDOW (widget)->tool_bar, g_variant_get_string (text, NULL));
+}
+
+void
+ali_window_install_tool_actions (GtkWidgetClass *klass)
+{
+  gtk_widget_class_install_property_action (klass, "map.tool", "tool");
+  gtk_widget_class_install_action (klass, "map.type", "s", type_for_tool);
+  for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
+    gtk_widget_class_add_binding_action (klass, tools[i].key, 0, "map.tool", "s", tools[i].tool->name);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_s, 0, "options.snapping", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_t, 0, "options.tracing", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_q, 0, "options.square-corners", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_f, 0, "options.fit", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_c, 0, "options.continue-lines", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_l, 0, "options.last-values", NULL);
+}
+
+void
+ali_window_add_tools (AliWindow *self)
+{
+  g_autoptr (GSimpleActionGroup) options = g_simple_action_group_new ();
+
+  for (AliOption option = 0; option < ALI_N_OPTIONS; option++)
+    {
+      g_autoptr (GPropertyAction) action = g_property_action_new (
+          ali_option_get_name (option), ali_editor_get_options (self->editor), ali_option_get_name (option));
+
+      g_action_map_add_action (G_ACTION_MAP (options), G_ACTION (action));
+    }
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "options", G_ACTION_GROUP (options));
+  for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
+    {
+      g_autofree char *icon = g_strdup_printf ("ali-%s-symbolic", tools[i].tool->name),
+                      *key = gtk_accelerator_get_label (tools[i].key, 0);
+      g_autofree char *tooltip = g_strdup_printf ("%s (%s)", _ (tools[i].title), key);
+
+      if (tools[i].begins_group)
+        gtk_box_append (self->palette, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
+      gtk_box_append (self->palette,
+                      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", icon, "tooltip-text", tooltip, "action-target",
+                                    g_variant_new_string (tools[i].tool->name), "action-name", "map.tool", "has-frame",
+                                    FALSE, "focus-on-click", FALSE, NULL));
+    }
+}
