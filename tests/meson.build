@@ -14,11 +14,11 @@ gl_apis = ['gl', 'gles']
 
 support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
 programs = {}
-foreach name : ['base', 'expression', 'geometry', 'render', 'tools']
+foreach name : ['base', 'drawing', 'expression', 'geometry', 'render', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'expression', 'geometry', 'tools']
+foreach name : ['base', 'drawing', 'expression', 'geometry', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "gestures.h"
 
 #define LEFT "POLYGON ((20 20,80 20,80 80,20 80,20 20))"
 #define RIGHT "POLYGON ((80 20,140 20,140 80,80 80,80 20))"
@@ -8,54 +8,6 @@ static AliFeatureLayer *
 open_parcels (Bench *bench)
 {
   return bench_open (bench, (const char *[]){ LEFT, RIGHT, ABOVE, "POINT (150.25 150.75)", NULL });
-}
-
-static AliPointer
-point_at (Bench *bench, double x, double y, AliModifiers modifiers)
-{
-  return (AliPointer){ ali_camera_to_pixel (ali_map_get_camera (bench->map), (AliPoint){ x, y }), modifiers };
-}
-
-static void
-gesture (Bench *bench, AliPointer from, AliPointer to, int n_presses)
-{
-  ali_toolbox_press (bench->toolbox, &from, n_presses);
-  g_assert_true (ali_toolbox_move (bench->toolbox, &to, NULL));
-  g_assert_true (ali_toolbox_release (bench->toolbox, &to, NULL));
-}
-
-static void
-drag (Bench *bench, double x, double y, double to_x, double to_y, AliModifiers modifiers)
-{
-  gesture (bench, point_at (bench, x, y, modifiers), point_at (bench, to_x, to_y, modifiers), 1);
-}
-
-static void
-click (Bench *bench, double x, double y, AliModifiers modifiers)
-{
-  drag (bench, x, y, x, y, modifiers);
-}
-
-/* One bit for each row. */
-static guint32
-selected (AliFeatureLayer *layer)
-{
-  return ali_feature_layer_get_selection (layer)->words[0];
-}
-
-static gboolean
-has_shape (AliFeatureLayer *layer, guint32 row, const char *wkt)
-{
-  AliWkb wkb = ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row);
-  g_autoptr (GBytes) found = g_bytes_new (wkb.data, wkb.size), expected = wkb_from_wkt (wkt);
-
-  return g_bytes_equal (found, expected);
-}
-
-static gboolean
-has_edited (Bench *bench)
-{
-  return ali_history_peek_undo (ali_editor_get_history (bench->editor)) != NULL;
 }
 
 static void
@@ -188,6 +140,85 @@ test_an_interrupted_drag_edits_nothing (Bench *bench)
     }
 }
 
+static void
+test_handles_insert_and_delete_in_both_neighbours (Bench *bench)
+{
+  AliFeatureLayer *layer = open_parcels (bench);
+
+  bench_run (bench, "select fid 1");
+  bench_run (bench, "tool vertex");
+  g_assert_cmpuint (ali_toolbox_sketch (bench->toolbox)->handles[ALI_HANDLE_MIDPOINT]->len, ==, 4);
+  drag (bench, 81, 51, 100, 50, 0);
+  g_assert_true (has_shape (layer, 0, "POLYGON ((20 20,80 20,100 50,80 80,20 80,20 20))"));
+  g_assert_true (has_shape (layer, 1, "POLYGON ((80 20,140 20,140 80,80 80,100 50,80 20))"));
+  press_key (bench, ALI_KEY_DELETE);
+  g_assert_true (has_shape (layer, 0, LEFT) && has_shape (layer, 1, RIGHT));
+
+  hover (bench, 141, 21, 0);
+  press_key (bench, ALI_KEY_DELETE);
+  g_assert_true (has_shape (layer, 1, "POLYGON ((80 20,140 80,80 80,80 20))"));
+  hover (bench, 141, 81, 0);
+  g_assert_false (ali_toolbox_press_key (bench->toolbox, ALI_KEY_DELETE, NULL));
+}
+
+static void
+test_boxed_vertices_move_together (Bench *bench)
+{
+  AliFeatureLayer *layer = open_parcels (bench);
+
+  bench_run (bench, "tool vertex");
+  drag (bench, 70, 95, 95, 5, ALI_MODIFIER_SHIFT);
+  g_assert_cmpuint (ali_toolbox_sketch (bench->toolbox)->handles[ALI_HANDLE_CHOSEN]->len, ==, 2);
+  drag (bench, 80, 80, 95, 100, 0);
+  g_assert_true (has_shape (layer, 0, "POLYGON ((20 20,95 40,95 100,20 80,20 20))"));
+  enter (bench, "@-15,-20");
+  g_assert_true (has_shape (layer, 0, LEFT) && has_shape (layer, 1, RIGHT));
+}
+
+static void
+test_a_vertex_takes_numbers (Bench *bench)
+{
+  AliFeatureLayer *layer = bench_open (bench, (const char *[]){ "LINESTRING Z (10 10 1,50 50 2,90 10 3)", NULL });
+
+  bench_run (bench, "select all");
+  bench_run (bench, "tool vertex");
+  press_key (bench, ALI_KEY_NEXT);
+  press_key (bench, ALI_KEY_NEXT);
+  g_assert_true (ali_toolbox_set_ordinates (bench->toolbox, (AliCoord){ { 55, ALI_UNKNOWN }, 7, ALI_UNKNOWN }, NULL));
+  press_key (bench, ALI_KEY_PREVIOUS);
+  enter (bench, "#1,2");
+  g_assert_true (has_shape (layer, 0, "LINESTRING Z (1 2 1,55 50 7,90 10 3)"));
+}
+
+static void
+test_a_feature_taken_by_a_vertex_snaps (Bench *bench)
+{
+  AliFeatureLayer *layer = open_parcels (bench);
+
+  bench_run (bench, "tool move");
+  drag (bench, 49, 48, 147, 146, 0);
+  g_assert_true (has_shape (layer, 2, "POLYGON ((130.25 130.75,150.25 130.75,150.25 150.75,130.25 130.75))"));
+}
+
+static void
+test_rotating_and_scaling (Bench *bench)
+{
+  AliFeatureLayer *layer = open_parcels (bench);
+
+  bench_run (bench, "select fid 2");
+  bench_run (bench, "tool rotate");
+  drag (bench, 40, 140, 140, 43, ALI_MODIFIER_SHIFT);
+  g_assert_true (has_shape (layer, 2, "POLYGON ((30 50,30 30,50 30,30 50))"));
+  enter (bench, "-90");
+  g_assert_true (has_shape (layer, 2, ABOVE));
+  bench_run (bench, "tool scale");
+  click (bench, 31, 31, ALI_MODIFIER_CONTROL);
+  drag (bench, 30, 90, 30, 150, 0);
+  g_assert_true (has_shape (layer, 2, "POLYGON ((30 30,70 30,70 70,30 30))"));
+  ali_toolbox_type (bench->toolbox, "0");
+  g_assert_false (ali_toolbox_press_key (bench->toolbox, ALI_KEY_FINISH, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,6 +229,11 @@ main (int argc, char **argv)
   bench_add ("/vertex/shared", test_a_shared_vertex_moves_in_one_step);
   bench_add ("/vertex/click-move-click", test_click_move_click_snaps);
   bench_add ("/move/drag", test_a_drag_moves_the_feature_under_it);
+  bench_add ("/vertex/insert-delete", test_handles_insert_and_delete_in_both_neighbours);
+  bench_add ("/vertex/box", test_boxed_vertices_move_together);
+  bench_add ("/vertex/numbers", test_a_vertex_takes_numbers);
+  bench_add ("/move/snap", test_a_feature_taken_by_a_vertex_snaps);
+  bench_add ("/move/rotate-scale", test_rotating_and_scaling);
   bench_add ("/tools/jitter", test_jitter_is_never_an_edit);
   bench_add ("/tools/interrupted", test_an_interrupted_drag_edits_nothing);
   return g_test_run ();

@@ -90,3 +90,30 @@ def test_closing_offers_to_save_or_discard(display, keys, heights):
     window.xdotool(f"windowfocus --sync {find_windows(display)[-1]} key {keys}")
     assert window.process.wait(30) == 1
     assert [height for height, in sql("a.gpkg", "SELECT height FROM things")] == heights
+
+
+def test_a_polygon_is_drawn_by_pointer_and_keys_and_takes_its_attributes(window):
+    window.at(10, 60, "key 4 click 1")
+    window.at(30, 65, "key 4 0 less 9 0 Return")
+    window.at(70, 70, "click 1 key BackSpace")
+    window.at(50, 80, "click 1 sleep 0.5 click 3")
+    becomes(window.selected, [3])
+    window.xdotool("key 7 period 5 Return ctrl+s")
+    becomes(lambda: sql("a.gpkg", "SELECT height FROM things"), [(1.5,), (2.5,), (7.5,)])
+    assert window.do("measure")["area"] == pytest.approx(400, rel=0.01)
+    assert window.do("geometry 3")["wkt"].count(",") == 3
+
+
+def test_split_merge_copy_paste_and_delete(window):
+    window.at(25, 5, "key 7 click 1")
+    window.at(25, 55, "click --repeat 2 --delay 60 1")
+    becomes(lambda: window.column("height"), [1.5, 2.5, 1.5])
+    window.do("select fid 1 3")
+    window.xdotool("key 1 ctrl+m sleep 0.3 key Return")
+    becomes(lambda: window.column("height"), [1.5, 2.5])
+    window.do("select fid 2")
+    window.xdotool("key ctrl+c Delete")
+    becomes(lambda: window.column("height"), [1.5])
+    window.xdotool("key ctrl+v")
+    becomes(window.selected, [4])
+    assert window.column("height") == [1.5, 2.5] and window.do("geometry 4")["wkt"].startswith("POLYGON ((60 10,")

@@ -232,6 +232,8 @@ ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error)
     }
   fault = ali_edit_find_new_fault (edit, &place);
   apply (self, ali_edit_finish (edit));
+  if (n_added > 0 && !edit->keeps_selection)
+    ali_selector_clear (self->selector);
   if (n_added > 0)
     select_added (edit, n_rows);
   if (fault != NULL)

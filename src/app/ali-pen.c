@@ -96,7 +96,8 @@ find_route (AliPen *self, const AliTool *tool, const AliSnap *target)
     drop_tracer (self);
   self->traced_view = *camera;
   if (self->tracer == NULL && self->trace_error == NULL)
-    self->tracer = ali_tracer_new (tool->map, last, &self->trace_error);
+    self->tracer =
+        ali_tracer_new (tool->map, ali_snap_nth (self->vertices, 0), self->vertices->len, &self->trace_error);
   return self->tracer != NULL ? ali_tracer_route (self->tracer, target) : NULL;
 }
 

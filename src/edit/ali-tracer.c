@@ -27,6 +27,7 @@ typedef struct
   guint first_end;
   guint previous; /* on the shortest way from the start */
   double distance;
+  gboolean is_drawn;
 } Node;
 
 struct _AliTracer
@@ -166,7 +167,8 @@ find_shortest_ways (AliTracer *self)
       Visit visit = *(Visit *) g_sequence_get (g_sequence_get_begin_iter (queue));
 
       g_sequence_remove (g_sequence_get_begin_iter (queue));
-      for (guint end = self->nodes[visit.node].first_end; end != NONE; end = get_end (self, end)->next)
+      for (guint end = self->nodes[visit.node].first_end; end != NONE && !self->nodes[visit.node].is_drawn;
+           end = get_end (self, end)->next)
         {
           guint other = get_end (self, end ^ 1)->node;
 
@@ -177,8 +179,9 @@ find_shortest_ways (AliTracer *self)
 }
 
 AliTracer *
-ali_tracer_new (AliMap *map, const AliSnap *start, GError **error)
+ali_tracer_new (AliMap *map, const AliSnap *drawn, guint n_drawn, GError **error)
 {
+  const AliSnap *start = &drawn[n_drawn - 1];
   g_autoptr (AliTracer) self = g_new0 (AliTracer, 1);
   AliBox view = ali_camera_get_extent (ali_map_get_camera (map));
 
@@ -191,6 +194,9 @@ ali_tracer_new (AliMap *map, const AliSnap *start, GError **error)
   if (self->ends->len > 2 * MAX_SEGMENTS)
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is too much in view to trace along. Zoom in."));
   link_ends (self);
+  for (guint i = 0; i + 1 < n_drawn; i++)
+    if (ali_coord_set_find (self->places, drawn[i].position) != NULL)
+      self->nodes[ali_coord_set_seek (self->places, drawn[i].position)].is_drawn = TRUE;
   find_shortest_ways (self);
   return g_steal_pointer (&self);
 }

@@ -6,8 +6,9 @@
 
 typedef struct _AliTracer AliTracer;
 
-/* Covers what is in and around the view now. Fails if that is too much. */
-AliTracer *ali_tracer_new (AliMap *map, const AliSnap *start, GError **error);
+/* Covers what is in and around the view now. Fails if that is too much. The ways begin at the last of @drawn, and do
+ * not run back through the others. */
+AliTracer *ali_tracer_new (AliMap *map, const AliSnap *drawn, guint n_drawn, GError **error);
 void ali_tracer_free (AliTracer *self);
 
 /* The AliSnap of each vertex between the start and @end, or NULL if no way leads there. */

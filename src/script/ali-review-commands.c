@@ -84,7 +84,7 @@ trace (AliScript *script, const AliArguments *arguments, GError **error)
       ends[i] =
           ali_editor_snap (script->editor, ali_camera_to_pixel (ali_map_get_camera (script->map), position), NULL);
     }
-  tracer = ali_tracer_new (script->map, &ends[0], error);
+  tracer = ali_tracer_new (script->map, ends, 1, error);
   route = tracer != NULL ? ali_tracer_route (tracer, &ends[1]) : NULL;
   if (route == NULL)
     return tracer != NULL &&

@@ -75,8 +75,13 @@ swatch_new (const Swatch *swatch, int width)
 static AliWkbTraits
 get_shape (gpointer layer)
 {
-  return ALI_IS_VECTOR_LAYER (layer) ? ali_geometry_store_get_traits (ali_vector_layer_get_store (layer))
-                                     : ALI_WKB_POINTS;
+  AliVectorLayer *vectors = ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer) : NULL;
+
+  if (vectors == NULL)
+    return ALI_WKB_POINTS;
+  if (ali_vector_layer_get_family (vectors) != ALI_FAMILY_MIXED)
+    return ALI_WKB_POINTS << ali_vector_layer_get_family (vectors);
+  return ali_geometry_store_get_traits (ali_vector_layer_get_store (vectors));
 }
 
 GtkWidget *

@@ -68,10 +68,10 @@ add_field_row (AliNewLayer *self)
                                 _ ("Date"),    _ ("Date and Time"), NULL };
   GtkWidget *row = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "linked", NULL }, NULL),
             *type = gtk_drop_down_new_from_strings (types);
-  GtkWidget *name =
-      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Field Name"), "hexpand", TRUE, "width-chars", 10, NULL);
-  GtkWidget *initial =
-      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Default"), "width-chars", 8, "max-width-chars", 8, NULL);
+  GtkWidget *name = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Field Name"), "activates-default", TRUE,
+                                  "hexpand", TRUE, "width-chars", 10, NULL);
+  GtkWidget *initial = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Default"), "activates-default", TRUE,
+                                     "width-chars", 8, "max-width-chars", 8, NULL);
 
   g_object_set (type, "selected", ALI_FIELD_TEXT, "width-request", 130, "tooltip-text", _ ("Field Type"), NULL);
   gtk_box_append (GTK_BOX (row), name);

@@ -13,7 +13,7 @@
 enum
 {
   MAX_LISTED_FEATURES = 200,
-  VALUES_IN_A_SUMMARY = 4,
+  CHARS_IN_A_SUMMARY = 44,
   SUGGESTED_PIXELS = 4
 };
 
@@ -73,16 +73,18 @@ add_feature (AliPrompt *self, AliFeatureLayer *layer, guint32 row)
 
   g_string_printf (text, _ ("Feature %lld"), (long long) ali_feature_layer_get_fid (layer, row));
   for (guint shown = 0, pass = 0; pass < 2; pass++)
-    for (guint i = 0; i < ali_table_n_columns (table) && shown < VALUES_IN_A_SUMMARY; i++)
+    for (guint i = 0; i < ali_table_n_columns (table) && g_utf8_strlen (text->str, -1) <= CHARS_IN_A_SUMMARY; i++)
       {
         AliValue value = ali_column_get (ali_table_column (table, i), row);
-        g_autofree char *spelled = ali_value_to_string (value),
-                        *start = g_utf8_substring (spelled, 0, MIN (g_utf8_strlen (spelled, -1), 20));
+        g_autofree char *spelled = ali_value_to_string (value);
 
         /* Texts first, since they most likely name the feature. */
         if (value.type != ALI_VALUE_NULL && (value.type == ALI_VALUE_TEXT) == (pass == 0))
-          g_string_append_printf (text, "%s%s", shown++ > 0 ? ", " : ": ", start);
+          g_string_append_printf (text, "%s%s", shown++ > 0 ? ", " : ": ", spelled);
       }
+  if (g_utf8_strlen (text->str, -1) > CHARS_IN_A_SUMMARY)
+    g_string_append (g_string_truncate (text, g_utf8_offset_to_pointer (text->str, CHARS_IN_A_SUMMARY) - text->str),
+                     "…");
   add_choice (self, text->str, row);
 }
 

@@ -36,7 +36,7 @@ G_DEFINE_FINAL_TYPE (AliSketchView, ali_sketch_view, GTK_TYPE_WIDGET)
 AliColor
 ali_color_for_change (AliRowChange change)
 {
-  return change == ALI_ROW_ADDED ? 0x1a9c5b : change == ALI_ROW_CHANGED ? 0x3584e4 : FAULT_COLOR;
+  return change == ALI_ROW_ADDED ? 0x1a9c5b : change == ALI_ROW_CHANGED ? 0x9141ac : FAULT_COLOR;
 }
 
 static double
