@@ -23,7 +23,7 @@ struct _AliEditor
 
 G_DEFINE_FINAL_TYPE (AliEditor, ali_editor, G_TYPE_OBJECT)
 
-static guint drawn_signal;
+static guint drawn_signal, deleted_signal;
 
 static void
 drop_unconfirmed (AliEditor *self)
@@ -51,6 +51,8 @@ ali_editor_class_init (AliEditorClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ali_editor_finalize;
   drawn_signal =
       g_signal_new ("feature-drawn", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  deleted_signal = g_signal_new ("features-deleted", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void
@@ -242,6 +244,8 @@ ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error)
                     fault);
   if (edit->remark != NULL)
     ali_layer_warn (ALI_LAYER (edit->layer), "%s", edit->remark);
+  if (edit->n_removed > 0)
+    g_signal_emit (self, deleted_signal, 0, edit->n_removed);
   if (edit->is_drawn)
     g_signal_emit (self, drawn_signal, 0);
   return TRUE;

@@ -1,6 +1,6 @@
 /* One open document, and what can be done to it. The window and scripts both come through here, so a command and
- * its click do the same thing. Emits "feature-drawn" when a new feature is ready for its attributes.
- * Main thread only. */
+ * its click do the same thing. Emits "feature-drawn" when a new feature is ready for its attributes, and
+ * "features-deleted" with their number. Main thread only. */
 
 #pragma once
 

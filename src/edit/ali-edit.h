@@ -18,6 +18,7 @@ typedef struct
   gboolean keeps_selection;   /* added features join the selection, and do not replace it */
   gboolean ignores_selection; /* in choosing its targets */
   gboolean is_drawn;          /* its new feature has yet to get its attributes */
+  guint32 n_removed;          /* features deleted for their own sake, and not as part of a merge */
   char *remark;               /* for the user, once it is done */
 
   GPtrArray *patches;

@@ -107,6 +107,7 @@ ali_edit_delete_selection (AliEdit *edit, GError **error)
   g_autoptr (GArray) rows = ali_edit_list_selected (edit, error);
 
   edit->label = _ ("Delete");
+  edit->n_removed = rows != NULL ? rows->len : 0;
   for (guint i = 0; rows != NULL && i < rows->len; i++)
     ali_edit_delete (edit, ali_row_nth (rows, i));
   return rows != NULL;

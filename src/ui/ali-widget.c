@@ -82,7 +82,7 @@ on_dismissed (GObject *overlay, AdwToast *toast)
     news->toast = NULL;
 }
 
-static void
+static AdwToast *
 show_news (AdwToastOverlay *overlay, const char *text)
 {
   News *news = g_object_get_data (G_OBJECT (overlay), "ali-news");
@@ -109,9 +109,10 @@ show_news (AdwToastOverlay *overlay, const char *text)
                                  PANGO_ELLIPSIZE_END, "margin-top", 6, "margin-bottom", 6, NULL));
   g_signal_connect_object (news->toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast (overlay, news->toast);
+  return news->toast;
 }
 
-void
+AdwToast *
 ali_widget_tell (gpointer widget, const char *format, ...)
 {
   GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
@@ -124,8 +125,7 @@ ali_widget_tell (gpointer widget, const char *format, ...)
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  if (overlay != NULL)
-    show_news (ADW_TOAST_OVERLAY (overlay), text);
+  return overlay != NULL ? show_news (ADW_TOAST_OVERLAY (overlay), text) : NULL;
 }
 
 gboolean

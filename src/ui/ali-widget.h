@@ -15,8 +15,9 @@ void ali_widget_set_update (gpointer widget, AliUpdateFunc update);
 void ali_widget_follow (gpointer widget, gpointer source, const char *signal);
 void ali_widget_queue_update (gpointer widget);
 
-/* Shows plain text in a toast, in place of the last one or, if that has only just come, together with it. */
-void ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Shows plain text in a toast, in place of the last one or, if that has only just come, together with it. The window
+ * keeps owning the toast, which is NULL if it has closed. */
+AdwToast *ali_widget_tell (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* The same for an error, unless it is NULL or the user's own cancelling. An edit that would lose something is put
  * to the user instead. */

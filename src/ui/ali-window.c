@@ -77,6 +77,26 @@ on_feature_drawn (AliWindow *self)
 }
 
 static void
+withdraw_undo (AdwToast *toast)
+{
+  adw_toast_set_button_label (toast, NULL);
+}
+
+/* The selection may have reached out of view. The button goes with the next step, which it would undo instead. */
+static void
+on_features_deleted (AliWindow *self, guint count)
+{
+  g_autofree char *number = ali_format_count (count);
+  AdwToast *toast = ali_widget_tell (self, ngettext ("%s feature deleted", "%s features deleted", count), number);
+
+  if (toast == NULL)
+    return;
+  g_object_set (toast, "button-label", _ ("Undo"), "action-name", "edit.undo", NULL);
+  g_signal_connect_object (ali_editor_get_history (self->editor), "changed", G_CALLBACK (withdraw_undo), toast,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
 on_warning (AliWindow *self, const char *message)
 {
   ali_widget_tell (self, "%s", message);
@@ -218,6 +238,7 @@ ali_window_init (AliWindow *self)
   g_signal_connect_swapped (ali_editor_get_history (self->editor), "changed", G_CALLBACK (on_history_changed), self);
   on_history_changed (self);
   g_signal_connect_object (self->editor, "feature-drawn", G_CALLBACK (on_feature_drawn), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->editor, "features-deleted", G_CALLBACK (on_features_deleted), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->map, "warning", G_CALLBACK (on_warning), self);
   g_signal_connect_swapped (self->toolbox, "changed", G_CALLBACK (on_toolbox_changed), self);
 }
