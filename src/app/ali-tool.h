@@ -144,7 +144,7 @@ void ali_tool_preview (const AliTool *self, AliEdit *edit, gboolean outlined, Al
 const AliCoordSet *ali_vertex_tool_get_chosen (const AliTool *self);
 
 /* Gives them those ordinates of @values, in the layer's CRS, that are not ALI_UNKNOWN. */
-gboolean ali_vertex_tool_set_chosen (AliTool *self, AliCoord values, GError **error);
+gboolean ali_vertex_tool_set_chosen (AliTool *tool, AliCoord values, GError **error);
 
 /* What the drawing tools make in the active layer. */
 AliFamily ali_tool_get_family (const AliTool *self);

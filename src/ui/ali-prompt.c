@@ -226,7 +226,7 @@ preview (AliPrompt *self, GError **error)
 {
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (get_layer (self));
   g_autoptr (AliEdit) edit = NULL;
-  AliAnalysis analysis;
+  AliAnalysis analysis = { 0 };
 
   if (self->operation->fill == NULL && read_analysis (self, &analysis, error) && ali_analysis_loses_arcs (&analysis))
     ali_fail_for_losses (ALI_EXTRA_ARCS, error);
