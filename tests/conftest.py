@@ -12,7 +12,7 @@ def private_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    for kind in ("CACHE", "CONFIG", "DATA"):
+    for kind in ("CACHE", "CONFIG", "DATA", "STATE"):
         (tmp_path / kind).mkdir()
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
 

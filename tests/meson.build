@@ -9,6 +9,7 @@ environment = {
   'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'shader-cache',
   'PYTHONDONTWRITEBYTECODE': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'XDG_STATE_HOME': meson.current_build_dir() / 'state',
 }
 gl_apis = ['gl', 'gles']
 
@@ -37,6 +38,7 @@ suites = {
   'desktop': [''],
   'editing': [''],
   'opening': [''],
+  'recovery': [''],
   'saving': [''],
   'styling': gl_apis,
   'window': gl_apis,

@@ -34,6 +34,7 @@ run_on_bench (gconstpointer test)
 
   ali_map_resize (bench.map, BENCH_SIZE, BENCH_SIZE, 1);
   ((void (*) (Bench *)) test) (&bench);
+  ali_keeper_discard (ali_editor_get_keeper (editor));
 }
 
 void

@@ -15,6 +15,7 @@ struct _AliEditor
 
   AliMap *map;
   AliHistory *history;
+  AliKeeper *keeper;
   AliOpener *opener;
   AliSelector *selector;
   AliOptions *options;
@@ -40,6 +41,7 @@ ali_editor_finalize (GObject *object)
   g_object_unref (self->options);
   g_object_unref (self->selector);
   g_object_unref (self->opener);
+  g_object_unref (self->keeper);
   g_object_unref (self->history);
   g_object_unref (self->map);
   G_OBJECT_CLASS (ali_editor_parent_class)->finalize (object);
@@ -60,6 +62,7 @@ ali_editor_init (AliEditor *self)
 {
   self->map = ali_map_new ();
   self->history = ali_history_new ();
+  self->keeper = ali_keeper_new (self->map, self->history);
   self->opener = ali_opener_new (self->map);
   self->selector = ali_selector_new (self->map);
   self->options = ali_options_new ();
@@ -82,6 +85,12 @@ AliHistory *
 ali_editor_get_history (AliEditor *self)
 {
   return self->history;
+}
+
+AliKeeper *
+ali_editor_get_keeper (AliEditor *self)
+{
+  return self->keeper;
 }
 
 AliOpener *

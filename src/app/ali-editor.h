@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "app/ali-keeper.h"
 #include "app/ali-opener.h"
 #include "app/ali-options.h"
 #include "app/ali-selector.h"
@@ -19,6 +20,7 @@ AliEditor *ali_editor_new (void);
 /* The editor keeps owning its parts. */
 AliMap *ali_editor_get_map (AliEditor *self);
 AliHistory *ali_editor_get_history (AliEditor *self);
+AliKeeper *ali_editor_get_keeper (AliEditor *self);
 AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);

@@ -19,6 +19,7 @@ typedef struct
   GArray *toggled;     /* the rows that come or go */
   AliTable *additions; /* the cells of the rows that the layer has yet to get */
   guint32 n_added;
+  GArray *fids; /* theirs, or empty for new ones */
 } Patch;
 
 static void
@@ -28,7 +29,8 @@ swap_patch (AliCommand *command)
   g_autoptr (AliTable) additions = g_steal_pointer (&self->additions);
 
   if (additions != NULL)
-    ali_vector_layer_append_rows (command->layer, additions, self->n_added);
+    ali_vector_layer_append_rows (command->layer, additions,
+                                  self->fids->len > 0 ? (const gint64 *) self->fids->data : NULL, self->n_added);
   if (self->rows->len > 0)
     ali_vector_layer_swap_geometries (command->layer, (const guint32 *) self->rows->data,
                                       (GBytes **) self->geometries->pdata, self->rows->len);
@@ -45,6 +47,7 @@ clear_patch (AliCommand *command)
   g_clear_pointer (&self->additions, ali_table_free);
   g_array_unref (self->rows);
   g_array_unref (self->toggled);
+  g_array_unref (self->fids);
   g_ptr_array_unref (self->geometries);
 }
 
@@ -59,6 +62,7 @@ get_patch (AliEdit *self, AliVectorLayer *layer)
   patch = ali_command_new (sizeof *patch, &(AliCommand){ layer, NULL, swap_patch, clear_patch });
   patch->pending = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   patch->rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  patch->fids = g_array_new (FALSE, FALSE, sizeof (gint64));
   patch->toggled = g_array_new (FALSE, FALSE, sizeof (guint32));
   patch->geometries = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_ptr_array_add (self->patches, patch);
@@ -250,7 +254,13 @@ choose_value (AliEdit *self, AliModel model, guint index, GStringChunk *texts, A
                             : model.table != NULL ? ali_table_find (model.table, field->name, NULL)
                                                   : NULL;
 
-  if (field->unique)
+  if (model.is_own && column != NULL &&
+      ali_column_get_value_type (column) == ali_field_type_get_value_type (field->type))
+    {
+      *value = ali_column_get (column, model.row);
+      return TRUE;
+    }
+  if (field->unique && !model.is_own)
     {
       *value = self->get_default (field, texts);
       return TRUE;
@@ -339,6 +349,23 @@ ali_edit_delete (AliEdit *self, guint32 row)
   ali_edit_put (self, self->layer, row, g_bytes_new (NULL, 0));
 }
 
+void
+ali_edit_restore_cells (AliEdit *self, AliColumn *column, const guint32 *rows, guint32 n_rows, AliColumn *values)
+{
+  AliCommand *command = ali_restore_cells_command_new (self->layer, column, rows, n_rows, values);
+
+  command->next = self->cells;
+  self->cells = command;
+}
+
+gboolean
+ali_edit_restore_feature (AliEdit *self, const AliFeatures *features, guint32 row, GError **error)
+{
+  g_array_append_vals (get_patch (self, self->layer)->fids,
+                       (gint64[]){ ali_geometry_store_get_fid (features->store, row) }, 1);
+  return add (self, ali_geometry_store_dup (features->store, row), (AliModel){ features->table, row, TRUE }, error);
+}
+
 gboolean
 ali_edit_revert (AliEdit *self, guint32 row, GError **error)
 {
@@ -364,15 +391,11 @@ ali_edit_revert (AliEdit *self, guint32 row, GError **error)
     {
       AliColumn *column = ali_table_column (table, i);
       AliValue value = ali_unsaved_get_value (unsaved, column, row);
-      AliCommand *command = ali_value_equal (value, ali_column_get (column, row))
-                                ? NULL
-                                : ali_restore_cell_command_new (self->layer, column, row, value);
+      g_autoptr (AliColumn) values = ali_column_new (ali_column_get_field (column), 0);
 
-      if (command != NULL)
-        {
-          command->next = self->cells;
-          self->cells = command;
-        }
+      ali_column_append (values, value);
+      if (!ali_value_equal (value, ali_column_get (column, row)))
+        ali_edit_restore_cells (self, column, &row, 1, values);
     }
   return TRUE;
 }
@@ -431,9 +454,10 @@ ali_edit_finish (AliEdit *self)
 
       if (!seal ((Patch *) command))
         continue;
-      command->label = self->label;
       command->next = first;
       first = g_steal_pointer (&command);
     }
+  for (AliCommand *command = first; command != NULL; command = command->next)
+    command->label = self->label;
   return first;
 }

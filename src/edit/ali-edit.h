@@ -5,6 +5,7 @@
 #pragma once
 
 #include "edit/ali-command.h"
+#include "map/ali-features.h"
 
 typedef AliValue (*AliDefaultFunc) (const AliField *field, GStringChunk *texts);
 
@@ -60,6 +61,7 @@ typedef struct
 {
   const AliTable *table; /* NULL for none. Its fields are matched by name. */
   guint32 row;
+  gboolean is_own; /* it is the same feature, coming back */
 } AliModel;
 
 /* @shape may be NULL for a feature without geometry. */
@@ -78,6 +80,11 @@ void ali_edit_delete (AliEdit *self, guint32 row);
 
 /* Makes @row what the layer's source has, which may bring it back or take it away. */
 gboolean ali_edit_revert (AliEdit *self, guint32 row, GError **error);
+
+/* These put back what the layer has had, unchecked. The first gives ascending @rows the @values, one each. The second
+ * adds a feature under its old id, and cannot be mixed with the other ways of adding. */
+void ali_edit_restore_cells (AliEdit *self, AliColumn *column, const guint32 *rows, guint32 n_rows, AliColumn *values);
+gboolean ali_edit_restore_feature (AliEdit *self, const AliFeatures *features, guint32 row, GError **error);
 
 guint32 ali_edit_count_added (AliEdit *self);
 

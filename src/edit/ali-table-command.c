@@ -97,11 +97,13 @@ ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row,
 }
 
 AliCommand *
-ali_restore_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value)
+ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const guint32 *rows, guint32 n_rows,
+                               AliColumn *values)
 {
-  TableCommand *self = cells_command_new (layer, _ ("Revert"), column, g_memdup2 (&row, sizeof row), 1);
+  TableCommand *self = cells_command_new (layer, NULL, column, g_memdup2 (rows, n_rows * sizeof *rows), n_rows);
 
-  ali_column_set (self->values, 0, value);
+  ali_column_unref (self->values);
+  self->values = ali_column_ref (values);
   return &self->head;
 }
 

@@ -9,7 +9,8 @@ AliCommand *ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column,
 AliCommand *ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value,
                                       GError **error);
 
-/* For a value that the cell has had, and that so needs no check. */
-AliCommand *ali_restore_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value);
+/* Gives @rows the @values, one each, that they have had, and that so need no check. */
+AliCommand *ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const guint32 *rows,
+                                           guint32 n_rows, AliColumn *values);
 
 AliCommand *ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error);

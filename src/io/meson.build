@@ -8,6 +8,8 @@ sources = files(
   'ali-geopackage-insert.c',
   'ali-geopackage-save.c',
   'ali-geopackage-table.c',
+  'ali-journal-steps.c',
+  'ali-journal.c',
   'ali-las-header.c',
   'ali-las-source.c',
   'ali-ogr-fields.c',

@@ -151,6 +151,8 @@ ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
 void
 ali_map_remove_layer (AliMap *self, AliLayer *layer)
 {
+  /* Those who hear of it may still ask whether it is on the map. */
+  G_GNUC_UNUSED g_autoptr (AliLayer) held = g_object_ref (layer);
   guint position;
 
   if (!ali_map_find_position (self, layer, &position))

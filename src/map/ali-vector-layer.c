@@ -16,6 +16,7 @@ struct _AliVectorLayer
   AliGeometryStore *store;
   AliUnsaved *unsaved; /* NULL until the layer has loaded */
   gboolean exported;   /* and not edited since */
+  AliTouched *touched;
   AliShapeType type;
   gint64 last_fid;
   guint32 n_loaded;
@@ -198,6 +199,7 @@ ali_vector_layer_finalize (GObject *object)
   g_object_unref (self->source);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
+  g_clear_pointer (&self->touched, ali_touched_free);
   G_OBJECT_CLASS (ali_vector_layer_parent_class)->finalize (object);
 }
 
@@ -325,13 +327,13 @@ ali_vector_layer_check_room (AliVectorLayer *self, guint32 count, GError **error
 }
 
 void
-ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, guint32 count)
+ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, const gint64 *fids, guint32 count)
 {
   const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (self));
 
   for (guint32 i = 0; i < count; i++)
     {
-      ali_geometry_store_append (self->store, get_last_fid (self) + 1, (AliWkb){ 0 });
+      ali_geometry_store_append (self->store, fids != NULL ? fids[i] : get_last_fid (self) + 1, (AliWkb){ 0 });
       for (guint j = 0; j < ali_table_n_columns (table); j++)
         ali_column_append (ali_table_column (table, j), ali_column_get (ali_table_column (values, j), i));
     }
@@ -348,13 +350,57 @@ ali_vector_layer_find_last_added (AliVectorLayer *self, guint32 *row)
   return FALSE;
 }
 
+static AliTouched *
+touch (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  if (self->touched == NULL)
+    self->touched = ali_touched_new ();
+  ali_touched_add (self->touched, rows, n_rows);
+  self->exported = FALSE;
+  return self->touched;
+}
+
+AliTouched *
+ali_vector_layer_take_touched (AliVectorLayer *self)
+{
+  return g_steal_pointer (&self->touched);
+}
+
+static gboolean
+has_any_present (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  for (guint32 i = 0; i < n_rows; i++)
+    if (ali_bitset_has (ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)), rows[i]))
+      return TRUE;
+  return FALSE;
+}
+
+AliTouched *
+ali_vector_layer_list_unsaved (AliVectorLayer *self)
+{
+  g_autoptr (AliBitset) rows =
+      ali_unsaved_get_rows (self->unsaved, ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)));
+  g_autofree guint32 *list = ali_bitset_list (rows), *toggled = ali_bitset_list (self->unsaved->toggled);
+  AliTouched *touched = ali_touched_new ();
+  GHashTableIter iter;
+  gpointer column;
+
+  ali_touched_add (touched, list, rows->count);
+  touched->geometry = g_hash_table_size (self->unsaved->geometries) > 0;
+  touched->whole = has_any_present (self, toggled, self->unsaved->toggled->count);
+  g_hash_table_iter_init (&iter, self->unsaved->columns);
+  while (g_hash_table_iter_next (&iter, &column, NULL))
+    g_ptr_array_add (touched->columns, column);
+  return touched;
+}
+
 void
 ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
 {
   for (guint32 i = 0; i < n_rows; i++)
     ali_bitset_put (self->unsaved->toggled, rows[i], !ali_bitset_has (self->unsaved->toggled, rows[i]));
-  self->exported = FALSE;
   ali_feature_layer_toggle_rows (ALI_FEATURE_LAYER (self), rows, n_rows);
+  touch (self, rows, n_rows)->whole |= has_any_present (self, rows, n_rows);
 }
 
 void
@@ -372,7 +418,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
       ali_unsaved_note_geometry (self->unsaved, rows[i], geometries[i], after);
       ali_geometry_store_replace (self->store, rows[i], after);
     }
-  self->exported = FALSE;
+  touch (self, rows, n_rows)->geometry = TRUE;
   ali_index_update (index, self->store, rows, n_rows);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
@@ -393,7 +439,7 @@ ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guin
       ali_column_set (column, rows[i], after);
       ali_column_set (values, i, before);
     }
-  self->exported = FALSE;
+  g_ptr_array_add (touch (self, rows, n_rows)->columns, column);
   ali_feature_layer_follow_cells (
       layer, ali_feature_layer_describe (layer, ALI_CHANGED_CELLS | ALI_CHANGED_STATUS, rows, n_rows));
 }
@@ -403,7 +449,7 @@ ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column)
 {
   AliTable *table = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)));
 
-  self->exported = FALSE;
+  touch (self, NULL, 0);
   ali_column_grow (column, ali_geometry_store_get_count (self->store));
   if (!g_ptr_array_remove (table->columns, column))
     ali_table_add (table, ali_column_ref (column));

@@ -2,6 +2,7 @@
 
 #include "map/ali-feature-layer.h"
 #include "map/ali-source.h"
+#include "map/ali-touched.h"
 
 #define ALI_TYPE_VECTOR_LAYER (ali_vector_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI, VECTOR_LAYER, AliFeatureLayer)
@@ -40,8 +41,9 @@ gboolean ali_vector_layer_check_editable (AliVectorLayer *self, GError **error);
 /* Fails unless there are rows and ids for @count more features. */
 gboolean ali_vector_layer_check_room (AliVectorLayer *self, guint32 count, GError **error);
 
-/* Adds @count rows, with new ids and the cells of @values, that are not present yet. Only commands call this. */
-void ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, guint32 count);
+/* Adds @count rows, with the cells of @values and with @fids or, if that is NULL, new ids, that are not present yet.
+ * Only commands call this. */
+void ali_vector_layer_append_rows (AliVectorLayer *self, const AliTable *values, const gint64 *fids, guint32 count);
 
 /* The row that was added last and is still present. */
 gboolean ali_vector_layer_find_last_added (AliVectorLayer *self, guint32 *row);
@@ -53,6 +55,12 @@ void ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const
                                   guint32 n_rows);
 void ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32 n_rows);
 void ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column);
+
+/* What commands have changed since the last call, or NULL for nothing. */
+AliTouched *ali_vector_layer_take_touched (AliVectorLayer *self);
+
+/* All that differs from the source. */
+AliTouched *ali_vector_layer_list_unsaved (AliVectorLayer *self);
 
 /* FALSE for any other kind of layer. */
 gboolean ali_layer_has_unsaved_edits (AliLayer *layer);

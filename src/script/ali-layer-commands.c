@@ -2,6 +2,7 @@
 
 #include "script/ali-script-private.h"
 
+#include "app/ali-recovery.h"
 #include "base/ali-number.h"
 #include "map/ali-vector-layer.h"
 
@@ -20,8 +21,10 @@ describe_fields (GString *reply, const AliTable *table)
 }
 
 void
-ali_script_describe_layer (GString *reply, AliLayer *layer)
+ali_script_describe_layer (AliScript *self, AliLayer *layer)
 {
+  GString *reply = self->reply;
+  g_autoptr (AliJournal) journal = ali_find_lost_edits (self->editor, layer);
   const AliCrs *crs = ali_layer_get_crs (layer);
 
   ali_json_open (reply, NULL, '{');
@@ -37,6 +40,7 @@ ali_script_describe_layer (GString *reply, AliLayer *layer)
                    ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)) : NULL);
   ali_json_add (reply, "visible", ALI_BOOLEAN (ali_layer_get_visible (layer)));
   ali_json_add (reply, "unsaved", ALI_BOOLEAN (ali_layer_has_unsaved_edits (layer)));
+  ali_json_add (reply, "recoverable", ALI_BOOLEAN (journal != NULL));
   ali_json_close (reply, '}');
 }
 
@@ -60,7 +64,7 @@ open_file (AliScript *script, const AliArguments *arguments, GError **error)
     return FALSE;
   ali_json_open (script->reply, "layers", '[');
   for (guint i = 0; i < layers->len; i++)
-    ali_script_describe_layer (script->reply, g_ptr_array_index (layers, i));
+    ali_script_describe_layer (script, g_ptr_array_index (layers, i));
   ali_json_close (script->reply, ']');
   return TRUE;
 }
@@ -70,7 +74,7 @@ list_layers (AliScript *script, const AliArguments *arguments, GError **error)
 {
   ali_json_open (script->reply, "layers", '[');
   for (guint i = 0; i < ali_map_count_layers (script->map); i++)
-    ali_script_describe_layer (script->reply, ali_map_get_layer (script->map, i));
+    ali_script_describe_layer (script, ali_map_get_layer (script->map, i));
   ali_json_close (script->reply, ']');
   return TRUE;
 }

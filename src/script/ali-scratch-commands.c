@@ -1,8 +1,21 @@
-/* Commands that make a new layer. */
+/* Commands that make a new layer, or bring back what a crash has left. */
 
 #include "script/ali-script-private.h"
 
 #include "app/ali-layer-maker.h"
+#include "app/ali-recovery.h"
+
+static gboolean
+finish_layer (AliScript *script, GAsyncResult *const *result, GError **error)
+{
+  if (!ali_add_layer_finish (ali_script_wait (result), error))
+    return FALSE;
+  ali_json_open (script->reply, "layers", '[');
+  if (ali_map_get_active (script->map) != NULL)
+    ali_script_describe_layer (script, ali_map_get_active (script->map));
+  ali_json_close (script->reply, ']');
+  return TRUE;
+}
 
 static gboolean
 add_layer (AliScript *script, AliLayer *layer, const char *path, GError **error)
@@ -10,12 +23,45 @@ add_layer (AliScript *script, AliLayer *layer, const char *path, GError **error)
   g_autoptr (GAsyncResult) result = NULL;
 
   ali_add_layer_async (script->editor, layer, path, ali_script_keep_result, &result);
-  if (!ali_add_layer_finish (ali_script_wait (&result), error))
+  return finish_layer (script, &result, error);
+}
+
+/* @layer is NULL for a scratch layer. */
+static gboolean
+recover_for (AliScript *script, AliVectorLayer *layer, const AliArguments *arguments, GError **error)
+{
+  AliJournal *journal = ali_find_lost_edits (script->editor, ALI_LAYER (layer));
+  g_autoptr (GAsyncResult) result = NULL;
+  guint n_steps;
+
+  if (journal == NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("There are no edits to recover."));
+  if (ali_arguments_option (arguments, "--discard") != NULL)
+    ali_journal_discard (journal);
+  else if (layer == NULL || ali_arguments_option (arguments, "--as-layer") != NULL)
+    {
+      ali_recover_as_layer_async (script->editor, journal, ali_script_keep_result, &result);
+      return finish_layer (script, &result, error);
+    }
+  else if (ali_reapply (script->editor, layer, journal, &n_steps, error))
+    ali_json_add (script->reply, "count", ALI_INTEGER (n_steps));
+  else
     return FALSE;
-  ali_json_open (script->reply, "layers", '[');
-  ali_script_describe_layer (script->reply, layer);
-  ali_json_close (script->reply, ']');
   return TRUE;
+}
+
+static gboolean
+recover (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+
+  return layer != NULL && recover_for (script, layer, arguments, error);
+}
+
+static gboolean
+recover_scratch (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return recover_for (script, NULL, arguments, error);
 }
 
 static gboolean
@@ -113,5 +159,7 @@ const AliScriptCommand ali_scratch_commands[] = {
   { "join-by-location", "LAYER", join },
   { "dissolve", "[FIELD] [--lossy]", dissolve },
   { "buffer", "DISTANCE [--lossy]", buffer },
+  { "recover", "[--as-layer] [--discard]", recover },
+  { "recover scratch", "[--discard]", recover_scratch },
   { NULL },
 };

@@ -55,4 +55,4 @@ AliVectorLayer *ali_script_get_vectors (AliLayer *layer, GError **error);
 gboolean ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
 gboolean ali_script_find_any_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
 
-void ali_script_describe_layer (GString *reply, AliLayer *layer);
+void ali_script_describe_layer (AliScript *self, AliLayer *layer);

@@ -235,5 +235,6 @@ ali_script_run (AliScript *self, GInputStream *input, gboolean keep_going, GCanc
   if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     g_printerr (_ ("alidade: the script could not be read. %s\n"), error->message);
   report_unsaved (self);
+  ali_keeper_discard (ali_editor_get_keeper (self->editor));
   return all_ok && error == NULL;
 }

@@ -154,12 +154,21 @@ ali_field_type_get_name (AliFieldType type)
   return types[type].name;
 }
 
+AliFieldType
+ali_field_type_from_name (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
+    if (g_str_equal (name, types[i].name))
+      return i;
+  return ALI_FIELD_TEXT;
+}
+
 gboolean
 ali_field_type_parse (const char *name, AliFieldType *type, GError **error)
 {
-  for (*type = 0; *type <= ALI_FIELD_DATETIME; (*type)++)
-    if (g_str_equal (name, types[*type].name))
-      return TRUE;
+  *type = ali_field_type_from_name (name);
+  if (*type <= ALI_FIELD_DATETIME && g_str_equal (name, types[*type].name))
+    return TRUE;
   return ali_fail (error, ALI_ERROR_INVALID,
                    _ ("“%s” is not a field type. Use integer, real, text, boolean, date or datetime."), name);
 }

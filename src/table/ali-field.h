@@ -31,6 +31,11 @@ typedef struct
 } AliField;
 
 const char *ali_field_type_get_name (AliFieldType type);
+
+/* The inverse, for every type. A name that is none of them gives text. */
+AliFieldType ali_field_type_from_name (const char *name);
+
+/* Only those that a new field can have. */
 gboolean ali_field_type_parse (const char *name, AliFieldType *type, GError **error);
 AliValueType ali_field_type_get_value_type (AliFieldType type);
 

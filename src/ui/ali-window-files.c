@@ -249,6 +249,7 @@ discard_window (gpointer data)
 {
   g_autoptr (GtkWindow) window = data;
 
+  ali_keeper_discard (ali_editor_get_keeper (ALI_WINDOW (window)->editor));
   gtk_window_destroy (window);
 }
 
@@ -283,7 +284,10 @@ ali_window_confirm_close (GtkWindow *window)
     if (ali_vector_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
       g_ptr_array_remove_index (layers, i);
   if (layers->len == 0)
-    return GDK_EVENT_PROPAGATE;
+    {
+      ali_keeper_discard (ali_editor_get_keeper (self->editor));
+      return GDK_EVENT_PROPAGATE;
+    }
   for (guint i = 0; i < layers->len; i++)
     g_string_append_printf (body, "\n%s", ali_layer_get_name (g_ptr_array_index (layers, i)));
   g_signal_connect_object (ali_ask (window, _ ("Save Changes?"), body->str, answers), "response",

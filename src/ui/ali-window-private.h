@@ -67,5 +67,10 @@ void ali_window_install_edit_actions (GtkWidgetClass *klass);
 void ali_window_install_tool_actions (GtkWidgetClass *klass);
 void ali_window_add_tools (AliWindow *self);
 
+/* Offers, for @layer or for NULL a scratch layer, the newest journal that a crash has left. The second does so at the
+ * start, and whenever a layer has loaded. */
+void ali_window_offer_recovery (AliWindow *self, AliLayer *layer);
+void ali_window_watch_for_lost_edits (AliWindow *self);
+
 /* Restores the size and panels that the user left, and stores them when the window closes. */
 void ali_window_bind_settings (AliWindow *self);

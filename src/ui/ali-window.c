@@ -250,7 +250,10 @@ ali_window_new (GtkApplication *application, gboolean scripted)
 
   self->scripted = scripted;
   if (!scripted)
-    ali_window_bind_settings (self);
+    {
+      ali_window_bind_settings (self);
+      ali_window_watch_for_lost_edits (self);
+    }
   update (GTK_WIDGET (self));
   return self;
 }

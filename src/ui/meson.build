@@ -27,6 +27,7 @@ sources = files(
   'ali-window-actions.c',
   'ali-window-edits.c',
   'ali-window-files.c',
+  'ali-window-recovery.c',
   'ali-window-settings.c',
   'ali-window-tools.c',
   'ali-window.c',

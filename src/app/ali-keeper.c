@@ -1,0 +1,251 @@
+#include "app/ali-keeper.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  FLUSH_DELAY_MS = 300,
+  MAX_WHOLE_ROWS = 10000,         /* a step of more holds only what it changed */
+  LEAST_REWRITTEN_BYTES = 1 << 26 /* a journal starts anew once it is this large, and four times what it was */
+};
+
+typedef struct
+{
+  AliJournalOwner owner; /* its texts are ours */
+  AliJournal *journal;
+  gsize first_size;
+  gboolean has_failed;
+  gboolean was_intact; /* its file, when a save to that began */
+  gboolean is_saving;
+} Ward;
+
+struct _AliKeeper
+{
+  GObject parent_instance;
+
+  AliMap *map;
+  GHashTable *wards; /* by layer */
+  guint flush_timer;
+};
+
+G_DEFINE_FINAL_TYPE (AliKeeper, ali_keeper, G_TYPE_OBJECT)
+
+static void
+free_ward (gpointer data)
+{
+  Ward *ward = data;
+
+  g_clear_pointer (&ward->journal, ali_journal_discard);
+  g_free ((char *) ward->owner.path);
+  g_free ((char *) ward->owner.name);
+  g_free ((char *) ward->owner.stamp);
+  g_free (ward);
+}
+
+static void
+add_ward (AliKeeper *self, AliLayer *layer)
+{
+  const char *path = ali_layer_get_path (layer);
+
+  g_hash_table_insert (self->wards, layer,
+                       g_memdup2 (&(Ward){ { g_strdup (path), g_strdup (ali_layer_get_name (layer)),
+                                             path != NULL ? ali_stamp_dataset (path) : NULL } },
+                                  sizeof (Ward)));
+}
+
+static gboolean
+has_left (gpointer layer, gpointer ward, gpointer map)
+{
+  return !ali_map_find_position (map, layer, NULL);
+}
+
+static void
+on_layers_changed (AliKeeper *self)
+{
+  g_hash_table_foreach_remove (self->wards, has_left, self->map);
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    if (ALI_IS_VECTOR_LAYER (ali_map_get_layer (self->map, i)) &&
+        !g_hash_table_contains (self->wards, ali_map_get_layer (self->map, i)))
+      add_ward (self, ali_map_get_layer (self->map, i));
+}
+
+static void
+flush_ward (gpointer layer, gpointer ward, gpointer data)
+{
+  if (((Ward *) ward)->journal != NULL)
+    ali_journal_flush (((Ward *) ward)->journal);
+}
+
+static gboolean
+flush (gpointer data)
+{
+  AliKeeper *self = data;
+
+  self->flush_timer = 0;
+  g_hash_table_foreach (self->wards, flush_ward, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+/* A new journal with all that is unsaved as its one step. The old one stays until that is written. */
+static gboolean
+start_anew (Ward *ward, AliVectorLayer *layer, GError **error)
+{
+  g_autoptr (AliTouched) all = ali_vector_layer_list_unsaved (layer);
+  AliJournal *journal = ali_journal_create (&ward->owner, layer, error);
+
+  all->whole |= all->rows->len <= MAX_WHOLE_ROWS;
+  if (journal != NULL && !ali_journal_append (journal, layer, all, error))
+    g_clear_pointer (&journal, ali_journal_discard);
+  if (journal == NULL)
+    return FALSE;
+  g_clear_pointer (&ward->journal, ali_journal_discard);
+  ward->journal = journal;
+  ward->first_size = ali_journal_get_size (journal);
+  return TRUE;
+}
+
+/* @touched is NULL if the layer has not changed. */
+static void
+record (AliKeeper *self, Ward *ward, AliVectorLayer *layer, AliTouched *touched)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ali_layer_has_unsaved_edits (ALI_LAYER (layer)))
+    {
+      g_clear_pointer (&ward->journal, ali_journal_discard);
+      return;
+    }
+  if (ward->journal == NULL || ward->has_failed ||
+      ali_journal_get_size (ward->journal) > MAX (LEAST_REWRITTEN_BYTES, 4 * ward->first_size))
+    start_anew (ward, layer, &error);
+  else if (touched != NULL)
+    {
+      touched->whole |= touched->rows->len <= MAX_WHOLE_ROWS;
+      ali_journal_append (ward->journal, layer, touched, &error);
+    }
+  if (error != NULL && !ward->has_failed)
+    ali_layer_warn (ALI_LAYER (layer),
+                    _ ("The edits to “%s” would not survive a crash, since their journal cannot be written. %s"),
+                    ali_layer_get_name (ALI_LAYER (layer)), error->message);
+  ward->has_failed = error != NULL;
+  if (self->flush_timer == 0)
+    self->flush_timer = g_timeout_add (FLUSH_DELAY_MS, flush, self);
+}
+
+static void
+on_history_changed (AliKeeper *self)
+{
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    {
+      AliLayer *layer = ali_map_get_layer (self->map, i);
+      Ward *ward = g_hash_table_lookup (self->wards, layer);
+      g_autoptr (AliTouched) touched = ward != NULL ? ali_vector_layer_take_touched (ALI_VECTOR_LAYER (layer)) : NULL;
+
+      if (touched != NULL)
+        record (self, ward, ALI_VECTOR_LAYER (layer), touched);
+    }
+}
+
+/* Our own save is no change under the layers of that file, unless another program had changed it before. */
+static void
+follow_save (gpointer layer, gpointer data, gpointer saver)
+{
+  Ward *ward = data;
+  g_autofree char *stamp = ward->owner.path != NULL && g_strcmp0 (ward->owner.path, ((Ward *) saver)->owner.path) == 0
+                               ? ali_stamp_dataset (ward->owner.path)
+                               : NULL;
+
+  if (stamp != NULL && ((Ward *) saver)->is_saving)
+    ward->was_intact = g_str_equal (stamp, ward->owner.stamp);
+  else if (stamp != NULL && ward->was_intact)
+    {
+      g_free ((char *) ward->owner.stamp);
+      ward->owner.stamp = g_steal_pointer (&stamp);
+      if (ward->journal != NULL)
+        ward->has_failed |= !ali_journal_restamp (ward->journal, ward->owner.stamp, NULL);
+    }
+}
+
+static void
+on_layer_changed (AliKeeper *self, AliLayer *layer, const AliChange *change)
+{
+  Ward *ward = g_hash_table_lookup (self->wards, layer);
+
+  if (ward != NULL && g_strcmp0 (ward->owner.path, ali_layer_get_path (layer)) != 0)
+    add_ward (self, layer);
+  else if (ward != NULL && ward->is_saving != (ali_layer_get_state (layer) == ALI_LAYER_SAVING))
+    {
+      ward->is_saving = !ward->is_saving;
+      if (!ali_layer_has_unsaved_edits (layer))
+        g_clear_pointer (&ward->journal, ali_journal_discard);
+      g_hash_table_foreach (self->wards, follow_save, ward);
+    }
+}
+
+const AliJournalOwner *
+ali_keeper_get_owner (AliKeeper *self, AliLayer *layer)
+{
+  const Ward *ward = g_hash_table_lookup (self->wards, layer);
+
+  return ward != NULL ? &ward->owner : NULL;
+}
+
+gboolean
+ali_keeper_secure (AliKeeper *self, AliVectorLayer *layer)
+{
+  Ward *ward = g_hash_table_lookup (self->wards, layer);
+
+  if (ward != NULL)
+    record (self, ward, layer, NULL);
+  return ward != NULL && !ward->has_failed;
+}
+
+void
+ali_keeper_discard (AliKeeper *self)
+{
+  g_clear_handle_id (&self->flush_timer, g_source_remove);
+  g_hash_table_remove_all (self->wards);
+}
+
+static void
+leave_journal (gpointer layer, gpointer ward, gpointer data)
+{
+  g_clear_pointer (&((Ward *) ward)->journal, ali_journal_close);
+}
+
+static void
+ali_keeper_finalize (GObject *object)
+{
+  AliKeeper *self = ALI_KEEPER (object);
+
+  g_hash_table_foreach (self->wards, leave_journal, NULL);
+  ali_keeper_discard (self);
+  g_hash_table_unref (self->wards);
+  g_object_unref (self->map);
+  G_OBJECT_CLASS (ali_keeper_parent_class)->finalize (object);
+}
+
+static void
+ali_keeper_class_init (AliKeeperClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ali_keeper_finalize;
+}
+
+static void
+ali_keeper_init (AliKeeper *self)
+{
+  self->wards = g_hash_table_new_full (NULL, NULL, NULL, free_ward);
+}
+
+AliKeeper *
+ali_keeper_new (AliMap *map, AliHistory *history)
+{
+  AliKeeper *self = g_object_new (ALI_TYPE_KEEPER, NULL);
+
+  self->map = g_object_ref (map);
+  g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (on_layers_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (history, "changed", G_CALLBACK (on_history_changed), self, G_CONNECT_SWAPPED);
+  return self;
+}

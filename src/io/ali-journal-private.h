@@ -1,0 +1,15 @@
+#pragma once
+
+#include "io/ali-journal.h"
+
+/* Every record is a dictionary of GVariants: a head first, and then steps and new stamps. */
+struct _AliJournal
+{
+  char *path;
+  int descriptor;
+  gsize size;
+  GPtrArray *records; /* of one that was found: those that are whole */
+};
+
+/* A step's record. */
+GVariant *ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched);
