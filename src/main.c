@@ -2,6 +2,7 @@
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "app/ali-offscreen-canvas.h"
@@ -99,5 +100,7 @@ int
 main (int argc, char **argv)
 {
   set_up_locale ();
+  /* A limit on file sizes is to fail the save, and not to end the program. */
+  (void) signal (SIGXFSZ, SIG_IGN);
   return argc > 1 && g_str_equal (argv[1], "run") ? run_main (argc - 1, argv + 1) : ali_application_main (argc, argv);
 }

@@ -40,6 +40,7 @@ suites = {
   'opening': [''],
   'recovery': [''],
   'saving': [''],
+  'shapefile': [''],
   'styling': gl_apis,
   'window': gl_apis,
 }

@@ -74,7 +74,7 @@ def test_names_and_values_stay_text_in_sql(alidade):
 
 
 def test_other_formats_are_exported_and_never_touched(alidade, path):
-    alidade.do("open " + write_vector("things.shp", [box(0)], n=[1]), "select all", "set n 2")
+    alidade.do("open " + write_vector("things.geojson", [box(0)], n=[1]), "select all", "set n 2")
     files = {file: file.read_bytes() for file in Path().glob("*.*")}
     assert "Export" in alidade.error("save")
     assert "exists" in alidade.error("export " + path)

@@ -22,3 +22,6 @@ GQuark ali_error_quark (void);
 
 /* The same for functions that return a pointer. */
 #define ali_fail_null(error, code, ...) (g_set_error (error, ALI_ERROR, code, __VA_ARGS__), NULL)
+
+/* Sets an error from errno, and evaluates to FALSE. */
+#define ali_fail_to_write(error) ali_fail (error, ALI_ERROR_UNWRITABLE, "%s.", g_strerror (errno))

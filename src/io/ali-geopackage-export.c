@@ -1,13 +1,13 @@
 #include "io/ali-geopackage.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #include "base/ali-paths.h"
 #include "base/ali-sort.h"
 #include "io/ali-ogr-fields.h"
+#include "io/ali-staging.h"
 
 /* Adds a name to @taken, and returns it: @wanted, or something like it if SQLite would mistake that for another. */
 static const char *
@@ -128,19 +128,6 @@ write_file (const AliVectorContent *content, const char *path, GError **error)
   return ali_gdal_trap_check (trap, going, ALI_ERROR_UNWRITABLE, error);
 }
 
-static gboolean
-flush (const char *path, GError **error)
-{
-  int descriptor = g_open (path, O_RDONLY | O_CLOEXEC, 0);
-  gboolean flushed = descriptor >= 0 && g_fsync (descriptor) == 0;
-
-  if (!flushed)
-    g_set_error_literal (error, ALI_ERROR, ALI_ERROR_UNWRITABLE, g_strerror (errno));
-  if (descriptor >= 0)
-    g_close (descriptor, NULL);
-  return flushed;
-}
-
 gboolean
 ali_geopackage_export (const AliVectorContent *content, const char *path, GError **error)
 {
@@ -161,9 +148,9 @@ ali_geopackage_export (const AliVectorContent *content, const char *path, GError
                      _ ("The sandbox hides the files beside it. Reach it through its folder."));
   if (g_access (folder, W_OK) != 0)
     return ali_fail (error, ALI_ERROR_UNWRITABLE, "%s.", g_strerror (errno));
-  if (write_file (content, staged_path, error) && flush (staged_path, error) &&
+  if (write_file (content, staged_path, error) && ali_flush_path (staged_path, error) &&
       g_file_move (staged, target, G_FILE_COPY_NONE, NULL, NULL, NULL, error))
-    return flush (folder, error);
+    return ali_flush_path (folder, error);
   g_file_delete (staged, NULL, NULL);
   return FALSE;
 }

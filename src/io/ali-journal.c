@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/ali-error.h"
+#include "io/ali-staging.h"
 
 enum
 {
@@ -97,12 +98,6 @@ get_prefix (const AliJournalOwner *owner)
 }
 
 static gboolean
-fail_with_errno (GError **error)
-{
-  return ali_fail (error, ALI_ERROR_UNWRITABLE, "%s.", g_strerror (errno));
-}
-
-static gboolean
 write_all (AliJournal *self, const void *data, gsize size)
 {
   for (gssize written; size > 0; size -= written, data = (const char *) data + written)
@@ -125,7 +120,7 @@ write_record (AliJournal *self, GVariant *record, GError **error)
 
   return (write_all (self, &frame, sizeof frame) && write_all (self, g_variant_get_data (held), size) &&
           write_all (self, (char[ALIGNMENT]){ 0 }, pad (size) - size)) ||
-         fail_with_errno (error);
+         ali_fail_to_write (error);
 }
 
 /* Takes over @path. */
@@ -153,7 +148,7 @@ ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError 
                                        g_get_real_time (), g_random_int ()),
                       O_WRONLY | O_CREAT | O_EXCL);
   if (self == NULL)
-    fail_with_errno (error);
+    (void) ali_fail_to_write (error);
   else if (
       !write_record (
           self,
@@ -183,13 +178,7 @@ ali_journal_restamp (AliJournal *self, const char *stamp, GError **error)
 static void
 flush_file (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
 {
-  int descriptor = g_open (path, O_RDONLY | O_CLOEXEC, 0);
-
-  if (descriptor >= 0)
-    {
-      g_fsync (descriptor);
-      g_close (descriptor, NULL);
-    }
+  ali_flush_path (path, NULL);
   g_task_return_boolean (task, TRUE);
 }
 

@@ -6,7 +6,9 @@
 #include "geo/ali-geometry.h"
 #include "io/ali-geopackage-table.h"
 #include "io/ali-geopackage.h"
+#include "io/ali-journal.h"
 #include "io/ali-ogr-fields.h"
+#include "io/ali-rewrite.h"
 #include "map/ali-vector-layer.h"
 
 enum
@@ -24,6 +26,8 @@ struct _AliOgrSource
   char *path, *name;
   gboolean is_table; /* of a GeoPackage */
   char *key_name, *geometry_name;
+  const AliRewriter *rewriter; /* NULL if it cannot be saved that way */
+  char *stamp, *encoding;
   guint64 expected_rows; /* 0 if unknown */
 
   AliOgrFile *file; /* until all is read */
@@ -218,15 +222,19 @@ reserves_name (AliVectorSource *source, const char *name)
 static gboolean
 check_writable (AliVectorSource *source, GError **error)
 {
-  return ALI_OGR_SOURCE (source)->is_table ||
+  return ALI_OGR_SOURCE (source)->is_table || ALI_OGR_SOURCE (source)->rewriter != NULL ||
          ali_fail (error, ALI_ERROR_REFUSED,
-                   _ ("Only a table in a GeoPackage can be saved in place. Export the layer to keep the edits."));
+                   _ ("Only a GeoPackage’s table or a Shapefile can be saved in place. Export the layer to keep the edits."));
 }
 
 static gboolean
 save (AliVectorSource *source, const AliVectorContent *content, GArray *amendments, GError **error)
 {
-  return ali_geopackage_save (content, ALI_OGR_SOURCE (source)->path, ALI_OGR_SOURCE (source)->name, amendments, error);
+  AliOgrSource *self = ALI_OGR_SOURCE (source);
+
+  if (self->rewriter != NULL)
+    return ali_rewrite (self->rewriter, (AliRewrite){ content, self->path, self->encoding }, &self->stamp, amendments, error);
+  return ali_geopackage_save (content, self->path, self->name, amendments, error);
 }
 
 static void
@@ -246,6 +254,8 @@ ali_ogr_source_finalize (GObject *object)
 
   g_free (self->path);
   g_free (self->name);
+  g_free (self->stamp);
+  g_free (self->encoding);
   g_free (self->key_name);
   g_free (self->geometry_name);
   g_clear_pointer (&self->file, ali_ogr_file_unref);
@@ -267,10 +277,14 @@ static AliOgrSource *
 source_new (GDALDatasetH dataset, OGRLayerH layer, const char *path)
 {
   AliOgrSource *self = g_object_new (ali_ogr_source_get_type (), NULL);
+  const char *encoding = GDALGetMetadataItem (layer, "SOURCE_ENCODING", "SHAPEFILE");
 
   self->path = g_strdup (path);
   self->name = g_strdup (OGR_L_GetName (layer));
   self->is_table = ali_geopackage_is_table (dataset, layer);
+  self->rewriter = ali_rewriter_find (dataset, path);
+  self->stamp = ali_stamp_dataset (path);
+  self->encoding = g_strdup (encoding != NULL ? encoding : "");
   self->key_name = g_strdup (OGR_L_GetFIDColumn (layer));
   self->geometry_name = g_strdup (OGR_L_GetGeometryColumn (layer));
   return self;

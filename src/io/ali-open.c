@@ -10,6 +10,7 @@
 #include "io/ali-las-header.h"
 #include "io/ali-las-source.h"
 #include "io/ali-ogr-source.h"
+#include "io/ali-staging.h"
 
 static char *
 get_stem (const char *path)
@@ -83,6 +84,8 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
   g_autoptr (AliOgrFile) file = NULL;
   GDALDatasetH dataset;
 
+  if (!ali_staging_recover (request->path, error))
+    return FALSE;
   roll_back_broken_save (request->path);
   dataset = ali_gdal_open (request->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, request->encoding, error);
   if (dataset == NULL)

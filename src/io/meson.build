@@ -1,4 +1,5 @@
 sources = files(
+  'ali-dbase.c',
   'ali-default.c',
   'ali-feature-text.c',
   'ali-gdal-raster.c',
@@ -16,5 +17,8 @@ sources = files(
   'ali-ogr-source.c',
   'ali-open.c',
   'ali-png.c',
+  'ali-rewrite.c',
+  'ali-shapefile.c',
   'ali-sqlite.c',
+  'ali-staging.c',
 )

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "io/ali-rewrite.h"
+
+/* Writes a Shapefile's table to @path. The cells that were not edited are copied from @old byte for byte, and a field
+ * widens where a value needs that. @n_records is how many @old has to have. On a worker. */
+gboolean ali_dbase_write (const AliRewrite *rewrite, GBytes *old, guint32 n_records, const char *path, GError **error);

@@ -1,0 +1,32 @@
+/* Replaces the files of a dataset, all or none. The new ones are written into a hidden folder beside the old, and a mark
+ * there says when they are whole. From then on the swap is completed, if need be by the next program to open it. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct _AliStaging AliStaging;
+
+/* @path is the dataset's main file, or a link to it. */
+AliStaging *ali_staging_new (const char *path, GError **error);
+
+/* Removes what was staged, unless it has been marked as whole. */
+void ali_staging_free (AliStaging *self);
+
+/* Where the file with this ending, such as ".dbf", is to be written, and where it is now. Free with g_free(). */
+char *ali_staging_get_new_path (const AliStaging *self, const char *ending);
+char *ali_staging_get_old_path (const AliStaging *self, const char *ending);
+
+/* A path in the folder for something that is not to be swapped in. Free with g_free(). */
+char *ali_staging_get_spare_path (const AliStaging *self, const char *name);
+
+/* Gives the new files the permissions of the old, puts them on the disk, and swaps them in. */
+gboolean ali_staging_commit (AliStaging *self, GError **error);
+
+/* Completes or clears away a save to @path that was interrupted. */
+gboolean ali_staging_recover (const char *path, GError **error);
+
+/* Puts a file, or a folder's list of files, on the disk. */
+gboolean ali_flush_path (const char *path, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliStaging, ali_staging_free)
