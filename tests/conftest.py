@@ -6,13 +6,15 @@ import pytest
 
 from support import Alidade
 
+FOLDER_KINDS = "CACHE", "CONFIG", "DATA"
+
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    for kind in ("CACHE", "CONFIG", "DATA"):
+    for kind in FOLDER_KINDS:
         (tmp_path / kind).mkdir()
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
 
@@ -23,6 +25,26 @@ def alidade():
     program.do("size 100 100")
     yield program
     assert program.finish() == int(program.has_failed)
+
+
+@pytest.fixture(scope="module")
+def lasting(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("lasting"))
+    program = Alidade(DISPLAY="", WAYLAND_DISPLAY="", **{f"XDG_{kind}_HOME": folder for kind in FOLDER_KINDS})
+    yield program
+    assert program.finish() == int(program.has_failed)
+
+
+@pytest.fixture
+def editor(lasting):
+    """One process for many short tests that need no files, since starting it takes longer than they do."""
+    options = lasting.do("size 100 100", "options")
+    yield lasting
+    for _ in lasting.do("layers")["layers"]:
+        lasting.do("remove --discard")
+    for name, value in options.items():
+        if name != "ok":
+            lasting.do(f"option {name} {'on' if value is True else 'off' if value is False else value}")
 
 
 @pytest.fixture

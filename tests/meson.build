@@ -36,6 +36,8 @@ suites = {
   'command_line': [''],
   'desktop': [''],
   'editing': [''],
+  'geometry_edits': [''],
+  'new_layers': [''],
   'opening': [''],
   'saving': [''],
   'styling': gl_apis,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import struct
 import subprocess
@@ -42,6 +43,19 @@ class Alidade:
     def column(self, field, options=""):
         return [row["attributes"][field] for row in self.do(f"rows {options}")["rows"]]
 
+    def shapes(self):
+        return {row["fid"]: self.do(f"geometry {row['fid']}")["wkt"] for row in self.do("rows")["rows"]}
+
+    def state(self):
+        return self.do("rows")["rows"], self.shapes()
+
+    def fill(self, definition, *shapes):
+        """A scratch layer whose field `n` counts from 1. The definition is a name, a type and any options."""
+        self.do(f"new {definition} n:integer" + ("" if "--crs" in definition else " --crs EPSG:3857"))
+        for n, shape in enumerate(shapes, 1):
+            self.do(f"paste '{shape}'", f"set n {n}")
+        self.do("select none")
+
     def colors(self, *pixels):
         self.do("frame picture.png")
         bands = gdal.Open("picture.png").ReadAsArray()
@@ -72,6 +86,18 @@ def find_windows(display):
 
 def box(x, y=0, size=10):
     return f"POLYGON (({x} {y},{x + size} {y},{x + size} {y + size},{x} {y + size},{x} {y}))"
+
+
+def canonical(wkt):
+    """Rounds, and starts each ring of a polygon at its least vertex. Which way a ring turns still counts."""
+    def rewrite(match):
+        path = [tuple(round(float(n), 7) + 0 for n in vertex.split()) for vertex in match[1].split(",")]
+        if wkt.startswith(("POLYGON", "MULTIPOLYGON")):
+            start = path.index(min(path))
+            path = path[start:-1] + path[:start + 1]
+        return "(" + ",".join(" ".join(f"{n:.15g}" for n in vertex) for vertex in path) + ")"
+
+    return wkt and re.sub(r"\(([^()]+)\)", rewrite, wkt)
 
 
 def reference(code):

@@ -13,7 +13,8 @@ typedef struct
   /* While it runs. */
   GArray *problems;
   AliGeometryStore *polygons; /* the valid ones */
-  guint32 *leaders;           /* by polygon: an earlier one that it is joined to by touching, or itself */
+  AliJoin *join;
+  guint32 *leaders; /* by polygon: an earlier one that it is joined to by touching, or itself */
 } Check;
 
 static void
@@ -83,17 +84,17 @@ find_leader (guint32 *leaders, guint32 row)
 }
 
 static gboolean
-compare_with_later (Check *check, AliJoin *join, guint32 row, GError **error)
+compare_with_later (Check *check, guint32 row, GError **error)
 {
   AliWkb wkb = ali_geometry_store_get (check->polygons, row);
-  g_autoptr (GArray) others = ali_join_find (join, wkb, row + 1, ALI_MEET_ANYHOW);
+  g_autoptr (GArray) others = ali_join_find (check->join, wkb, row + 1, ALI_MEET_ANYHOW);
   g_autoptr (AliShape) shape = others->len > 0 ? ali_shape_decode (wkb) : NULL;
 
   for (guint i = 0; i < others->len; i++)
     {
       guint32 other = g_array_index (others, guint32, i), a = find_leader (check->leaders, row),
               b = find_leader (check->leaders, other);
-      g_autoptr (AliShape) overlap = ali_join_intersect (join, other, shape, ALI_FAMILY_AREAS, error);
+      g_autoptr (AliShape) overlap = ali_join_intersect (check->join, other, shape, ALI_FAMILY_AREAS, error);
 
       if (overlap == NULL)
         return FALSE;
@@ -121,22 +122,45 @@ list_own_holes (const AliShape *polygons)
   return ali_edges_new (holes);
 }
 
+/* What lies in @cell without touching its edge belongs to another group. */
+static gboolean
+add_gap (Check *check, const AliShape *cell, GError **error)
+{
+  g_autoptr (AliShape) gap = ali_shape_wrap (ALI_SHAPE_COLLECTION, ali_shape_copy (cell));
+  g_autoptr (GBytes) wkb = ali_shape_encode (cell);
+  g_autoptr (GArray) islands = ali_join_find (check->join, ali_wkb_from_bytes (wkb), 0, ALI_MEET_INSIDE);
+
+  for (guint i = 0; gap != NULL && i < islands->len; i++)
+    {
+      g_autoptr (AliShape) whole = g_steal_pointer (&gap), island = ali_shape_decode (ali_geometry_store_get (
+                                                               check->polygons, g_array_index (islands, guint32, i)));
+
+      gap = ali_shape_is_empty (whole) ? g_steal_pointer (&whole) : ali_shape_subtract (whole, island, error);
+    }
+  if (gap != NULL && !ali_shape_is_empty (gap))
+    add_area (check, (AliProblem){ ALI_PROBLEM_GAP }, ali_shape_nth (gap->parts, ali_shapes_find_largest (gap->parts)));
+  return gap != NULL;
+}
+
+/* Polygons that meet only at corners close in a gap too, and that is no hole of their union. */
 static gboolean
 find_gaps_in (Check *check, const AliShape *polygons, GError **error)
 {
-  g_autoptr (AliShape) united = ali_shape_unite (polygons, error);
+  g_autoptr (AliShape) united = ali_shape_unite (polygons, error), cells = NULL;
   g_autoptr (AliCoordSet) own = list_own_holes (polygons);
 
-  for (guint i = 0; united != NULL && i < united->parts->len; i++)
-    for (guint j = 1; j < ali_shape_nth (united->parts, i)->parts->len; j++)
-      {
-        const AliShape *ring = ali_shape_nth (ali_shape_nth (united->parts, i)->parts, j);
-        g_autoptr (AliShape) gap = ali_shape_wrap (ALI_SHAPE_POLYGON, ali_shape_copy (ring));
+  if (united == NULL || (united->parts->len == 1 && ali_shape_nth (united->parts, 0)->parts->len == 1))
+    return united != NULL;
+  cells = ali_shape_find_cells (united, error);
+  for (guint i = 0; cells != NULL && i < cells->parts->len; i++)
+    {
+      const AliShape *cell = ali_shape_nth (cells->parts, i), *shell = ali_shape_nth (cell->parts, 0);
 
-        if (ali_edges_measure_shared (own, ring) < ali_shape_get_size (ring) * (1 - 1e-9))
-          add_area (check, (AliProblem){ ALI_PROBLEM_GAP }, gap);
-      }
-  return united != NULL;
+      if (ali_edges_measure_shared (own, shell) < ali_shape_get_size (shell) * (1 - 1e-9) &&
+          !ali_shape_contains (united, ali_shape_find_inner_point (cell)) && !add_gap (check, cell, error))
+        return FALSE;
+    }
+  return cells != NULL;
 }
 
 /* Only polygons that touch can close in a gap, so each such group is united on its own. */
@@ -179,11 +203,12 @@ compare_polygons (Check *check, GError **error)
   g_autoptr (AliJoin) join = ali_join_new (check->polygons);
   g_autofree guint32 *leaders = g_new0 (guint32, count + 1);
 
+  check->join = join;
   check->leaders = leaders;
   for (guint32 row = 0; row < count; row++)
     leaders[row] = row;
   for (guint32 row = 0; row < count; row++)
-    if (!report (check, ALI_PROBLEM_OVERLAP, row, count, error) || !compare_with_later (check, join, row, error))
+    if (!report (check, ALI_PROBLEM_OVERLAP, row, count, error) || !compare_with_later (check, row, error))
       return FALSE;
   return find_gaps (check, count, error);
 }

@@ -320,6 +320,8 @@ buffer (AliEdit *edit, guint32 row, AliShape *shape, gconstpointer distance, GEr
 gboolean
 ali_edit_buffer (AliEdit *edit, double distance, GError **error)
 {
+  if (distance == 0)
+    return get_selection (edit, error) != NULL;
   return for_each (edit, _ ("Buffer"), get_selection (edit, error), buffer, &distance, error);
 }
 

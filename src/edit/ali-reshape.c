@@ -166,6 +166,24 @@ typedef struct
   int heir;
 } Cell;
 
+/* The new border has one height at each vertex, whichever side it is seen from. Measures are each feature's own. */
+static AliShape *
+model_new (const Handover *self, const AliShape *old)
+{
+  AliShape *model = ali_shape_new (ALI_SHAPE_COLLECTION);
+  g_autoptr (GPtrArray) paths = NULL;
+
+  ali_shape_gather (model, self->flips, ALI_FAMILY_AREAS);
+  ali_shape_gather (model, self->shapes, ALI_FAMILY_AREAS);
+  paths = ali_shape_list_paths (model);
+  for (guint i = 0; i < paths->len; i++)
+    for (guint j = 0; j < ali_shape_nth (paths, i)->coords->len; j++)
+      ali_coord_nth (ali_shape_nth (paths, i)->coords, j)->m = ALI_UNKNOWN;
+  g_ptr_array_insert (model->parts, 0, ali_shape_copy (old));
+  model->ordinates = old->ordinates;
+  return model;
+}
+
 static gboolean
 rebuild (const Handover *self, guint index, const AliShape *shapes, const Cell *cells, GError **error)
 {
@@ -193,11 +211,7 @@ rebuild (const Handover *self, guint index, const AliShape *shapes, const Cell *
   united = checked != NULL ? ali_shape_unite (owned, error) : NULL;
   if (united == NULL)
     return FALSE;
-  /* The new border has one height at each vertex, whichever side it is seen from. */
-  model = ali_shape_wrap (ALI_SHAPE_COLLECTION, ali_shape_copy (old));
-  ali_shape_gather (model, self->flips, ALI_FAMILY_AREAS);
-  ali_shape_gather (model, self->shapes, ALI_FAMILY_AREAS);
-  model->ordinates = old->ordinates;
+  model = model_new (self, old);
   ali_shape_drape (united, model);
   return ali_edit_write (self->edit, self->layer, row, united, error);
 }

@@ -144,6 +144,8 @@ ali_edit_insert_vertex (AliEdit *edit, const AliBitset *rows, const AliPoint seg
   if (!ali_point_is_finite (at))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("That place is outside the coordinate system of “%s”."),
                      ali_layer_get_name (ALI_LAYER (edit->layer)));
+  if (ali_point_equal (at, segment[0]) || ali_point_equal (at, segment[1]))
+    return TRUE;
   for (guint i = 0; i < members->len; i++)
     {
       AliMember member = g_array_index (members, AliMember, i);
@@ -164,6 +166,27 @@ ali_edit_insert_vertex (AliEdit *edit, const AliBitset *rows, const AliPoint seg
   return share_landing (edit, at, error);
 }
 
+/* Keeps the arcs, unless a vertex of one goes. Returns NULL if @stored has no vertex at @places. */
+static AliShape *
+copy_without (const AliShape *stored, const AliCoordSet *places)
+{
+  g_autoptr (AliShape) straight = NULL;
+
+  if (ali_shape_has_arcs (stored))
+    {
+      g_autoptr (AliShape) curved = ali_shape_copy (stored);
+      g_autoptr (AliShape) drawn = ali_shape_remove_vertices (curved, places) ? ali_shape_straighten (curved) : NULL;
+
+      if (drawn != NULL && !ali_shape_has_any_vertex (curved, places) && !ali_shape_has_any_vertex (drawn, places))
+        return g_steal_pointer (&curved);
+    }
+  straight = ali_shape_straighten (stored);
+  /* The vertex in the middle of an arc goes with the straightening itself. */
+  return ali_shape_remove_vertices (straight, places) || ali_shape_has_any_vertex (stored, places)
+             ? g_steal_pointer (&straight)
+             : NULL;
+}
+
 gboolean
 ali_edit_delete_vertices (AliEdit *edit, const AliBitset *rows, const AliCoordSet *places, GError **error)
 {
@@ -174,12 +197,11 @@ ali_edit_delete_vertices (AliEdit *edit, const AliBitset *rows, const AliCoordSe
     {
       AliMember member = g_array_index (members, AliMember, i);
       g_autoptr (AliShape) stored = ali_edit_read (edit, member.layer, member.row),
-                           shape = ali_shape_straighten (stored);
+                           shape = copy_without (stored, places);
 
       /* A point that only lies on the border stays. */
-      if ((ali_shape_get_family (shape) == ALI_FAMILY_POINTS &&
-           !(member.layer == edit->layer && ali_bitset_has (rows, member.row))) ||
-          !ali_shape_remove_vertices (shape, places))
+      if (shape == NULL || (ali_shape_get_family (stored) == ALI_FAMILY_POINTS &&
+                            !(member.layer == edit->layer && ali_bitset_has (rows, member.row))))
         continue;
       if (ali_shape_is_empty (shape))
         return ali_fail (error, ALI_ERROR_REFUSED, _ ("Feature %lld would be left with too few vertices."),

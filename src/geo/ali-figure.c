@@ -19,7 +19,7 @@ ali_figure_rectangle (const AliCrs *crs, AliPoint a, AliPoint b, AliPoint c)
            along = ali_point_minus (second, first);
   AliPoint side = ali_point_times ((AliPoint){ -along.y, along.x },
                                    ali_point_cross (along, ali_point_minus (ali_plane_flatten (&plane, c), second)) /
-                                       ali_point_dot (along, along));
+                                       fmax (ali_point_dot (along, along), G_MINDOUBLE));
 
   return points_new ((AliPoint[]){ a, b, ali_plane_restore (&plane, ali_point_plus (second, side)),
                                    ali_plane_restore (&plane, ali_point_plus (first, side)) },

@@ -180,11 +180,54 @@ linework_new (const AliShape *shape)
   return ali_geos_from_shape (lines);
 }
 
+static guint
+find_outermost (const AliShape *path)
+{
+  AliPoint center = ali_box_center (ali_shape_get_box (path));
+  guint outermost = 0;
+
+  for (guint i = 1; i + 1 < path->coords->len; i++)
+    if (ali_point_distance (ali_coord_nth (path->coords, i)->at, center) >
+        ali_point_distance (ali_coord_nth (path->coords, outermost)->at, center))
+      outermost = i;
+  return outermost;
+}
+
+/* GEOS keeps the vertex at which a loop begins, so one that meets no other line is made to begin at a corner. */
+static void
+start_loops_at_corners (const GPtrArray *lines)
+{
+  GArray *coords = ali_coords_new ();
+  g_autoptr (AliCoordSet) ends = NULL;
+  g_autofree guint *counts = g_new0 (guint, 2 * lines->len + 1);
+
+  for (guint i = 0; i < 2 * lines->len; i++)
+    {
+      const GArray *line = ali_shape_nth (lines, i / 2)->coords;
+
+      g_array_append_vals (coords, ali_coord_nth (line, i % 2 * (line->len - 1)), 1);
+    }
+  ends = ali_coord_set_new (g_array_copy (coords));
+  for (guint i = 0; i < coords->len; i++)
+    counts[ali_coord_set_seek (ends, ali_coord_nth (coords, i)->at)]++;
+  for (guint i = 0; i < lines->len; i++)
+    if (ali_shape_is_closed (ali_shape_nth (lines, i)) &&
+        counts[ali_coord_set_seek (ends, ali_coord_nth (coords, 2 * i)->at)] == 2)
+      ali_loop_start_at (ali_shape_nth (lines, i), find_outermost (ali_shape_nth (lines, i)));
+  g_array_unref (coords);
+}
+
 AliShape *
 ali_shape_simplify_network (const AliShape *self, double tolerance, GError **error)
 {
-  g_autoptr (GEOSGeometry) network = then (then (linework_new (self), GEOSUnaryUnion_r), GEOSLineMerge_r);
+  g_autoptr (AliShape) lines =
+      ali_geos_finish (then (then (linework_new (self), GEOSUnaryUnion_r), GEOSLineMerge_r), ALI_FAMILY_LINES, error);
+  g_autoptr (GEOSGeometry) network = NULL;
 
+  if (lines == NULL)
+    return NULL;
+  start_loops_at_corners (lines->parts);
+  network = linework_new (lines);
   return ali_geos_finish (network != NULL ? GEOSTopologyPreserveSimplify_r (ali_geos (), network, tolerance) : NULL,
                           ALI_FAMILY_LINES, error);
 }

@@ -144,18 +144,40 @@ remove_from_path (AliShape *path, const AliCoordSet *places, gboolean is_ring)
   return TRUE;
 }
 
+static gboolean
+ends_at_any (const AliShape *path, const AliCoordSet *places)
+{
+  return path->coords->len > 0 &&
+         (ali_coord_set_find (places, ali_coord_nth (path->coords, 0)->at) != NULL ||
+          ali_coord_set_find (places, ali_coord_nth (path->coords, path->coords->len - 1)->at) != NULL);
+}
+
+gboolean
+ali_shape_has_any_vertex (const AliShape *self, const AliCoordSet *places)
+{
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
+    if (ali_shape_has_any_vertex (ali_shape_nth (self->parts, i), places))
+      return TRUE;
+  for (guint i = 0; self->coords != NULL && i < self->coords->len; i++)
+    if (ali_coord_set_find (places, ali_coord_nth (self->coords, i)->at) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places)
 {
   gboolean any = FALSE;
 
   if (self->coords != NULL)
-    return remove_from_path (self, places, FALSE);
+    return self->kind != ALI_SHAPE_ARCS && remove_from_path (self, places, FALSE);
   for (guint i = self->parts->len; i-- > 0;)
     {
       AliShape *part = ali_shape_nth (self->parts, i);
-      gboolean is_ring = self->kind == ALI_SHAPE_POLYGON;
+      gboolean is_ring = part->kind == ALI_SHAPE_LINE && ali_shape_kind_get_family (self->kind) == ALI_FAMILY_AREAS;
 
+      if (self->kind == ALI_SHAPE_COMPOUND_CURVE && ends_at_any (part, places))
+        continue;
       if (!(is_ring ? remove_from_path (part, places, TRUE) : ali_shape_remove_vertices (part, places)))
         continue;
       any = TRUE;
@@ -178,8 +200,8 @@ runs_through (const AliShape *line, guint first, const GArray *stretch, gboolean
   return TRUE;
 }
 
-static void
-start_loop_at (AliShape *loop, guint first)
+void
+ali_loop_start_at (AliShape *loop, guint first)
 {
   g_autoptr (GArray) old = g_steal_pointer (&loop->coords);
 
@@ -207,7 +229,7 @@ ali_shape_replace_stretch (AliShape *self, const GArray *old, const GArray *fres
       if (!forwards)
         ali_shape_reverse (inner);
       if (wraps)
-        start_loop_at (self, i);
+        ali_loop_start_at (self, i);
       g_array_remove_range (self->coords, wraps ? 1 : i + 1, old->len - 2);
       g_array_insert_vals (self->coords, wraps ? 1 : i + 1, inner->coords->data, inner->coords->len);
       ali_shape_interpolate (self);

@@ -13,7 +13,13 @@ gboolean ali_shape_add_nodes (AliShape *self, const AliCoordSet *places);
  * the way from @a. Returns whether there were any. */
 gboolean ali_shape_insert_vertex (AliShape *self, AliPoint a, AliPoint b, double share, AliPoint at);
 
-/* A ring or line that is left with too few goes as a whole. Returns whether there were any. No part may be curved. */
+gboolean ali_shape_has_any_vertex (const AliShape *self, const AliCoordSet *places);
+
+/* Makes a closed path begin at its vertex @first. */
+void ali_loop_start_at (AliShape *loop, guint first);
+
+/* A ring or line that is left with too few goes as a whole. Returns whether there were any. Arcs stay as they are, and
+ * so do the parts of a compound curve that would lose an end. */
 gboolean ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places);
 
 /* Wherever a line runs through all the vertices of @old, either way, it runs through those of @fresh instead. Both have

@@ -34,6 +34,16 @@ ali_family_get_multi_kind (AliFamily family)
 }
 
 static gboolean
+has_enough_corners (const AliShape *ring)
+{
+  guint n_edges = 0;
+
+  for (guint i = 1; i < ring->coords->len; i++)
+    n_edges += !ali_point_equal (ali_coord_nth (ring->coords, i - 1)->at, ali_coord_nth (ring->coords, i)->at);
+  return n_edges >= (ring->kind == ALI_SHAPE_ARCS ? 2 : 3);
+}
+
+static gboolean
 check_part (const AliShape *part, gboolean is_ring, GError **error)
 {
   for (guint i = 0; part->parts != NULL && i < part->parts->len; i++)
@@ -46,7 +56,7 @@ check_part (const AliShape *part, gboolean is_ring, GError **error)
   for (guint i = 0; i < part->coords->len; i++)
     if (!ali_point_is_finite (ali_coord_nth (part->coords, i)->at))
       return ali_fail (error, ALI_ERROR_REFUSED, _ ("A vertex lies outside the layer’s coordinate system."));
-  if (is_ring && (!ali_shape_is_closed (part) || part->coords->len < (part->kind == ALI_SHAPE_ARCS ? 3 : 4)))
+  if (is_ring && (!ali_shape_is_closed (part) || !has_enough_corners (part)))
     return ali_fail (error, ALI_ERROR_INVALID, _ ("A ring needs three corners, and has to end where it began."));
   if (part->kind != ALI_SHAPE_POINT && ali_box_size (ali_shape_get_box (part)) == 0)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("A line needs two different vertices."));
