@@ -101,6 +101,8 @@ EDITS = [
     ("polygon", [A, B], "select fid 1; " + BUMP, [A_BUMPED, B_DENTED]),
     ("polygon", [A, B], "select fid 2; " + BUMP, [A_BUMPED, B_DENTED]),
     ("polygon", [A, B], BUMP, [A_BUMPED, B_DENTED]),
+    ("polygon", [A, B], "reshape 'LINESTRING (2 -1,2 3,18 3,18 -1)'",
+     [polygon("0 0,2 0,2 3,10 3,10 10,0 10"), polygon("10 3,18 3,18 0,20 0,20 10,10 10")]),
     ("polygon", [A, B], f"select fid 1; {BUMP} --alone", [A_BUMPED, B]),
     ("polygon", [HOLED], "reshape 'LINESTRING (3 2.5,6 2.5,6 3.5,3 3.5)'",
      [polygon("0 0,10 0,10 10,0 10", "2 2,2 4,4 4,4 3.5,6 3.5,6 2.5,4 2.5,4 2")]),
@@ -446,6 +448,12 @@ def choose_edit(rng, shapes):
     return rng.choice(edits)
 
 
+def measure_rim(wkts):
+    rings = [ring for wkt in wkts for ring in list_rings(ogr.CreateGeometryFromWkt(wkt))]
+    return sum(math.dist(a, b) for ring in rings for a, b in zip(ring, ring[1:]) for axis in (0, 1)
+               if abs(a[axis] + b[axis] - 2 * (EAST, NORTH)[axis] - SIDE) > SIDE - 1e-6)
+
+
 def check_coverage(shapes, frame):
     assert all(shape.IsValid() for shape in shapes.values())
     assert sum(shape.GetArea() for shape in shapes.values()) == pytest.approx(frame.GetArea(), abs=1e-3)
@@ -481,6 +489,8 @@ def test_a_coverage_stays_one_through_any_edits(alidade, rng, run):
         alidade.do(*before)
         reply = alidade.attempt(edit)
         assert reply["ok"] or any(cause in reply["error"] for cause in ("twice", "cuts through no", "Nothing would"))
+        if edit.startswith("reshape") and measure_rim(alidade.shapes().values()) < 4 * SIDE - 1e-6:
+            alidade.do("undo")  # It has cut a piece off the frame, as it may.
         state = alidade.state()
         assert states.setdefault(alidade.do("history")["done"], state) == state
         shapes = {fid: ogr.CreateGeometryFromWkt(wkt) for fid, wkt in state[1].items()}

@@ -129,15 +129,15 @@ gather_polygons (Handover *self, guint32 target_row, gboolean alone, GError **er
   return TRUE;
 }
 
-/* Who gets a flipped cell: the polygon outside it that shares most of its old border. In another layer, a cell whose
- * old border nobody shares is none of that layer's business. */
+/* Who gets a flipped cell: the polygon outside it that shares most of its old border, or nobody if more of that faces
+ * empty ground. In another layer, a cell whose old border nobody shares is none of that layer's business. */
 static int
 find_heir (const Handover *self, const AliShape *flip, const AliShape *old_target)
 {
   g_autoptr (AliCoordSet) edges = ali_edges_new (flip), old_edges = ali_edges_new (old_target);
   AliPoint inner = ali_shape_find_inner_point (flip);
   int heir = self->target != NOBODY ? NOBODY : UNTOUCHED;
-  double longest = 0;
+  double longest = 0, open = ali_edges_measure_shared (edges, old_target);
 
   if (self->target != NOBODY && !ali_shape_contains (old_target, inner))
     return self->target;
@@ -150,13 +150,16 @@ find_heir (const Handover *self, const AliShape *flip, const AliShape *old_targe
 
       if (shared > 0 && heir == UNTOUCHED)
         heir = NOBODY;
-      if (shared > longest && !ali_shape_contains (shape, inner))
+      if (shared == 0 || ali_shape_contains (shape, inner))
+        continue;
+      open -= shared;
+      if (shared > longest)
         {
           longest = shared;
           heir = (int) i;
         }
     }
-  return heir;
+  return heir >= 0 && open > longest ? NOBODY : heir;
 }
 
 /* A cell of the arrangement of all the borders. */
