@@ -37,6 +37,8 @@ suites = {
   'command_line': [''],
   'desktop': [''],
   'editing': [''],
+  'geometry_edits': [''],
+  'new_layers': [''],
   'opening': [''],
   'recovery': [''],
   'saving': [''],

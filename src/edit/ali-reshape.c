@@ -129,15 +129,15 @@ gather_polygons (Handover *self, guint32 target_row, gboolean alone, GError **er
   return TRUE;
 }
 
-/* Who gets a flipped cell: the polygon outside it that shares most of its old border. In another layer, a cell whose
- * old border nobody shares is none of that layer's business. */
+/* Who gets a flipped cell: the polygon outside it that shares most of its old border, or nobody if more of that faces
+ * empty ground. In another layer, a cell whose old border nobody shares is none of that layer's business. */
 static int
 find_heir (const Handover *self, const AliShape *flip, const AliShape *old_target)
 {
   g_autoptr (AliCoordSet) edges = ali_edges_new (flip), old_edges = ali_edges_new (old_target);
   AliPoint inner = ali_shape_find_inner_point (flip);
   int heir = self->target != NOBODY ? NOBODY : UNTOUCHED;
-  double longest = 0;
+  double longest = 0, open = ali_edges_measure_shared (edges, old_target);
 
   if (self->target != NOBODY && !ali_shape_contains (old_target, inner))
     return self->target;
@@ -150,13 +150,16 @@ find_heir (const Handover *self, const AliShape *flip, const AliShape *old_targe
 
       if (shared > 0 && heir == UNTOUCHED)
         heir = NOBODY;
-      if (shared > longest && !ali_shape_contains (shape, inner))
+      if (shared == 0 || ali_shape_contains (shape, inner))
+        continue;
+      open -= shared;
+      if (shared > longest)
         {
           longest = shared;
           heir = (int) i;
         }
     }
-  return heir;
+  return heir >= 0 && open > longest ? NOBODY : heir;
 }
 
 /* A cell of the arrangement of all the borders. */
@@ -165,6 +168,24 @@ typedef struct
   AliPoint inner;
   int heir;
 } Cell;
+
+/* The new border has one height at each vertex, whichever side it is seen from. Measures are each feature's own. */
+static AliShape *
+model_new (const Handover *self, const AliShape *old)
+{
+  AliShape *model = ali_shape_new (ALI_SHAPE_COLLECTION);
+  g_autoptr (GPtrArray) paths = NULL;
+
+  ali_shape_gather (model, self->flips, ALI_FAMILY_AREAS);
+  ali_shape_gather (model, self->shapes, ALI_FAMILY_AREAS);
+  paths = ali_shape_list_paths (model);
+  for (guint i = 0; i < paths->len; i++)
+    for (guint j = 0; j < ali_shape_nth (paths, i)->coords->len; j++)
+      ali_coord_nth (ali_shape_nth (paths, i)->coords, j)->m = ALI_UNKNOWN;
+  g_ptr_array_insert (model->parts, 0, ali_shape_copy (old));
+  model->ordinates = old->ordinates;
+  return model;
+}
 
 static gboolean
 rebuild (const Handover *self, guint index, const AliShape *shapes, const Cell *cells, GError **error)
@@ -193,11 +214,7 @@ rebuild (const Handover *self, guint index, const AliShape *shapes, const Cell *
   united = checked != NULL ? ali_shape_unite (owned, error) : NULL;
   if (united == NULL)
     return FALSE;
-  /* The new border has one height at each vertex, whichever side it is seen from. */
-  model = ali_shape_wrap (ALI_SHAPE_COLLECTION, ali_shape_copy (old));
-  ali_shape_gather (model, self->flips, ALI_FAMILY_AREAS);
-  ali_shape_gather (model, self->shapes, ALI_FAMILY_AREAS);
-  model->ordinates = old->ordinates;
+  model = model_new (self, old);
   ali_shape_drape (united, model);
   return ali_edit_write (self->edit, self->layer, row, united, error);
 }
