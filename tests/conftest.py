@@ -6,7 +6,7 @@ import pytest
 
 from support import Alidade
 
-FOLDER_KINDS = "CACHE", "CONFIG", "DATA"
+FOLDER_KINDS = "CACHE", "CONFIG", "DATA", "STATE"
 
 
 @pytest.fixture(autouse=True)

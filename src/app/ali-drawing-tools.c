@@ -132,6 +132,8 @@ finish (AliTool *tool, GError **error)
   g_autoptr (AliEdit) edit = NULL;
   g_autoptr (AliShape) shape = NULL;
 
+  if (get_purpose (tool)->figure != FIGURE_FREE && vertices->len < 3)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("Click the next point, or type a length"));
   if (get_purpose (tool)->use != NULL)
     {
       edit = ali_editor_begin (tool->editor, error);

@@ -133,12 +133,15 @@ on_view_changed (AliToolbox *self)
   self->crs = crs;
 }
 
-/* A layer that takes any geometry most likely wants more of what it has. */
+/* A sketch is meant for the layer that it was begun in. A layer that takes any geometry most likely wants more of what
+ * it has. */
 static void
 on_active_changed (AliToolbox *self)
 {
   AliVectorLayer *layer = ali_tool_get_layer (self->tool);
 
+  if (self->tool->sketching && self->tool->klass != &ali_measure_tool)
+    cancel (self->tool);
   if (layer != NULL && ali_vector_layer_get_shape_type (layer)->kind == ALI_SHAPE_ANY &&
       ali_vector_layer_get_family (layer) != ALI_FAMILY_MIXED)
     g_object_set (ali_editor_get_options (self->tool->editor), ali_option_get_name (ALI_OPTION_DIMENSION),
@@ -215,6 +218,14 @@ ali_toolbox_press (AliToolbox *self, const AliPointer *pointer, int n_presses)
   self->n_presses = n_presses;
 }
 
+/* A hand that digitises fast is still moving as it clicks. */
+static gboolean
+has_left_start (const AliToolbox *self)
+{
+  return ali_point_distance (self->tool->pointer.pixel, self->start.pixel) >
+         ali_tool_scale_length (self->tool, self->tool->klass->draws != NULL ? 3 * ALI_JITTER : ALI_JITTER);
+}
+
 gboolean
 ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error)
 {
@@ -223,7 +234,7 @@ ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error)
   gboolean grabbed = TRUE;
 
   tool->pointer = *pointer;
-  if (self->button == BUTTON_DOWN && !ali_tool_is_still_at (tool, ali_tool_to_map (tool, self->start.pixel)))
+  if (self->button == BUTTON_DOWN && has_left_start (self))
     {
       grabbed = tool->holding || tool->klass->grab == NULL || tool->klass->grab (tool, &self->start, error);
       self->button = tool->holding ? BUTTON_DRAGGING : BUTTON_PANNING;
@@ -289,10 +300,10 @@ ali_toolbox_release (AliToolbox *self, const AliPointer *pointer, GError **error
 }
 
 gboolean
-ali_toolbox_click_middle (AliToolbox *self, GError **error)
+ali_toolbox_click_middle (AliToolbox *self, AliModifiers modifiers, GError **error)
 {
   const AliCamera *camera = ali_map_get_camera (self->tool->map);
-  AliPointer middle = { { camera->width / 2.0, camera->height / 2.0 } };
+  AliPointer middle = { { camera->width / 2.0, camera->height / 2.0 }, modifiers };
 
   ali_toolbox_press (self, &middle, 1);
   return ali_toolbox_release (self, &middle, error);
@@ -313,8 +324,11 @@ ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error)
 
   if (key == ALI_KEY_FINISH && tool->typed != NULL)
     return settle (self, tool->klass->enter (tool, error));
+  if (key == ALI_KEY_FINISH && !tool->sketching && self->button == BUTTON_UP && tool->holding)
+    return settle (self, drop (tool, error));
+  /* In the other tools, one Enter too many would make an edit. */
   if (key == ALI_KEY_FINISH && !tool->sketching)
-    return self->button != BUTTON_UP || ali_toolbox_click_middle (self, error);
+    return self->button != BUTTON_UP || tool->klass != &ali_select_tool || ali_toolbox_click_middle (self, 0, error);
   if (tool->klass->key != NULL && (tool->sketching || tool->klass->draws == NULL))
     return settle (self, tool->klass->key (tool, key, error));
   return key != ALI_KEY_DELETE || tool->holding || delete_selection (tool->editor, error);

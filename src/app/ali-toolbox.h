@@ -26,7 +26,7 @@ gboolean ali_toolbox_release (AliToolbox *self, const AliPointer *pointer, GErro
 
 /* Enter, with nothing to finish, clicks the middle of the map. Delete, with nothing in hand, deletes the selection. */
 gboolean ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error);
-gboolean ali_toolbox_click_middle (AliToolbox *self, GError **error);
+gboolean ali_toolbox_click_middle (AliToolbox *self, AliModifiers modifiers, GError **error);
 
 /* What the user is typing in place of pointing. It shows at once, and takes effect at ALI_KEY_FINISH or a click. */
 void ali_toolbox_type (AliToolbox *self, const char *text);

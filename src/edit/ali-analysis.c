@@ -12,6 +12,12 @@
 
 #define NO_ROW G_MAXUINT32
 
+enum
+{
+  MAX_REHEARSED_BYTES = 1 << 20, /* of each layer */
+  BYTES_FOR_A_FEATURE = 128
+};
+
 typedef struct
 {
   AliAnalysisKind kind;
@@ -290,7 +296,7 @@ choose_type (const AliAnalysis *analysis, const AliFeatures *input)
   AliShapeType type = { ALI_SHAPE_ANY };
   gboolean all_points = analysis->kind != ALI_ANALYSIS_BUFFER && analysis->kind != ALI_ANALYSIS_DISSOLVE;
 
-  if (analysis->kind == ALI_ANALYSIS_INTERSECT)
+  if (analysis->kind == ALI_ANALYSIS_INTERSECT && analysis->other != NULL)
     family = MAX (family, ali_vector_layer_get_family (analysis->other)) == ALI_FAMILY_MIXED
                  ? ALI_FAMILY_MIXED
                  : MIN (family, ali_vector_layer_get_family (analysis->other));
@@ -328,13 +334,10 @@ check_input (AliVectorLayer *layer, GError **error)
   return ali_layer_check_loaded (ALI_LAYER (layer), error);
 }
 
-AliLayer *
-ali_analysis_layer_new (const AliAnalysis *analysis, GError **error)
+static Work *
+work_new (const AliAnalysis *analysis, GError **error)
 {
-  g_autofree char *name =
-      g_strdup_printf ("%s %s", ali_layer_get_name (ALI_LAYER (analysis->input)), kinds[analysis->kind].ending);
   g_autoptr (Work) work = NULL;
-  AliVectorInfo info;
 
   if (!check_input (analysis->input, error) || (analysis->other != NULL && !check_input (analysis->other, error)))
     return NULL;
@@ -357,7 +360,42 @@ ali_analysis_layer_new (const AliAnalysis *analysis, GError **error)
   if (analysis->field != NULL && work->field == NULL)
     return NULL;
   work->type = choose_type (analysis, work->input);
-  info = (AliVectorInfo){ list_fields (work), work->type };
-  return ali_scratch_layer_new (name, ali_layer_get_crs (ALI_LAYER (analysis->input)), &info,
-                                &(AliFilling){ run, g_steal_pointer (&work), free_work });
+  return g_steal_pointer (&work);
+}
+
+AliLayer *
+ali_analysis_layer_new (const AliAnalysis *analysis, GError **error)
+{
+  g_autofree char *name =
+      g_strdup_printf ("%s %s", ali_layer_get_name (ALI_LAYER (analysis->input)), kinds[analysis->kind].ending);
+  Work *work = work_new (analysis, error);
+
+  return work != NULL ? ali_scratch_layer_new (name, ali_layer_get_crs (ALI_LAYER (analysis->input)),
+                                               &(AliVectorInfo){ list_fields (work), work->type },
+                                               &(AliFilling){ run, work, free_work })
+                      : NULL;
+}
+
+static gboolean
+is_small (AliVectorLayer *layer, const AliBitset *rows)
+{
+  gsize bytes = 0;
+
+  for (guint32 row = 0; bytes <= MAX_REHEARSED_BYTES && (row = ali_bitset_next (rows, row)) < rows->size; row++)
+    bytes += BYTES_FOR_A_FEATURE + ali_geometry_store_get (ali_vector_layer_get_store (layer), row).size;
+  return bytes <= MAX_REHEARSED_BYTES;
+}
+
+AliGeometryStore *
+ali_analysis_rehearse (const AliAnalysis *analysis, GError **error)
+{
+  AliVectorLayer *other = analysis->other;
+  gboolean is_quick = is_small (analysis->input, ali_query_selected_or_shown (ALI_FEATURE_LAYER (analysis->input))) &&
+                      (other == NULL || (check_input (other, error) &&
+                                         is_small (other, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (other)))));
+  g_autoptr (Work) work = is_quick ? work_new (analysis, error) : NULL;
+  g_autoptr (AliTable) table = work != NULL ? list_fields (work) : NULL;
+  g_autoptr (AliGeometryStore) store = ali_geometry_store_new ();
+
+  return work != NULL && run (work, store, table, &(AliProgress){ 0 }, error) ? g_steal_pointer (&store) : NULL;
 }

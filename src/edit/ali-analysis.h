@@ -27,3 +27,6 @@ gboolean ali_analysis_loses_arcs (const AliAnalysis *analysis);
 
 /* A scratch layer that has yet to be loaded. */
 AliLayer *ali_analysis_layer_new (const AliAnalysis *analysis, GError **error);
+
+/* The geometries that the layer would get. If they cannot be had at once, it returns NULL without an error. */
+AliGeometryStore *ali_analysis_rehearse (const AliAnalysis *analysis, GError **error);

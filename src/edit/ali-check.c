@@ -12,7 +12,7 @@ typedef struct
 
   /* While it runs. */
   GArray *problems;
-  AliGeometryStore *polygons; /* the valid ones */
+  AliGeometryStore *polygons; /* all valid, if only by repair */
   AliJoin *join;
   guint32 *leaders; /* by polygon: an earlier one that it is joined to by touching, or itself */
 } Check;
@@ -38,6 +38,17 @@ report (const Check *check, AliProblemKind pass, guint32 done, guint32 total, GE
   return ali_progress_update (check->progress, (guint64) pass * total + done, 3 * (guint64) total, error);
 }
 
+/* Left out, it would leave a gap among its neighbours. */
+static void
+add_repaired (Check *check, gint64 fid, AliWkb wkb)
+{
+  g_autoptr (AliShape) shape = ali_shape_decode (wkb), repaired = ali_shape_repair (shape, NULL);
+  g_autoptr (GBytes) bytes = repaired != NULL && !ali_shape_is_empty (repaired) ? ali_shape_encode (repaired) : NULL;
+
+  if (bytes != NULL)
+    ali_geometry_store_append (check->polygons, fid, ali_wkb_from_bytes (bytes));
+}
+
 static gboolean
 find_invalid (Check *check, GError **error)
 {
@@ -60,7 +71,11 @@ find_invalid (Check *check, GError **error)
         problem.place = ali_box_center (problem.box);
       if (problem.reason != NULL)
         g_array_append_val (check->problems, problem);
-      else if (ali_shape_kind_get_family (ali_wkb_get_code (wkb) % 1000) == ALI_FAMILY_AREAS)
+      if (ali_shape_kind_get_family (ali_wkb_get_code (wkb) % 1000) != ALI_FAMILY_AREAS)
+        continue;
+      if (problem.reason != NULL)
+        add_repaired (check, problem.fids[0], wkb);
+      else
         ali_geometry_store_append (check->polygons, problem.fids[0], wkb);
     }
   return TRUE;

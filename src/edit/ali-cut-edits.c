@@ -174,7 +174,8 @@ ali_edit_cut_hole (AliEdit *edit, const AliShape *hole, GError **error)
   for (guint i = 0; i < rows->len; i++)
     if (!cut_hole_in (edit, ali_row_nth (rows, i), noded, &cut_any, error))
       return FALSE;
-  return cut_any || ali_fail (error, ALI_ERROR_REFUSED, _ ("The hole lies in no polygon that it could be cut from."));
+  return cut_any || ali_fail (error, ALI_ERROR_REFUSED,
+                              _ ("The hole lies in no polygon that it could be cut from. A selection limits it."));
 }
 
 static gboolean

@@ -323,7 +323,7 @@ ali_edit_buffer (AliEdit *edit, double distance, GError **error)
 {
   if (distance == 0)
     return get_selection (edit, error) != NULL;
-  return for_each (edit, _ ("Buffer"), get_selection (edit, error), buffer, &distance, error);
+  return for_each (edit, _ ("Grow or Shrink"), get_selection (edit, error), buffer, &distance, error);
 }
 
 static gboolean

@@ -48,20 +48,13 @@ ali_edit_outline (AliEdit *edit)
 }
 
 AliOutline *
-ali_outline_buffers (AliVectorLayer *layer, double distance)
+ali_outline_store (AliVectorLayer *layer, const AliGeometryStore *store)
 {
   g_autoptr (AliOutline) one = ali_outline_new ();
   Drawing drawing = { ali_outline_new (), one };
 
-  ALI_BITSET_FOREACH (row, ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer)))
-    {
-      g_autoptr (AliShape) shape = ali_shape_decode (ali_geometry_store_get (ali_vector_layer_get_store (layer), row)),
-                           grown = ali_shape_buffer (shape, ali_layer_get_crs (ALI_LAYER (layer)), distance, NULL);
-      g_autoptr (GBytes) wkb = grown != NULL ? ali_shape_encode (grown) : NULL;
-
-      if (wkb != NULL)
-        draw (layer, row, ali_wkb_from_bytes (wkb), &drawing);
-    }
+  for (guint32 row = 0; row < ali_geometry_store_get_count (store); row++)
+    draw (layer, row, ali_geometry_store_get (store, row), &drawing);
   return drawing.all;
 }
 

@@ -7,8 +7,8 @@
 /* Its new geometries in the map's CRS, as far as a frame has time to draw them. */
 AliOutline *ali_edit_outline (AliEdit *edit);
 
-/* The same for buffers around the selection. */
-AliOutline *ali_outline_buffers (AliVectorLayer *layer, double distance);
+/* @store is in the CRS of @layer. */
+AliOutline *ali_outline_store (AliVectorLayer *layer, const AliGeometryStore *store);
 
 /* Says why a geometry that is new, or was valid, would not be, and where in the layer's CRS. Returns NULL if there is
  * none, or too much to check at once. Free with g_free(). */

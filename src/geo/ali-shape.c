@@ -171,10 +171,12 @@ encode (GString *wkb, const AliShape *self, AliExtras ordinates, gboolean with_h
 GBytes *
 ali_shape_encode (const AliShape *self)
 {
-  g_autoptr (GString) wkb = g_string_new (NULL);
+  GString *wkb = g_string_new (NULL);
+  gsize size;
 
   encode (wkb, self, self->ordinates, TRUE);
-  return g_bytes_new (wkb->str, wkb->len);
+  size = wkb->len;
+  return g_bytes_new_take (g_realloc (g_string_free (wkb, FALSE), size), size);
 }
 
 gboolean

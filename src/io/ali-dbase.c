@@ -93,20 +93,31 @@ encode (const Table *table, Descriptor *descriptor, AliValue value)
 static gboolean
 is_copied (const Table *table, const Field *field, guint32 row)
 {
-  return field->old_width > 0 && ali_row_is_stored (table->rewrite->content, row) && (field->edited == NULL || !ali_bitset_has (field->edited->rows, row));
+  return field->old_width > 0 && ali_row_is_stored (table->rewrite->content, row) &&
+         (field->edited == NULL || !ali_bitset_has (field->edited->rows, row));
 }
 
 static gboolean
 describe_new_field (const Table *table, Field *field, GError **error)
 {
-  static const Descriptor types[] = { [ALI_FIELD_INTEGER] = { .type = 'N', .width = 18 }, [ALI_FIELD_REAL] = { .type = 'N', .width = 24, .decimals = 6 }, [ALI_FIELD_TEXT] = { .type = 'C', .width = 80 }, [ALI_FIELD_BOOLEAN] = { .type = 'N', .width = 1 }, [ALI_FIELD_DATE] = { .type = 'D', .width = 8 } };
+  static const Descriptor types[] = { [ALI_FIELD_INTEGER] = { .type = 'N', .width = 18 },
+                                      [ALI_FIELD_REAL] = { .type = 'N', .width = 24, .decimals = 6 },
+                                      [ALI_FIELD_TEXT] = { .type = 'C', .width = 80 },
+                                      [ALI_FIELD_BOOLEAN] = { .type = 'N', .width = 1 },
+                                      [ALI_FIELD_DATE] = { .type = 'D', .width = 8 } };
   const AliField *wanted = ali_column_get_field (field->column);
   g_autofree char *name = encode_text (table, wanted->name);
 
   if (wanted->type >= G_N_ELEMENTS (types))
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("A Shapefile has no type for the times in the field “%s”. Export the layer to keep your edits."), wanted->name);
+    return ali_fail (
+        error, ALI_ERROR_REFUSED,
+        _ ("A Shapefile has no type for the times in the field “%s”. Export the layer to keep your edits."),
+        wanted->name);
   if (name == NULL || strlen (name) > MAX_NAME_BYTES || g_ascii_isspace (name[strlen (name) - 1]))
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("A Shapefile’s field names have at most 10 bytes of its code page, which rules out “%s”. Export the layer to keep your edits."), wanted->name);
+    return ali_fail (
+        error, ALI_ERROR_REFUSED,
+        _ ("A Shapefile’s field names have at most 10 bytes of its code page, which rules out “%s”. Export the layer to keep your edits."),
+        wanted->name);
   field->descriptor = types[wanted->type];
   g_strlcpy (field->descriptor.name, name, sizeof field->descriptor.name);
   return TRUE;
@@ -119,7 +130,8 @@ list_fields (Table *table, const Descriptor *old, GError **error)
 
   for (guint i = 0; i < ali_table_n_columns (content->table); i++)
     {
-      Field field = { .column = ali_table_column (content->table, i), .edited = g_hash_table_lookup (content->unsaved->columns, ali_table_column (content->table, i)) };
+      Field field = { .column = ali_table_column (content->table, i),
+                      .edited = g_hash_table_lookup (content->unsaved->columns, ali_table_column (content->table, i)) };
       guint position;
 
       if (g_ptr_array_find (content->unsaved->fields->columns, field.column, &position))
@@ -148,7 +160,9 @@ widen (const Table *table, Field *field, const AliBitset *rows, GError **error)
       before = field->descriptor;
       ALI_BITSET_FOREACH (row, rows)
         {
-          g_autofree char *text = is_copied (table, field, row) ? g_strdup ("") : encode (table, &field->descriptor, ali_column_get (field->column, row));
+          g_autofree char *text = is_copied (table, field, row)
+                                      ? g_strdup ("")
+                                      : encode (table, &field->descriptor, ali_column_get (field->column, row));
 
           if (text == NULL || strlen (text) > MAX_WIDTH)
             return ali_fail_for_cell (table->rewrite->content, field->column, row, error);
@@ -167,8 +181,12 @@ fill_record (const Table *table, guint32 row, GString *record)
   for (guint i = 0; i < table->fields->len; i++)
     {
       Field field = g_array_index (table->fields, Field, i);
-      g_autofree char *text = is_copied (table, &field, row) ? NULL : encode (table, &field.descriptor, ali_column_get (field.column, row));
-      const char *bytes = text != NULL ? text : (const char *) table->records + ali_geometry_store_get_fid (content->store, row) * table->old.record_size + field.old_start;
+      g_autofree char *text =
+          is_copied (table, &field, row) ? NULL : encode (table, &field.descriptor, ali_column_get (field.column, row));
+      const char *bytes = text != NULL ? text
+                                       : (const char *) table->records +
+                                             ali_geometry_store_get_fid (content->store, row) * table->old.record_size +
+                                             field.old_start;
       gsize size = text != NULL ? strlen (text) : field.old_width, start = record->len;
 
       memset (g_string_set_size (record, start + field.descriptor.width)->str + start, ' ', field.descriptor.width);
@@ -188,10 +206,14 @@ write_table (const Table *table, const char *path, GError **error)
 
   for (guint i = 0; i < table->fields->len; i++)
     {
-      g_string_append_len (bytes, (const char *) &g_array_index (table->fields, Field, i).descriptor, sizeof (Descriptor));
+      g_string_append_len (bytes, (const char *) &g_array_index (table->fields, Field, i).descriptor,
+                           sizeof (Descriptor));
       record_size += g_array_index (table->fields, Field, i).descriptor.width;
     }
-  memcpy (header.date, (guint8[]){ g_date_time_get_year (now) - 1900, g_date_time_get_month (now), g_date_time_get_day_of_month (now) }, sizeof header.date);
+  memcpy (
+      header.date,
+      (guint8[]){ g_date_time_get_year (now) - 1900, g_date_time_get_month (now), g_date_time_get_day_of_month (now) },
+      sizeof header.date);
   header.n_records = present->count;
   header.header_size = g_string_append_c (bytes, END_OF_FIELDS)->len;
   header.record_size = record_size;
@@ -204,7 +226,8 @@ write_table (const Table *table, const char *path, GError **error)
       if (!g_output_stream_write_all (output, bytes->str, bytes->len, NULL, NULL, error))
         return FALSE;
     }
-  return g_output_stream_write_all (output, &(guint8){ END_OF_FILE }, 1, NULL, NULL, error) && g_output_stream_close (output, NULL, error);
+  return g_output_stream_write_all (output, &(guint8){ END_OF_FILE }, 1, NULL, NULL, error) &&
+         g_output_stream_close (output, NULL, error);
 }
 
 /* Whether all that will be copied is there, and nothing else is: a field that GDAL passed over, or a wider one than a
@@ -214,7 +237,8 @@ is_understood (const Table *table, const Descriptor *descriptors, gsize size, gu
 {
   guint n_fields = ali_table_n_columns (table->rewrite->content->unsaved->fields), width = 1;
 
-  if (table->old.n_records != n_records || table->old.header_size <= sizeof (Header) + n_fields * sizeof (Descriptor) || table->old.header_size + (gsize) n_records * table->old.record_size > size)
+  if (table->old.n_records != n_records || table->old.header_size <= sizeof (Header) + n_fields * sizeof (Descriptor) ||
+      table->old.header_size + (gsize) n_records * table->old.record_size > size)
     return FALSE;
   for (guint i = 0; i < n_fields; i++)
     width += descriptors[i].width;
@@ -232,14 +256,18 @@ ali_dbase_write (const AliRewrite *rewrite, GBytes *old, guint32 n_records, cons
 
   if (size > sizeof (Header))
     memcpy (&table.old, data, sizeof (Header));
-  if (size <= sizeof (Header) || !is_understood (&table, (const Descriptor *) (data + sizeof (Header)), size, n_records))
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
+  if (size <= sizeof (Header) ||
+      !is_understood (&table, (const Descriptor *) (data + sizeof (Header)), size, n_records))
+    return ali_fail (
+        error, ALI_ERROR_REFUSED,
+        _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
   table.records = data + table.old.header_size;
   ali_bitset_intersect (edited, rewrite->content->present);
   if (!list_fields (&table, (const Descriptor *) (data + sizeof (Header)), error))
     return FALSE;
   for (guint i = 0; i < fields->len; i++)
-    if (!widen (&table, &g_array_index (fields, Field, i), g_array_index (fields, Field, i).old_width > 0 ? edited : rewrite->content->present, error))
+    if (!widen (&table, &g_array_index (fields, Field, i),
+                g_array_index (fields, Field, i).old_width > 0 ? edited : rewrite->content->present, error))
       return FALSE;
   return write_table (&table, path, error);
 }

@@ -223,8 +223,9 @@ static gboolean
 check_writable (AliVectorSource *source, GError **error)
 {
   return ALI_OGR_SOURCE (source)->is_table || ALI_OGR_SOURCE (source)->rewriter != NULL ||
-         ali_fail (error, ALI_ERROR_REFUSED,
-                   _ ("Only a GeoPackage’s table or a Shapefile can be saved in place. Export the layer to keep the edits."));
+         ali_fail (
+             error, ALI_ERROR_REFUSED,
+             _ ("Only a GeoPackage’s table or a Shapefile can be saved in place. Export the layer to keep the edits."));
 }
 
 static gboolean
@@ -233,7 +234,8 @@ save (AliVectorSource *source, const AliVectorContent *content, GArray *amendmen
   AliOgrSource *self = ALI_OGR_SOURCE (source);
 
   if (self->rewriter != NULL)
-    return ali_rewrite (self->rewriter, (AliRewrite){ content, self->path, self->encoding }, &self->stamp, amendments, error);
+    return ali_rewrite (self->rewriter, (AliRewrite){ content, self->path, self->encoding }, &self->stamp, amendments,
+                        error);
   return ali_geopackage_save (content, self->path, self->name, amendments, error);
 }
 

@@ -18,7 +18,10 @@ ali_rewriter_find (GDALDatasetH dataset, const char *path)
   const AliRewriter *rewriter = &ali_shapefile_rewriter;
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
-  return g_str_equal (GDALGetDriverShortName (GDALGetDatasetDriver (dataset)), rewriter->driver) && g_str_has_suffix (lower, rewriter->ending) && g_file_test (path, G_FILE_TEST_IS_REGULAR) ? rewriter : NULL;
+  return g_str_equal (GDALGetDriverShortName (GDALGetDatasetDriver (dataset)), rewriter->driver) &&
+                 g_str_has_suffix (lower, rewriter->ending) && g_file_test (path, G_FILE_TEST_IS_REGULAR)
+             ? rewriter
+             : NULL;
 }
 
 GOutputStream *
@@ -35,7 +38,10 @@ ali_fail_for_cell (const AliVectorContent *content, const AliColumn *column, gui
 {
   g_autofree char *shown = ali_value_to_string (ali_column_get (column, row));
 
-  return ali_fail (error, ALI_ERROR_REFUSED, _ ("This file cannot hold “%s” in the field “%s” of feature %lld. Change the value, or export the layer."), shown, ali_column_get_field (column)->name, (long long) ali_geometry_store_get_fid (content->store, row));
+  return ali_fail (
+      error, ALI_ERROR_REFUSED,
+      _ ("This file cannot hold “%s” in the field “%s” of feature %lld. Change the value, or export the layer."), shown,
+      ali_column_get_field (column)->name, (long long) ali_geometry_store_get_fid (content->store, row));
 }
 
 static gboolean
@@ -66,7 +72,8 @@ is_same_geometry (AliWkb ours, AliWkb theirs)
     {
       const AliCoord *first = ali_coord_nth (a_places->coords, i), *second = ali_coord_nth (b_places->coords, i);
 
-      same = ali_point_equal (first->at, second->at) && is_same_ordinate (first->z, second->z) && is_same_ordinate (first->m, second->m);
+      same = ali_point_equal (first->at, second->at) && is_same_ordinate (first->z, second->z) &&
+             is_same_ordinate (first->m, second->m);
     }
   return same;
 }
@@ -77,7 +84,9 @@ is_same_value (const AliColumn *column, guint32 row, AliValue theirs, GStringChu
 {
   const AliField *field = ali_column_get_field (column);
 
-  return ali_value_equal (ali_column_get (column, row), theirs) || (ali_field_accept (&(AliField){ field->name, field->type }, &theirs, texts, NULL) && ali_value_equal (ali_column_get (column, row), theirs));
+  return ali_value_equal (ali_column_get (column, row), theirs) ||
+         (ali_field_accept (&(AliField){ field->name, field->type }, &theirs, texts, NULL) &&
+          ali_value_equal (ali_column_get (column, row), theirs));
 }
 
 static gboolean
@@ -87,16 +96,23 @@ compare_rows (const AliVectorContent *content, OGRLayerH layer, guint32 *row, GE
   g_autoptr (GStringChunk) texts = g_string_chunk_new (256);
   g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
 
-  for (guint32 read = 0; read < COMPARED_ROWS && (*row = ali_bitset_next (content->present, *row)) < content->present->size; read++, (*row)++)
+  for (guint32 read = 0;
+       read < COMPARED_ROWS && (*row = ali_bitset_next (content->present, *row)) < content->present->size;
+       read++, (*row)++)
     {
       g_auto (OGRFeatureH) feature = OGR_L_GetNextFeature (layer);
       g_autoptr (GBytes) wkb = feature != NULL ? ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature)) : NULL;
 
-      if (feature == NULL || !is_same_geometry (ali_geometry_store_get (content->store, *row), ali_wkb_from_bytes (wkb)))
-        return ali_fail (error, ALI_ERROR_REFUSED, _ ("This file cannot hold the geometry of feature %lld as it is. Repair it, or export the layer."), (long long) ali_geometry_store_get_fid (content->store, *row));
+      if (feature == NULL ||
+          !is_same_geometry (ali_geometry_store_get (content->store, *row), ali_wkb_from_bytes (wkb)))
+        return ali_fail (
+            error, ALI_ERROR_REFUSED,
+            _ ("This file cannot hold the geometry of feature %lld as it is. Repair it, or export the layer."),
+            (long long) ali_geometry_store_get_fid (content->store, *row));
       ali_ogr_append_row (&reader, feature, table);
       for (guint i = 0; i < ali_table_n_columns (table); i++)
-        if (!is_same_value (ali_table_column (content->table, i), *row, ali_column_get (ali_table_column (table, i), read), texts))
+        if (!is_same_value (ali_table_column (content->table, i), *row,
+                            ali_column_get (ali_table_column (table, i), read), texts))
           return ali_fail_for_cell (content, ali_table_column (content->table, i), *row, error);
     }
   return TRUE;
@@ -113,8 +129,10 @@ verify (const AliRewrite *rewrite, const char *path, GError **error)
 
   if (dataset == NULL)
     return FALSE;
-  if (layer == NULL || OGR_L_GetFeatureCount (layer, TRUE) != content->present->count || (guint) OGR_FD_GetFieldCount (OGR_L_GetLayerDefn (layer)) != ali_table_n_columns (content->table))
-    return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("What was written does not read back whole. Export the layer to keep your edits."));
+  if (layer == NULL || OGR_L_GetFeatureCount (layer, TRUE) != content->present->count ||
+      (guint) OGR_FD_GetFieldCount (OGR_L_GetLayerDefn (layer)) != ali_table_n_columns (content->table))
+    return ali_fail (error, ALI_ERROR_UNWRITABLE,
+                     _ ("What was written does not read back whole. Export the layer to keep your edits."));
   for (guint32 row = 0; row < content->present->size;)
     if (!compare_rows (content, layer, &row, error))
       return FALSE;
@@ -126,7 +144,9 @@ check_stamp (const char *path, const char *stamp, GError **error)
 {
   g_autofree char *now = ali_stamp_dataset (path);
 
-  return g_str_equal (now, stamp) || ali_fail (error, ALI_ERROR_CONFLICT, _ ("Another program has changed or removed the file. Export the layer to keep your edits."));
+  return g_str_equal (now, stamp) ||
+         ali_fail (error, ALI_ERROR_CONFLICT,
+                   _ ("Another program has changed or removed the file. Export the layer to keep your edits."));
 }
 
 static void
@@ -134,7 +154,9 @@ remove_indexes (const AliRewriter *rewriter, const AliRewrite *rewrite)
 {
   for (const char *const *ending = rewriter->indexes; *ending != NULL; ending++)
     {
-      g_autofree char *upper = g_ascii_strup (*ending, -1), *first = ali_staging_get_old_path (rewrite->staging, *ending), *second = ali_staging_get_old_path (rewrite->staging, upper);
+      g_autofree char *upper = g_ascii_strup (*ending, -1),
+                      *first = ali_staging_get_old_path (rewrite->staging, *ending),
+                      *second = ali_staging_get_old_path (rewrite->staging, upper);
 
       g_unlink (first);
       g_unlink (second);
@@ -159,11 +181,13 @@ renumber (const AliVectorContent *content, GArray *amendments)
 gboolean
 ali_rewrite (const AliRewriter *rewriter, AliRewrite rewrite, char **stamp, GArray *amendments, GError **error)
 {
-  g_autoptr (AliStaging) staging = check_stamp (rewrite.path, *stamp, error) ? ali_staging_new (rewrite.path, error) : NULL;
+  g_autoptr (AliStaging) staging =
+      check_stamp (rewrite.path, *stamp, error) ? ali_staging_new (rewrite.path, error) : NULL;
   g_autofree char *staged = staging != NULL ? ali_staging_get_new_path (staging, strrchr (rewrite.path, '.')) : NULL;
 
   rewrite.staging = staging;
-  if (staging == NULL || !rewriter->write (&rewrite, error) || !verify (&rewrite, staged, error) || !check_stamp (rewrite.path, *stamp, error))
+  if (staging == NULL || !rewriter->write (&rewrite, error) || !verify (&rewrite, staged, error) ||
+      !check_stamp (rewrite.path, *stamp, error))
     return FALSE;
   remove_indexes (rewriter, &rewrite);
   if (!ali_staging_commit (staging, error))

@@ -33,7 +33,8 @@ extern const AliRewriter ali_shapefile_rewriter;
 const AliRewriter *ali_rewriter_find (GDALDatasetH dataset, const char *path);
 
 /* Refuses if the files' stamp is no longer *@stamp, which it replaces on success. */
-gboolean ali_rewrite (const AliRewriter *rewriter, AliRewrite rewrite, char **stamp, GArray *amendments, GError **error);
+gboolean ali_rewrite (const AliRewriter *rewriter, AliRewrite rewrite, char **stamp, GArray *amendments,
+                      GError **error);
 
 /* Whether the file has the row now. */
 static inline gboolean

@@ -39,7 +39,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Shapes, clear_shapes)
 static gboolean
 fail_as_damaged (GError **error)
 {
-  return ali_fail (error, ALI_ERROR_REFUSED, _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
+  return ali_fail (
+      error, ALI_ERROR_REFUSED,
+      _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
 }
 
 static GBytes *
@@ -68,16 +70,22 @@ read_shapes (Shapes *self, const char *shapes, const char *index, GError **error
 static const guint8 *
 find_record (const Shapes *self, gint64 number, gsize *size)
 {
-  const Entry *entry = number >= 0 && number < self->count ? g_bytes_get_region (self->index, sizeof (Entry), sizeof (Header) + number * sizeof (Entry), 1) : NULL;
+  const Entry *entry =
+      number >= 0 && number < self->count
+          ? g_bytes_get_region (self->index, sizeof (Entry), sizeof (Header) + number * sizeof (Entry), 1)
+          : NULL;
 
   *size = entry != NULL ? 2 * (gsize) GUINT32_FROM_BE (entry->n_words) : 0;
-  return entry != NULL ? g_bytes_get_region (self->shapes, 1, 2 * (gsize) GUINT32_FROM_BE (entry->place) + sizeof (Entry), *size) : NULL;
+  return entry != NULL
+             ? g_bytes_get_region (self->shapes, 1, 2 * (gsize) GUINT32_FROM_BE (entry->place) + sizeof (Entry), *size)
+             : NULL;
 }
 
 static gboolean
 is_copied (const AliVectorContent *content, guint32 row)
 {
-  return ali_row_is_stored (content, row) && !g_hash_table_contains (content->unsaved->geometries, GUINT_TO_POINTER (row));
+  return ali_row_is_stored (content, row) &&
+         !g_hash_table_contains (content->unsaved->geometries, GUINT_TO_POINTER (row));
 }
 
 /* GDAL's name for a type of the specification's. Those with Z may have M too. */
@@ -97,13 +105,16 @@ write_edited (const AliVectorContent *content, guint32 shape_type, const char *p
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autofree char *type = NULL;
   gboolean measured = FALSE, going;
-  GDALDatasetH dataset = GDALCreate (GDALGetDriverByName (ali_shapefile_rewriter.driver), path, 0, 0, 0, GDT_Unknown, NULL);
+  GDALDatasetH dataset =
+      GDALCreate (GDALGetDriverByName (ali_shapefile_rewriter.driver), path, 0, 0, 0, GDT_Unknown, NULL);
   OGRLayerH layer;
 
   ALI_BITSET_FOREACH (row, content->present)
-    measured |= ali_geometry_store_get (content->store, row).size > 0 && ali_wkb_get_code (ali_geometry_store_get (content->store, row)) / 1000 & ALI_EXTRA_M;
+    measured |= ali_geometry_store_get (content->store, row).size > 0 &&
+                ali_wkb_get_code (ali_geometry_store_get (content->store, row)) / 1000 & ALI_EXTRA_M;
   type = describe_type (shape_type, measured);
-  layer = dataset != NULL ? GDALDatasetCreateLayer (dataset, "edited", NULL, wkbUnknown, (char *[]){ type, NULL }) : NULL;
+  layer =
+      dataset != NULL ? GDALDatasetCreateLayer (dataset, "edited", NULL, wkbUnknown, (char *[]){ type, NULL }) : NULL;
   going = layer != NULL;
   for (guint32 row = 0; going && (row = ali_bitset_next (content->present, row)) < content->present->size; row++)
     if (!is_copied (content, row))
@@ -128,7 +139,8 @@ make_header (const AliVectorContent *content, const Shapes *old, const Shapes *e
     box = ali_box_union (box, ali_geometry_store_get_box (content->store, row));
   header.box = ali_box_is_empty (box) ? (AliBox){ 0 } : box;
   for (guint i = 0; edited->count > 0 && i < G_N_ELEMENTS (header.ranges); i++)
-    header.ranges[i] = old->count == 0 ? edited->header.ranges[i] : (i % 2 == 0 ? fmin : fmax) (header.ranges[i], edited->header.ranges[i]);
+    header.ranges[i] = old->count == 0 ? edited->header.ranges[i]
+                                       : (i % 2 == 0 ? fmin : fmax) (header.ranges[i], edited->header.ranges[i]);
   return header;
 }
 
@@ -136,33 +148,43 @@ static gboolean
 write_header (GOutputStream *output, Header header, gsize size, GError **error)
 {
   header.n_words = GUINT32_TO_BE (size / 2);
-  return g_seekable_seek (G_SEEKABLE (output), 0, G_SEEK_SET, NULL, error) && g_output_stream_write_all (output, &header, sizeof header, NULL, NULL, error);
+  return g_seekable_seek (G_SEEKABLE (output), 0, G_SEEK_SET, NULL, error) &&
+         g_output_stream_write_all (output, &header, sizeof header, NULL, NULL, error);
 }
 
 static gboolean
-splice (const AliVectorContent *content, const Shapes *old, const Shapes *edited, GOutputStream *shapes, GOutputStream *index, GError **error)
+splice (const AliVectorContent *content, const Shapes *old, const Shapes *edited, GOutputStream *shapes,
+        GOutputStream *index, GError **error)
 {
   Header header = make_header (content, old, edited);
   gsize offset = sizeof header, size;
   guint32 n_written = 0, n_edited = 0;
 
-  if (!write_header (shapes, header, 0, error) || !write_header (index, header, sizeof header + content->present->count * sizeof (Entry), error))
+  if (!write_header (shapes, header, 0, error) ||
+      !write_header (index, header, sizeof header + content->present->count * sizeof (Entry), error))
     return FALSE;
   ALI_BITSET_FOREACH (row, content->present)
     {
-      const guint8 *record = is_copied (content, row) ? find_record (old, ali_geometry_store_get_fid (content->store, row), &size) : find_record (edited, n_edited++, &size);
-      Entry before = { GUINT32_TO_BE (n_written + 1), GUINT32_TO_BE (size / 2) }, indexed = { GUINT32_TO_BE (offset / 2), before.n_words };
+      const guint8 *record = is_copied (content, row)
+                                 ? find_record (old, ali_geometry_store_get_fid (content->store, row), &size)
+                                 : find_record (edited, n_edited++, &size);
+      Entry before = { GUINT32_TO_BE (n_written + 1), GUINT32_TO_BE (size / 2) },
+            indexed = { GUINT32_TO_BE (offset / 2), before.n_words };
 
       if (record == NULL)
         return fail_as_damaged (error);
       n_written++;
       offset += sizeof before + size;
       if (offset > G_MAXUINT32)
-        return ali_fail (error, ALI_ERROR_REFUSED, _ ("A Shapefile holds at most 4 GB of shapes. Export the layer to keep your edits."));
-      if (!g_output_stream_write_all (shapes, &before, sizeof before, NULL, NULL, error) || !g_output_stream_write_all (shapes, record, size, NULL, NULL, error) || !g_output_stream_write_all (index, &indexed, sizeof indexed, NULL, NULL, error))
+        return ali_fail (error, ALI_ERROR_REFUSED,
+                         _ ("A Shapefile holds at most 4 GB of shapes. Export the layer to keep your edits."));
+      if (!g_output_stream_write_all (shapes, &before, sizeof before, NULL, NULL, error) ||
+          !g_output_stream_write_all (shapes, record, size, NULL, NULL, error) ||
+          !g_output_stream_write_all (index, &indexed, sizeof indexed, NULL, NULL, error))
         return FALSE;
     }
-  return write_header (shapes, header, offset, error) && g_output_stream_close (shapes, NULL, error) && g_output_stream_close (index, NULL, error);
+  return write_header (shapes, header, offset, error) && g_output_stream_close (shapes, NULL, error) &&
+         g_output_stream_close (index, NULL, error);
 }
 
 /* The ending of the part that was read, in lower case or upper. It has to lie beside the real .shp file, and not behind
@@ -172,7 +194,8 @@ find_part (const AliRewrite *rewrite, const char *const endings[2], GError **err
 {
   for (guint i = 0; i < 2; i++)
     {
-      g_autofree char *opened = g_strdup_printf ("%.*s%s", (int) (strrchr (rewrite->path, '.') - rewrite->path), rewrite->path, endings[i]);
+      g_autofree char *opened =
+          g_strdup_printf ("%.*s%s", (int) (strrchr (rewrite->path, '.') - rewrite->path), rewrite->path, endings[i]);
       g_autofree char *expected = ali_staging_get_old_path (rewrite->staging, endings[i]);
       char *real = realpath (opened, NULL);
       gboolean exists = real != NULL, is_beside = g_strcmp0 (real, expected) == 0;
@@ -198,12 +221,16 @@ enum
 static gboolean
 write_parts (const AliRewrite *rewrite, char *const *old_paths, char *const *new_paths, GError **error)
 {
-  g_autofree char *spare_shp = ali_staging_get_spare_path (rewrite->staging, "edited.shp"), *spare_shx = ali_staging_get_spare_path (rewrite->staging, "edited.shx");
+  g_autofree char *spare_shp = ali_staging_get_spare_path (rewrite->staging, "edited.shp"),
+                  *spare_shx = ali_staging_get_spare_path (rewrite->staging, "edited.shx");
   g_autoptr (GOutputStream) shapes = NULL, index = NULL;
   g_auto (Shapes) old = { 0 }, edited = { 0 };
-  g_autoptr (GBytes) table = read_shapes (&old, old_paths[SHP], old_paths[SHX], error) ? map_file (old_paths[DBF], error) : NULL;
+  g_autoptr (GBytes) table =
+      read_shapes (&old, old_paths[SHP], old_paths[SHX], error) ? map_file (old_paths[DBF], error) : NULL;
 
-  if (table == NULL || !ali_dbase_write (rewrite, table, old.count, new_paths[DBF], error) || !write_edited (rewrite->content, old.header.shape_type, spare_shp, error) || !read_shapes (&edited, spare_shp, spare_shx, error))
+  if (table == NULL || !ali_dbase_write (rewrite, table, old.count, new_paths[DBF], error) ||
+      !write_edited (rewrite->content, old.header.shape_type, spare_shp, error) ||
+      !read_shapes (&edited, spare_shp, spare_shx, error))
     return FALSE;
   shapes = ali_output_new (new_paths[SHP], error);
   index = shapes != NULL ? ali_output_new (new_paths[SHX], error) : NULL;
@@ -228,4 +255,6 @@ write_shapefile (const AliRewrite *rewrite, GError **error)
   return write_parts (rewrite, old_paths, new_paths, error);
 }
 
-const AliRewriter ali_shapefile_rewriter = { "ESRI Shapefile", ".shp", write_shapefile, (const char *const[]){ ".qix", ".sbn", ".sbx", ".fbn", ".fbx", ".ain", ".aih", ".idm", ".ind", NULL } };
+const AliRewriter ali_shapefile_rewriter = { "ESRI Shapefile", ".shp", write_shapefile,
+                                             (const char *const[]){ ".qix", ".sbn", ".sbx", ".fbn", ".fbx", ".ain",
+                                                                    ".aih", ".idm", ".ind", NULL } };

@@ -34,7 +34,10 @@ locate (const char *path)
 {
   char *real = realpath (path, NULL);
   g_autofree char *name = g_path_get_basename (real != NULL ? real : path);
-  AliStaging self = { g_path_get_dirname (real != NULL ? real : path), g_strndup (name, strrchr (name, '.') != NULL ? (gsize) (strrchr (name, '.') - name) : strlen (name)), NULL, -1 };
+  AliStaging self = {
+    g_path_get_dirname (real != NULL ? real : path),
+    g_strndup (name, strrchr (name, '.') != NULL ? (gsize) (strrchr (name, '.') - name) : strlen (name)), NULL, -1
+  };
 
   free (real);
   self.folder = g_strdup_printf ("%s/.%s.alidade-save", self.home, name);
@@ -90,7 +93,8 @@ for_each_member (const AliStaging *self, MemberFunc func, GError **error)
   for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
     {
       const char *ending = g_str_has_prefix (name, "new.") ? name + strlen ("new") : NULL;
-      g_autofree char *fresh = ending != NULL ? ali_staging_get_new_path (self, ending) : NULL, *old = ending != NULL ? ali_staging_get_old_path (self, ending) : NULL;
+      g_autofree char *fresh = ending != NULL ? ali_staging_get_new_path (self, ending) : NULL,
+                      *old = ending != NULL ? ali_staging_get_old_path (self, ending) : NULL;
 
       if (ending != NULL && !func (fresh, old, error))
         return FALSE;
@@ -105,7 +109,8 @@ prepare_member (const char *fresh, const char *old, GError **error)
 
   /* The owner and the extended attributes go along as far as this user may, and the time is that of the save. */
   g_file_copy_attributes (from, to, G_FILE_COPY_ALL_METADATA, NULL, NULL);
-  return (g_access (old, W_OK) == 0 && g_utime (fresh, NULL) == 0 ? TRUE : ali_fail_to_write (error)) && ali_flush_path (fresh, error);
+  return (g_access (old, W_OK) == 0 && g_utime (fresh, NULL) == 0 ? TRUE : ali_fail_to_write (error)) &&
+         ali_flush_path (fresh, error);
 }
 
 static gboolean
@@ -119,7 +124,8 @@ swap (const AliStaging *self, GError **error)
 {
   g_autofree char *mark = ali_staging_get_spare_path (self, MARK);
 
-  return for_each_member (self, swap_member, error) && ali_flush_path (self->home, error) && (g_unlink (mark) == 0 || ali_fail_to_write (error));
+  return for_each_member (self, swap_member, error) && ali_flush_path (self->home, error) &&
+         (g_unlink (mark) == 0 || ali_fail_to_write (error));
 }
 
 gboolean
@@ -129,7 +135,8 @@ ali_staging_commit (AliStaging *self, GError **error)
 
   if (!for_each_member (self, prepare_member, error) || !ali_flush_path (self->folder, error))
     return FALSE;
-  if (g_file_set_contents (mark, "", 0, error) && ali_flush_path (self->folder, error) && ali_flush_path (self->home, error))
+  if (g_file_set_contents (mark, "", 0, error) && ali_flush_path (self->folder, error) &&
+      ali_flush_path (self->home, error))
     return swap (self, error);
   g_unlink (mark);
   return FALSE;
@@ -164,7 +171,9 @@ ali_staging_recover (const char *path, GError **error)
 
   if (!is_marked (self) || (is_ours && swap (self, NULL)))
     return TRUE;
-  return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("A save to it is not finished, and cannot be finished from here. Try again, with the right to write in its folder."));
+  return ali_fail (
+      error, ALI_ERROR_UNREADABLE,
+      _ ("A save to it is not finished, and cannot be finished from here. Try again, with the right to write in its folder."));
 }
 
 AliStaging *
@@ -177,6 +186,8 @@ ali_staging_new (const char *path, GError **error)
   if (g_mkdir (self->folder, 0700) == 0 && take_lock (self))
     return g_steal_pointer (&self);
   if (errno == EEXIST)
-    return ali_fail_null (error, ALI_ERROR_UNWRITABLE, _ ("Another program has locked the file. Save again when it is done."));
-  return ali_fail_null (error, ALI_ERROR_UNWRITABLE, _ ("%s. Export the layer to keep your edits."), g_strerror (errno));
+    return ali_fail_null (error, ALI_ERROR_UNWRITABLE,
+                          _ ("Another program has locked the file. Save again when it is done."));
+  return ali_fail_null (error, ALI_ERROR_UNWRITABLE, _ ("%s. Export the layer to keep your edits."),
+                        g_strerror (errno));
 }

@@ -1,5 +1,6 @@
-/* Replaces the files of a dataset, all or none. The new ones are written into a hidden folder beside the old, and a mark
- * there says when they are whole. From then on the swap is completed, if need be by the next program to open it. */
+/* Replaces the files of a dataset, all or none. The new ones are written into a hidden folder beside the old, and a
+ * mark there says when they are whole. From then on the swap is completed, if need be by the next program to open it.
+ */
 
 #pragma once
 

@@ -40,6 +40,8 @@ describe (AliLayer *layer)
     return g_strdup (_ ("Saving…"));
   if (features == NULL)
     return g_strdup (_ ("Raster"));
+  if (ali_feature_layer_get_filter (features) == NULL && ali_layer_get_path (layer) == NULL)
+    return g_strdup_printf (ngettext ("%s feature, in no file", "%s features, in no file", count), all);
   if (ali_feature_layer_get_filter (features) == NULL)
     return g_strdup_printf (ALI_IS_VECTOR_LAYER (layer) ? ngettext ("%s feature", "%s features", count)
                                                         : ngettext ("%s point", "%s points", count),

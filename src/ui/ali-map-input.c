@@ -12,6 +12,7 @@ typedef struct
   AliEditor *editor;
   AliMap *map;
   AliToolbox *toolbox;
+  AliPrompt *prompt;
   GtkPopover *menu;
   AliPoint pixel;  /* where the pointer is */
   AliPoint anchor; /* where the middle button, or a pinch, was last */
@@ -219,8 +220,6 @@ pass_to_tool (Input *input, guint key, GdkModifierType state, GError **error)
   gunichar character = gdk_keyval_to_unicode (key);
   char text[] = { character < 128 && !(state & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ? (char) character : '\0', '\0' };
 
-  if (key == GDK_KEY_z && state & GDK_CONTROL_MASK && tool->sketching)
-    key = GDK_KEY_BackSpace;
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     if (keys[i].key == key)
       {
@@ -235,13 +234,15 @@ pass_to_tool (Input *input, guint key, GdkModifierType state, GError **error)
 }
 
 static gboolean
-on_key_pressed (Input *input, guint key, guint code, GdkModifierType state)
+on_key_pressed (gpointer controller, guint key, guint code, GdkModifierType state, Input *input)
 {
   const AliCamera *camera = ali_map_get_camera (input->map);
   int right = (key == GDK_KEY_Right) - (key == GDK_KEY_Left), down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
   double share = state & GDK_SHIFT_MASK ? SHARE_PANNED_BY_A_KEY / 16 : SHARE_PANNED_BY_A_KEY;
   g_autoptr (GError) error = NULL;
 
+  if (!ali_toolbox_is_busy (input->toolbox) && ali_prompt_take_key (input->prompt, key))
+    return GDK_EVENT_STOP;
   if (right != 0 || down != 0)
     ali_map_pan (input->map, (AliPoint){ -right * share * camera->width, -down * share * camera->height });
   else if (key == GDK_KEY_space)
@@ -249,7 +250,7 @@ on_key_pressed (Input *input, guint key, guint code, GdkModifierType state)
   else if (key == GDK_KEY_Escape)
     step_back (input);
   else if (key == GDK_KEY_Insert)
-    ali_toolbox_click_middle (input->toolbox, &error);
+    ali_toolbox_click_middle (input->toolbox, describe_pointer (input, controller).modifiers, &error);
   else if (key == GDK_KEY_Menu)
     pop_up_menu (input, gtk_widget_get_width (GTK_WIDGET (input->view)) / 2.0,
                  gtk_widget_get_height (GTK_WIDGET (input->view)) / 2.0);
@@ -288,10 +289,10 @@ free_input (gpointer data)
 }
 
 void
-ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, GMenuModel *menu)
+ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, AliPrompt *prompt, GMenuModel *menu)
 {
   Input *input =
-      g_memdup2 (&(Input){ view, editor, ali_editor_get_map (editor), g_object_ref (toolbox) }, sizeof (Input));
+      g_memdup2 (&(Input){ view, editor, ali_editor_get_map (editor), g_object_ref (toolbox), prompt }, sizeof (Input));
 
   input->menu =
       g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
@@ -313,7 +314,7 @@ ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, 
                     "signal::scale-changed", on_pinched, input, NULL);
   g_object_connect (add (input, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
                     "signal::scroll", on_scroll, input, NULL);
-  g_object_connect (add (input, gtk_event_controller_key_new ()), "swapped-signal::key-pressed", on_key_pressed, input,
+  g_object_connect (add (input, gtk_event_controller_key_new ()), "signal::key-pressed", on_key_pressed, input,
                     "swapped-signal::key-released", on_key_released, input, NULL);
   g_object_connect (add (input, gtk_event_controller_focus_new ()), "swapped-signal::leave", on_focus_left, input,
                     NULL);

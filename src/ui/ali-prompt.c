@@ -221,23 +221,26 @@ show_note (AliPrompt *self, const GError *error)
   gtk_widget_set_visible (GTK_WIDGET (self->note), gtk_label_get_text (self->note)[0] != '\0');
 }
 
-static void
-preview (AliPrompt *self, GError **error)
+static AliOutline *
+outline_analysis (AliPrompt *self, GError **error)
 {
-  AliFeatureLayer *layer = ALI_FEATURE_LAYER (get_layer (self));
-  g_autoptr (AliEdit) edit = NULL;
+  g_autoptr (AliGeometryStore) result = NULL;
   AliAnalysis analysis = { 0 };
 
-  if (self->operation->fill == NULL && read_analysis (self, &analysis, error) && ali_analysis_loses_arcs (&analysis))
+  if (read_analysis (self, &analysis, error))
+    result = ali_analysis_rehearse (&analysis, error);
+  if (*error == NULL && ali_analysis_loses_arcs (&analysis))
     ali_fail_for_losses (ALI_EXTRA_ARCS, error);
-  if (self->operation->fill != NULL && ali_tool_can_preview_selection (ali_toolbox_get_tool (self->toolbox)))
-    edit = make_edit (self, error);
-  if (self->operation->analysis == ALI_ANALYSIS_BUFFER && *error == NULL &&
-      ali_feature_layer_get_selection (layer)->count > 0 &&
-      ali_tool_can_preview_selection (ali_toolbox_get_tool (self->toolbox)))
-    ali_toolbox_exhibit (self->toolbox, ali_outline_buffers (get_layer (self), analysis.distance), ALI_NOWHERE);
-  else
-    ali_toolbox_exhibit (self->toolbox, edit != NULL ? ali_edit_outline (edit) : NULL, ALI_NOWHERE);
+  return result != NULL ? ali_outline_store (get_layer (self), result) : NULL;
+}
+
+static AliOutline *
+outline_edit (AliPrompt *self, GError **error)
+{
+  g_autoptr (AliEdit) edit =
+      ali_tool_can_preview_selection (ali_toolbox_get_tool (self->toolbox)) ? make_edit (self, error) : NULL;
+
+  return edit != NULL ? ali_edit_outline (edit) : NULL;
 }
 
 static void
@@ -262,7 +265,8 @@ update (GtkWidget *widget)
       if (self->operation->list_choices != NULL)
         self->operation->list_choices (self, get_layer (self));
     }
-  preview (self, &error);
+  ali_toolbox_exhibit (self->toolbox, (self->operation->fill != NULL ? outline_edit : outline_analysis) (self, &error),
+                       ALI_NOWHERE);
   show_note (self, error);
 }
 
@@ -342,6 +346,15 @@ ali_prompt_open (AliPrompt *self, const char *name)
   suggest_length (self);
   update (GTK_WIDGET (self));
   gtk_widget_grab_focus (operation->list_choices != NULL ? self->apply_button : GTK_WIDGET (self->length));
+}
+
+gboolean
+ali_prompt_take_key (AliPrompt *self, guint key)
+{
+  if (self->operation == NULL || (key != GDK_KEY_Escape && key != GDK_KEY_Return && key != GDK_KEY_KP_Enter))
+    return FALSE;
+  (key == GDK_KEY_Escape ? close_prompt : apply) (self);
+  return TRUE;
 }
 
 static void

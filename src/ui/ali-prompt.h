@@ -14,3 +14,6 @@ void ali_prompt_bind (AliPrompt *self, AliEditor *editor, AliToolbox *toolbox);
 
 /* @name is that of the script command. */
 void ali_prompt_open (AliPrompt *self, const char *name);
+
+/* While it is open, Enter applies it and Escape closes it. Returns whether @key was used. */
+gboolean ali_prompt_take_key (AliPrompt *self, guint key);

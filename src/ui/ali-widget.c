@@ -62,6 +62,7 @@ typedef struct
   AdwToast *toast; /* NULL once it is dismissed */
   GString *text;
   gint64 shown_at;
+  guint timeout;
 } News;
 
 static void
@@ -69,19 +70,46 @@ free_news (gpointer data)
 {
   News *news = data;
 
+  g_clear_handle_id (&news->timeout, g_source_remove);
+  g_clear_weak_pointer (&news->toast);
   g_string_free (news->text, TRUE);
   g_free (news);
 }
 
 static void
-on_dismissed (GObject *overlay, AdwToast *toast)
+on_dismissed (GObject *overlay)
 {
   News *news = g_object_get_data (overlay, "ali-news");
 
-  if (news->toast == toast)
-    news->toast = NULL;
+  g_clear_weak_pointer (&news->toast);
+  g_clear_handle_id (&news->timeout, g_source_remove);
 }
 
+static void
+on_read (gpointer data)
+{
+  News *news = data;
+
+  news->timeout = 0;
+  if (news->toast != NULL)
+    adw_toast_dismiss (news->toast);
+}
+
+/* A toast's own title is markup, and is cut off after one line. */
+static void
+add_toast (AdwToastOverlay *overlay, News *news)
+{
+  AdwToast *toast = g_object_new (ADW_TYPE_TOAST, "timeout", 0, NULL);
+
+  adw_toast_set_custom_title (toast, g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                                   "max-width-chars", TOAST_WIDTH_CHARS, "lines", 6, "ellipsize",
+                                                   PANGO_ELLIPSIZE_END, "margin-top", 6, "margin-bottom", 6, NULL));
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);
+  g_set_weak_pointer (&news->toast, toast);
+  adw_toast_overlay_add_toast (overlay, toast);
+}
+
+/* The toast that shows is used again: libadwaita 1.2 crashes if one goes while the last is still fading. */
 static AdwToast *
 show_news (AdwToastOverlay *overlay, const char *text)
 {
@@ -96,19 +124,13 @@ show_news (AdwToastOverlay *overlay, const char *text)
     g_string_assign (news->text, text);
   else if (strstr (news->text->str, text) == NULL)
     g_string_append_printf (news->text, "\n%s", text);
-  if (news->toast != NULL)
-    adw_toast_dismiss (news->toast);
-
-  /* A toast's own title is markup, and is cut off after one line. */
+  if (news->toast == NULL)
+    add_toast (overlay, news);
+  gtk_label_set_text (GTK_LABEL (adw_toast_get_custom_title (news->toast)), news->text->str);
+  adw_toast_set_button_label (news->toast, NULL);
   news->shown_at = g_get_monotonic_time ();
-  news->toast =
-      g_object_new (ADW_TYPE_TOAST, "timeout", (guint) (2 + MIN (news->text->len / BYTES_READ_IN_A_SECOND, 30)), NULL);
-  adw_toast_set_custom_title (
-      news->toast, g_object_new (GTK_TYPE_LABEL, "label", news->text->str, "wrap", TRUE, "wrap-mode",
-                                 PANGO_WRAP_WORD_CHAR, "max-width-chars", TOAST_WIDTH_CHARS, "lines", 6, "ellipsize",
-                                 PANGO_ELLIPSIZE_END, "margin-top", 6, "margin-bottom", 6, NULL));
-  g_signal_connect_object (news->toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (overlay, news->toast);
+  g_clear_handle_id (&news->timeout, g_source_remove);
+  news->timeout = g_timeout_add_once (1000 * (2 + MIN (news->text->len / BYTES_READ_IN_A_SECOND, 30)), on_read, news);
   return news->toast;
 }
 

@@ -23,7 +23,9 @@ undo (AliWindow *self, GError **error)
 {
   AliHistory *history = ali_editor_get_history (self->editor);
 
-  if (ali_history_undo (history, error))
+  if (ali_toolbox_get_tool (self->toolbox)->sketching)
+    ali_toolbox_press_key (self->toolbox, ALI_KEY_BACK, error);
+  else if (ali_history_undo (history, error))
     mention (self, _ ("Undone"), ali_history_peek_redo (history));
 }
 

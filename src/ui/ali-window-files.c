@@ -81,7 +81,7 @@ open_sample (GtkWidget *widget, const char *action, GVariant *name)
   ali_sample_open (g_variant_get_string (name, NULL), ALI_WINDOW (widget)->editor, GTK_WINDOW (widget));
 }
 
-static void
+static gboolean
 finish_writing (AliWindow *self, GAsyncResult *result, const char *success)
 {
   g_autoptr (GError) error = NULL;
@@ -95,6 +95,7 @@ finish_writing (AliWindow *self, GAsyncResult *result, const char *success)
     gtk_window_close (GTK_WINDOW (self));
   else
     ali_widget_tell (self, "%s", success);
+  return error == NULL;
 }
 
 static void
@@ -114,6 +115,20 @@ on_exported (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static void
+on_scratch_saved (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+  g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
+  gboolean goes_on = self->after_naming != ALI_SAVE_ONE && unsaved->len > 0;
+
+  self->closing |= !goes_on && self->after_naming == ALI_SAVE_ALL_AND_CLOSE;
+  if (!finish_writing (self, result, _ ("Saved")) || !goes_on)
+    return;
+  self->closing = self->after_naming == ALI_SAVE_ALL_AND_CLOSE;
+  gtk_widget_activate_action (GTK_WIDGET (self), "file.save", NULL);
+}
+
+static void
 export_to (GtkWindow *window, GListModel *files)
 {
   AliWindow *self = ALI_WINDOW (window);
@@ -125,7 +140,7 @@ export_to (GtkWindow *window, GListModel *files)
   if (path == NULL)
     ali_widget_tell (self, _ ("Choose a folder on this computer."));
   else if (layer != NULL && ali_layer_get_path (ALI_LAYER (layer)) == NULL)
-    ali_save_layer_as_async (layer, path, on_saved, g_object_ref (self));
+    ali_save_layer_as_async (layer, path, on_scratch_saved, g_object_ref (self));
   else if (layer != NULL)
     ali_export_layer_async (layer, path, on_exported, g_object_ref (self));
 }
@@ -143,6 +158,7 @@ export_layer (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *name =
       g_strdelimit (g_strconcat (ali_layer_get_name (ali_map_get_active (self->map)), ".gpkg", NULL), "/", '-');
 
+  self->after_naming = ALI_SAVE_ONE;
   if (ali_inspector_commit (self->inspector))
     ali_choose_files (GTK_WINDOW (self), ALI_CHOOSE_NEW_FILE,
                       ali_layer_get_path (ali_map_get_active (self->map)) == NULL ? _ ("Save in a New GeoPackage")
@@ -167,6 +183,7 @@ offer_export (AliWindow *self, GPtrArray *layers)
                                 { NULL } };
   g_autoptr (GError) error = NULL;
   g_autofree char *heading = NULL;
+  AliSaveAim aim = self->closing ? ALI_SAVE_ALL_AND_CLOSE : ALI_SAVE_ALL;
 
   for (guint i = layers->len; i-- > 0;)
     {
@@ -190,6 +207,7 @@ offer_export (AliWindow *self, GPtrArray *layers)
   else
     g_signal_connect_object (ali_ask (GTK_WINDOW (self), heading, error->message, answers), "response",
                              G_CALLBACK (on_export_offered), self, G_CONNECT_SWAPPED);
+  self->after_naming = aim;
 }
 
 static void

@@ -14,6 +14,13 @@
 #include "ui/ali-vertex-panel.h"
 #include "ui/ali-window.h"
 
+typedef enum
+{
+  ALI_SAVE_ONE,
+  ALI_SAVE_ALL,
+  ALI_SAVE_ALL_AND_CLOSE,
+} AliSaveAim;
+
 struct _AliWindow
 {
   AdwApplicationWindow parent_instance;
@@ -23,7 +30,8 @@ struct _AliWindow
   AliToolbox *toolbox;
   const AliToolClass *shown_tool;
   gboolean scripted;
-  gboolean closing; /* as soon as the save that is under way has succeeded */
+  gboolean closing;        /* as soon as the save that is under way has succeeded */
+  AliSaveAim after_naming; /* what goes on once a scratch layer has its file */
 
   AdwWindowTitle *title;
   GtkStack *pages, *detail_pages;

@@ -32,13 +32,21 @@ type_for_tool (GtkWidget *widget, const char *action, GVariant *text)
   ali_tool_bar_type (ALI_WINDOW (widget)->tool_bar, g_variant_get_string (text, NULL));
 }
 
+/* These keys lie beside those for the options, and a slip must not cost a sketch. */
+static gboolean
+on_tool_key (GtkWidget *widget, GVariant *name, gpointer data)
+{
+  return ali_toolbox_get_tool (ALI_WINDOW (widget)->toolbox)->sketching ||
+         gtk_widget_activate_action_variant (widget, "map.tool", name);
+}
+
 void
 ali_window_install_tool_actions (GtkWidgetClass *klass)
 {
   gtk_widget_class_install_property_action (klass, "map.tool", "tool");
   gtk_widget_class_install_action (klass, "map.type", "s", type_for_tool);
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
-    gtk_widget_class_add_binding_action (klass, tools[i].key, 0, "map.tool", "s", tools[i].tool->name);
+    gtk_widget_class_add_binding (klass, tools[i].key, 0, on_tool_key, "s", tools[i].tool->name);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_s, 0, "options.snapping", NULL);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_t, 0, "options.tracing", NULL);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_q, 0, "options.square-corners", NULL);

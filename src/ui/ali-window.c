@@ -17,12 +17,20 @@ enum
 };
 
 static void
-show_step (AliWindow *self, const char *action, GtkWidget *button, const char *verb, const AliCommand *step)
+show_step (GtkWidget *button, const char *verb, const AliCommand *step)
 {
   g_autofree char *tooltip = step != NULL ? g_strdup_printf (_ ("%s: %s"), verb, step->label) : g_strdup (verb);
 
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), action, step != NULL);
   gtk_widget_set_tooltip_text (button, tooltip);
+}
+
+/* In a sketch, it takes a vertex back. */
+static void
+enable_undo (AliWindow *self)
+{
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.undo",
+                                 ali_history_peek_undo (ali_editor_get_history (self->editor)) != NULL ||
+                                     ali_toolbox_get_tool (self->toolbox)->sketching);
 }
 
 /* At once, since a key that comes before the next update must find its action enabled. */
@@ -31,8 +39,10 @@ on_history_changed (AliWindow *self)
 {
   AliHistory *history = ali_editor_get_history (self->editor);
 
-  show_step (self, "edit.undo", self->undo_button, _ ("Undo"), ali_history_peek_undo (history));
-  show_step (self, "edit.redo", self->redo_button, _ ("Redo"), ali_history_peek_redo (history));
+  enable_undo (self);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.redo", ali_history_peek_redo (history) != NULL);
+  show_step (self->undo_button, _ ("Undo"), ali_history_peek_undo (history));
+  show_step (self->redo_button, _ ("Redo"), ali_history_peek_redo (history));
 }
 
 static void
@@ -61,6 +71,7 @@ on_toolbox_changed (AliWindow *self)
 {
   const AliToolClass *tool = ali_toolbox_get_tool (self->toolbox)->klass;
 
+  enable_undo (self);
   if (tool == self->shown_tool)
     return;
   self->shown_tool = tool;
@@ -131,7 +142,10 @@ ali_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *s
 static void
 ali_window_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  ali_toolbox_set_tool (ALI_WINDOW (object)->toolbox, g_value_get_string (value), NULL);
+  AliToolbox *toolbox = ALI_WINDOW (object)->toolbox;
+
+  if (!g_str_equal (ali_toolbox_get_tool (toolbox)->klass->name, g_value_get_string (value)))
+    ali_toolbox_set_tool (toolbox, g_value_get_string (value), NULL);
 }
 
 static void
@@ -217,7 +231,7 @@ ali_window_init (AliWindow *self)
   self->toolbox = ali_toolbox_new (self->editor, ALI_CANVAS (self->view));
 
   ali_map_view_set_map (self->view, self->map);
-  ali_map_input_attach (self->view, self->editor, self->toolbox, self->edit_menu);
+  ali_map_input_attach (self->view, self->editor, self->toolbox, self->prompt, self->edit_menu);
   ali_window_add_tools (self);
   ali_widget_name_buttons (GTK_WIDGET (self));
   ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
