@@ -292,12 +292,34 @@ test_random_gestures_undo (Bench *bench)
   g_assert_false (ali_layer_has_unsaved_edits (ALI_LAYER (layer)));
 }
 
+static void
+test_slips_make_no_edit (Bench *bench)
+{
+  AliFeatureLayer *layer = open_parcels (bench, "draw");
+  AliPointer drifted = point_at (bench, 20, 120, 0);
+
+  press_key (bench, ALI_KEY_FINISH);
+  g_assert_false (ali_toolbox_is_busy (bench->toolbox));
+
+  drifted.pixel.x += 8;
+  gesture (bench, point_at (bench, 20, 120, 0), drifted, 1);
+  click_along (bench, { 60, 120 }, { 60, 160 });
+  press_key (bench, ALI_KEY_FINISH);
+  g_assert_true (has_shape (layer, 2, "POLYGON ((20 120,60 120,60 160,20 120))"));
+
+  click (bench, 150, 150, 0);
+  bench_open (bench, (const char *[]){ LEFT, NULL });
+  g_assert_false (ali_toolbox_is_busy (bench->toolbox));
+  g_assert_cmpuint (count_steps (bench), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
   bench_init (&argc, &argv);
   bench_add ("/draw/polygon", test_a_polygon_snaps_and_shares_its_vertices);
   bench_add ("/draw/refused", test_a_refused_sketch_stays_and_a_cancelled_one_goes);
+  bench_add ("/draw/slips", test_slips_make_no_edit);
   bench_add ("/draw/invalid", test_a_crossing_is_marked_while_it_is_drawn);
   bench_add ("/draw/typed", test_typed_values);
   bench_add ("/draw/square", test_square_corners_close_square);

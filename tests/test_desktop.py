@@ -65,7 +65,7 @@ def test_the_file_manager_offers_alidade(share, ending):
 
 def test_every_file_with_messages_is_listed():
     files = [*ROOT.glob("data/ui/*.ui"), *ROOT.glob("src/**/*.[ch]")]
-    speaking = {file for file in files if re.search(r'_ ?\("|translatable=', file.read_text())}
+    speaking = {file for file in files if re.search(r'_ ?\("|ngettext|translatable=', file.read_text())}
     listed = {ROOT / name for name in (ROOT / "po/POTFILES").read_text().split()}
     assert speaking | set(ROOT.glob("data/*.in")) == listed
 

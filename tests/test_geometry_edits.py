@@ -296,6 +296,8 @@ def test_copies_cross_layers_and_systems(editor):
 @pytest.mark.parametrize("shapes, expected", [
     ([A, B, polygon("0 10,20 10,20 20,0 20", "2 12,2 14,4 14,4 12")], []),
     ([BOW], [("invalid", [1], 0)]),
+    ([polygon("0 0,10 0,10 10,0 10,0 0,-5 -5"), polygon("10 0,20 0,20 20,0 20,0 10,10 10"),
+      polygon("0 0,0 20,-10 20,-10 -10,20 -10,20 0,10 0")], [("invalid", [1], 0)]),
     ([A, box(8)], [("overlap", [1, 2], 20)]),
     ([A, B_DENTED], [("gap", [], 12)]),
     ([A, B_DENTED, box(10.5, 4, 1)], [("gap", [], 11)]),
@@ -305,6 +307,12 @@ def test_a_check_finds_what_is_wrong(editor, shapes, expected):
     editor.fill("things polygon", *shapes)
     assert [(problem["kind"], problem["fids"], area_of(problem.get("wkt", "POLYGON EMPTY")))
             for problem in editor.do("check")["problems"]] == expected
+
+
+def test_simplifying_keeps_the_corners_of_outlines_that_cross(editor):
+    editor.fill("things polygon", polygon("0 0,5 0.1,10 0,10 10,0 10"), box(9.5, 9.5))
+    editor.do("select all", "simplify 1")
+    assert [area_of(editor.do(f"geometry {fid}")["wkt"]) for fid in (1, 2)] == [100, 100]
 
 
 def area_of(wkt):

@@ -32,9 +32,10 @@ def test_any_run_of_edits_survives_a_kill(alidade, rng, path):
     first.do("open " + parcels(path))
     for step in range(60):
         first.do(f"select fid {rng.choice(first.do('rows')['rows'])['fid']}")
-        first.attempt(rng.choice([f"move {rng.random()} 0", f"set n {100 + step}", "set text NULL", "undo", "undo", "redo",
-                                  f"add-field f{step % 3} real", f"set f{step % 3} 0.1", f"set text \"'{step}'\"",
-                                  rng.choice(["delete", "duplicate 1 1"]), f"add '{box(step, 50)}'"] + ["save"] * (step < 30)))
+        first.attempt(rng.choice([f"move {rng.random()} 0", f"set n {100 + step}", "set text NULL", "undo", "undo",
+                                  "redo", f"add-field f{step % 3} real", f"set f{step % 3} 0.1", f"set text \"'{step}'\"",
+                                  rng.choice(["delete", "duplicate 1 1"]), f"add '{box(step, 50)}'"]
+                                 + ["save"] * (step < 30)))
     first.do("select all", "move 0.1 0")
     expected = sorted(snapshot(first), key=lambda state: state[0]["fid"])
     first.process.kill()
@@ -69,7 +70,8 @@ def test_a_changed_source_gets_a_new_layer_instead(alidade):
 
 
 def test_saving_one_layer_keeps_the_journal_of_another_in_the_file(alidade):
-    crash("open " + parcels(parcels(), "more"), "layer things", "select all", "set n 9", "layer more", "select all", "delete", "save")
+    crash("open " + parcels(parcels(), "more"), "layer things", "select all", "set n 9",
+          "layer more", "select all", "delete", "save")
     alidade.do("open a.gpkg", "layer things", "recover", "save")
     assert sql("a.gpkg", "SELECT DISTINCT n FROM things") == [(9,)] and read_shapes("a.gpkg", "more") == []
     assert journals() == []

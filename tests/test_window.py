@@ -38,8 +38,8 @@ def window(display, request):
 def test_select_move_undo_and_save(window):
     window.at(75, 25, "click 1")
     becomes(window.selected, [2])
-    window.at(5, 50, "keydown shift mousedown 1")
-    window.at(20, 30, "mouseup 1 keyup shift key 3")
+    window.at(14, 50, "keydown shift mousedown 1")
+    window.at(25, 30, "mouseup 1 keyup shift key 3")
     becomes(window.selected, [1, 2])
 
     window.at(25, 25, "mousedown 1")
@@ -93,7 +93,7 @@ def test_closing_offers_to_save_or_discard(display, keys, heights):
 
 
 def test_a_polygon_is_drawn_by_pointer_and_keys_and_takes_its_attributes(window):
-    window.at(10, 60, "key 4 click 1")
+    window.at(20, 60, "key 4 click 1")
     window.at(30, 65, "key 4 0 less 9 0 Return")
     window.at(70, 70, "click 1 key BackSpace")
     window.at(50, 80, "click 1 sleep 0.5 click 3")
@@ -102,6 +102,22 @@ def test_a_polygon_is_drawn_by_pointer_and_keys_and_takes_its_attributes(window)
     becomes(lambda: sql("a.gpkg", "SELECT height FROM things"), [(1.5,), (2.5,), (7.5,)])
     assert window.do("measure")["area"] == pytest.approx(400, rel=0.01)
     assert window.do("geometry 3")["wkt"].count(",") == 3
+
+
+def test_undo_and_tool_keys_spare_a_sketch(window):
+    window.at(20, 60, "key 4 click 1")
+    window.at(60, 60, "click 1")
+    window.at(80, 80, "click 1 key r Caps_Lock ctrl+z Caps_Lock")
+    window.at(20, 80, "click 1 key Return")
+    becomes(window.selected, [3])
+    assert window.do("measure")["area"] == pytest.approx(400, rel=0.01)
+
+
+def test_quick_messages_and_a_prompt_with_the_pointer_on_the_map(window):
+    window.at(50, 60, "key --repeat 12 --delay 90 Delete")
+    window.at(150, 5, "key ctrl+a ctrl+m")
+    window.at(50, 60, "key Return")
+    becomes(lambda: len(window.column("height")), 1)
 
 
 def test_split_merge_copy_paste_and_delete(window):

@@ -27,6 +27,7 @@ struct _AliToolbox
   ButtonState button;
   AliPointer start;
   int n_presses;
+  AliPoint clicked; /* on the map, if a click was the last thing done */
   AliSketch sketch;
   const AliCrs *crs; /* the map's, only to be compared */
   AliOutline *exhibit;
@@ -85,7 +86,7 @@ ali_toolbox_init (AliToolbox *self)
   self->sketch = (AliSketch){ ali_outline_new (), ali_outline_new (), .label = g_string_new (NULL) };
   for (guint i = 0; i < ALI_N_HANDLE_KINDS; i++)
     self->sketch.handles[i] = g_array_new (FALSE, FALSE, sizeof (AliPoint));
-  self->exhibited_fault = ALI_NOWHERE;
+  self->exhibited_fault = self->clicked = ALI_NOWHERE;
 }
 
 static AliTool *
@@ -215,7 +216,8 @@ ali_toolbox_press (AliToolbox *self, const AliPointer *pointer, int n_presses)
 {
   self->button = pointer->modifiers & ALI_MODIFIER_SPACE ? BUTTON_PANNING : BUTTON_DOWN;
   self->start = self->tool->pointer = *pointer;
-  self->n_presses = n_presses;
+  /* GTK misses a double click that comes soon after a click elsewhere. */
+  self->n_presses = self->tool->sketching && ali_tool_is_still_at (self->tool, self->clicked) ? 2 : n_presses;
 }
 
 /* A hand that digitises fast is still moving as it clicks. */
@@ -295,6 +297,7 @@ ali_toolbox_release (AliToolbox *self, const AliPointer *pointer, GError **error
 
   self->button = BUTTON_UP;
   done = done && finish_gesture (self, button, error);
+  self->clicked = done && button == BUTTON_DOWN ? ali_tool_to_map (self->tool, self->start.pixel) : ALI_NOWHERE;
   announce (self);
   return done;
 }
@@ -322,6 +325,7 @@ ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error)
 {
   AliTool *tool = self->tool;
 
+  self->clicked = ALI_NOWHERE;
   if (key == ALI_KEY_FINISH && tool->typed != NULL)
     return settle (self, tool->klass->enter (tool, error));
   if (key == ALI_KEY_FINISH && !tool->sketching && self->button == BUTTON_UP && tool->holding)

@@ -33,7 +33,7 @@ find_stretches (const AliShape *cell, const AliCoordSet *edges, GArray *old, GAr
           n_starts++;
         }
     }
-  for (guint i = 0; i <= length; i++)
+  for (guint i = 0; n_starts == 1 && i <= length; i++)
     g_array_append_vals (old, ali_coord_nth (ring->coords, (start + i) % n), 1);
   for (guint i = n; n_starts == 1 && i >= length; i--)
     g_array_append_vals (fresh, ali_coord_nth (ring->coords, (start + i) % n), 1);

@@ -217,11 +217,32 @@ start_loops_at_corners (const GPtrArray *lines)
   g_array_unref (coords);
 }
 
+/* Each segment once. A union would also put vertices where lines cross, which their features do not have. */
+static GEOSGeometry *
+segments_new (const AliShape *shape)
+{
+  g_autoptr (AliShape) straight = ali_shape_straighten (shape), lines = ali_shape_new (ALI_SHAPE_MULTI_LINE);
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (straight);
+  g_autoptr (GHashTable) seen =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+
+  for (guint i = 0; i < paths->len; i++)
+    for (guint j = 1; j < ali_shape_nth (paths, i)->coords->len; j++)
+      {
+        const AliCoord *ends = ali_coord_nth (ali_shape_nth (paths, i)->coords, j - 1);
+        gboolean descends = ends[0].at.x != ends[1].at.x ? ends[0].at.x > ends[1].at.x : ends[0].at.y > ends[1].at.y;
+        AliPoint key[] = { ends[descends].at, ends[!descends].at };
+
+        if (!ali_point_equal (key[0], key[1]) && g_hash_table_add (seen, g_bytes_new (key, sizeof key)))
+          g_ptr_array_add (lines->parts, ali_shape_new_simple (ALI_SHAPE_LINE, ends, 2));
+      }
+  return ali_geos_from_shape (lines);
+}
+
 AliShape *
 ali_shape_simplify_network (const AliShape *self, double tolerance, GError **error)
 {
-  g_autoptr (AliShape) lines =
-      ali_geos_finish (then (then (linework_new (self), GEOSUnaryUnion_r), GEOSLineMerge_r), ALI_FAMILY_LINES, error);
+  g_autoptr (AliShape) lines = ali_geos_finish (then (segments_new (self), GEOSLineMerge_r), ALI_FAMILY_LINES, error);
   g_autoptr (GEOSGeometry) network = NULL;
 
   if (lines == NULL)

@@ -298,7 +298,7 @@ ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, 
       g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
   /* As a child of the view, the menu would pass its keys to the tools. */
   gtk_widget_set_parent (GTK_WIDGET (input->menu), gtk_widget_get_parent (GTK_WIDGET (view)));
-  g_signal_connect_swapped (view, "destroy", G_CALLBACK (gtk_widget_unparent), input->menu);
+  g_signal_connect_object (view, "destroy", G_CALLBACK (gtk_widget_unparent), input->menu, G_CONNECT_SWAPPED);
   g_object_set_data_full (G_OBJECT (view), "ali-input", input, free_input);
   g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL)),
                     "signal::released", on_secondary_click, input, NULL);
