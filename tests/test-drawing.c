@@ -14,13 +14,14 @@ open_parcels (Bench *bench, const char *tool)
   return layer;
 }
 
-#define click_along(bench, ...) click_each (bench, (const AliPoint[]){ __VA_ARGS__, ALI_NOWHERE })
+#define click_along(bench, ...)                                                                                        \
+  click_each (bench, (const AliPoint[]){ __VA_ARGS__ }, G_N_ELEMENTS (((const AliPoint[]){ __VA_ARGS__ })))
 
 static void
-click_each (Bench *bench, const AliPoint *places)
+click_each (Bench *bench, const AliPoint *places, gsize count)
 {
-  for (; ali_point_is_finite (*places); places++)
-    click (bench, places->x, places->y, 0);
+  for (gsize i = 0; i < count; i++)
+    click (bench, places[i].x, places[i].y, 0);
 }
 
 static double

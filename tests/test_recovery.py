@@ -33,7 +33,8 @@ def test_any_run_of_edits_survives_a_kill(alidade, rng, path):
     for step in range(60):
         first.do(f"select fid {rng.choice(first.do('rows')['rows'])['fid']}")
         first.attempt(rng.choice([f"move {rng.random()} 0", f"set n {100 + step}", "set text NULL", "undo", "undo",
-                                  "redo", f"add-field f{step % 3} real", f"set f{step % 3} 0.1", f"set text \"'{step}'\"",
+                                  "redo", f"add-field f{step % 3} real", f"set f{step % 3} 0.1",
+                                  f"set text \"'{step}'\"",
                                   rng.choice(["delete", "duplicate 1 1"]), f"add '{box(step, 50)}'"]
                                  + ["save"] * (step < 30)))
     first.do("select all", "move 0.1 0")

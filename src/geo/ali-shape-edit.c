@@ -190,7 +190,7 @@ ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places)
 static gboolean
 runs_through (const AliShape *line, guint first, const GArray *stretch, gboolean backwards)
 {
-  guint period = line->coords->len - ali_shape_is_closed (line);
+  guint period = MAX (line->coords->len - ali_shape_is_closed (line), 1);
 
   for (guint i = 0; i < stretch->len; i++)
     if ((first + i >= period && !ali_shape_is_closed (line)) ||

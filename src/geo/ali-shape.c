@@ -184,7 +184,7 @@ ali_shape_is_empty (const AliShape *self)
 {
   if (self->coords != NULL)
     return self->coords->len == 0;
-  for (guint i = 0; i < self->parts->len; i++)
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
     if (!ali_shape_is_empty (ali_shape_nth (self->parts, i)))
       return FALSE;
   return TRUE;

@@ -236,7 +236,8 @@ read_step (Reading *reading, GVariant *record, GVariant *rows)
       ali_table_add (replay->features->table, ali_column_new (&(AliField){ name, ali_field_type_from_name (type) }, 0));
       g_ptr_array_add (replay->has_cell, ali_bitset_new (0));
     }
-  if (replay->n_steps++ == 0)
+  replay->n_steps++;
+  if (reading->has_ended == NULL)
     reading->has_ended = ali_bitset_new (replay->has_cell->len);
   if (!read_rows (reading, rows) || (geometries != NULL && !read_geometries (reading, geometries)))
     return FALSE;

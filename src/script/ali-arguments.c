@@ -102,7 +102,7 @@ ali_arguments_point (const AliArguments *self, guint index, AliPoint *point, GEr
 gboolean
 ali_arguments_box (const AliArguments *self, guint index, AliBox *box, GError **error)
 {
-  AliPoint first, second;
+  AliPoint first = { 0 }, second = { 0 };
 
   if (!ali_arguments_point (self, index, &first, error) || !ali_arguments_point (self, index + 2, &second, error))
     return FALSE;
