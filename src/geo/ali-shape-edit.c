@@ -190,10 +190,10 @@ ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places)
 static gboolean
 runs_through (const AliShape *line, guint first, const GArray *stretch, gboolean backwards)
 {
-  guint period = MAX (line->coords->len - ali_shape_is_closed (line), 1);
+  guint period = line->coords->len - ali_shape_is_closed (line);
 
   for (guint i = 0; i < stretch->len; i++)
-    if ((first + i >= period && !ali_shape_is_closed (line)) ||
+    if (period == 0 || (first + i >= period && !ali_shape_is_closed (line)) ||
         !ali_point_equal (ali_coord_nth (line->coords, (first + i) % period)->at,
                           ali_coord_nth (stretch, backwards ? stretch->len - 1 - i : i)->at))
       return FALSE;

@@ -38,7 +38,7 @@ runs_along (const AliShape *path, guint edge, AliPoint axis)
 static void
 line_up (const AliShape *path, guint first, guint count, AliPoint across)
 {
-  guint period = MAX (path->coords->len - ali_shape_is_closed (path), 1);
+  guint n_distinct = path->coords->len - ali_shape_is_closed (path), period = MAX (n_distinct, 1);
   AliPoint origin = ali_coord_nth (path->coords, first % period)->at;
   double mean = 0;
 

@@ -225,7 +225,7 @@ check_writable (AliVectorSource *source, GError **error)
   return ALI_OGR_SOURCE (source)->is_table || ALI_OGR_SOURCE (source)->rewriter != NULL ||
          ali_fail (
              error, ALI_ERROR_REFUSED,
-             _ ("Only a GeoPackage’s table or a Shapefile can be saved in place. Export the layer to keep the edits."));
+             _ ("Only a GeoPackage’s table or an unzipped Shapefile can be saved in place. Export the layer to keep the edits."));
 }
 
 static gboolean
