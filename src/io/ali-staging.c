@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
+#include <unistd.h>
+#include <utime.h>
 
 #include "base/ali-error.h"
 
