@@ -80,13 +80,10 @@ ali_tool_can_preview (const AliTool *self, AliBox area)
 gboolean
 ali_tool_can_preview_selection (const AliTool *self)
 {
-  const AliBitset *rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (ali_tool_get_layer (self)));
-  gsize bytes = 0;
+  AliVectorLayer *layer = ali_tool_get_layer (self);
 
-  for (guint32 row = 0; bytes <= 2 * MAX_PREVIEW_BYTES && (row = ali_bitset_next (rows, row)) < rows->size; row++)
-    bytes +=
-        BYTES_FOR_A_FEATURE + ali_geometry_store_get (ali_vector_layer_get_store (ali_tool_get_layer (self)), row).size;
-  return bytes <= 2 * MAX_PREVIEW_BYTES;
+  return ali_rows_fit (layer, ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer)), BYTES_FOR_A_FEATURE,
+                       (gsize) 2 * MAX_PREVIEW_BYTES);
 }
 
 void

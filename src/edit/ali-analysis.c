@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "edit/ali-preview.h"
 #include "geo/ali-geometry.h"
 #include "geo/ali-join.h"
 #include "geo/ali-overlay.h"
@@ -379,11 +380,7 @@ ali_analysis_layer_new (const AliAnalysis *analysis, GError **error)
 static gboolean
 is_small (AliVectorLayer *layer, const AliBitset *rows)
 {
-  gsize bytes = 0;
-
-  for (guint32 row = 0; bytes <= MAX_REHEARSED_BYTES && (row = ali_bitset_next (rows, row)) < rows->size; row++)
-    bytes += BYTES_FOR_A_FEATURE + ali_geometry_store_get (ali_vector_layer_get_store (layer), row).size;
-  return bytes <= MAX_REHEARSED_BYTES;
+  return ali_rows_fit (layer, rows, BYTES_FOR_A_FEATURE, MAX_REHEARSED_BYTES);
 }
 
 AliGeometryStore *

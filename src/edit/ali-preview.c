@@ -10,6 +10,16 @@ enum
   BYTES_FOR_A_FEATURE = 128
 };
 
+gboolean
+ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize overhead, gsize limit)
+{
+  gsize bytes = 0;
+
+  for (guint32 row = 0; bytes <= limit && (row = ali_bitset_next (rows, row)) < rows->size; row++)
+    bytes += overhead + ali_geometry_store_get (ali_vector_layer_get_store (layer), row).size;
+  return bytes <= limit;
+}
+
 typedef struct
 {
   AliOutline *all, *one;

@@ -4,6 +4,9 @@
 
 #include "edit/ali-edit.h"
 
+/* Whether the geometries of @rows, with @overhead bytes more for each, come to at most @limit. */
+gboolean ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize overhead, gsize limit);
+
 /* Its new geometries in the map's CRS, as far as a frame has time to draw them. */
 AliOutline *ali_edit_outline (AliEdit *edit);
 
