@@ -5,7 +5,8 @@
 
 enum
 {
-  BLOCK_ROWS = 4096
+  BLOCK_ROWS = 4096,
+  LARGE_BYTES = 1 << 20 /* such a geometry is kept apart, so that an edit and the history can share it */
 };
 
 typedef struct
@@ -14,7 +15,7 @@ typedef struct
   gint64 fids[BLOCK_ROWS];
   gsize ends[BLOCK_ROWS]; /* where each row's bytes stop in @wkb */
   GString *wkb;
-  GBytes **replacements; /* NULL until a row of this block is edited */
+  GBytes **replacements; /* NULL until a row of this block is edited or large */
 } Block;
 
 struct _AliGeometryStore
@@ -88,6 +89,16 @@ trim (GString *bytes)
   bytes->str = g_realloc (bytes->str, bytes->allocated_len);
 }
 
+/* Takes over @wkb. */
+static void
+keep_apart (Block *block, guint slot, GBytes *wkb)
+{
+  if (block->replacements == NULL)
+    block->replacements = g_new0 (GBytes *, BLOCK_ROWS);
+  g_bytes_unref (block->replacements[slot]);
+  block->replacements[slot] = wkb;
+}
+
 gboolean
 ali_geometry_store_append (AliGeometryStore *self, gint64 fid, AliWkb wkb)
 {
@@ -109,7 +120,10 @@ ali_geometry_store_append (AliGeometryStore *self, gint64 fid, AliWkb wkb)
     self->fids_out_of_order = TRUE;
 
   block = block_of (self, self->count);
-  g_string_append_len (block->wkb, (const char *) wkb.data, (gssize) wkb.size);
+  if (wkb.size >= LARGE_BYTES)
+    keep_apart (block, slot, g_bytes_new (wkb.data, wkb.size));
+  else
+    g_string_append_len (block->wkb, (const char *) wkb.data, (gssize) wkb.size);
   block->ends[slot] = block->wkb->len;
   block->boxes[slot] = box;
   block->fids[slot] = fid;
@@ -128,11 +142,7 @@ ali_geometry_store_replace (AliGeometryStore *self, guint32 row, GBytes *wkb)
   Block *block = block_of (self, row);
   guint slot = row % BLOCK_ROWS;
 
-  if (block->replacements == NULL)
-    block->replacements = g_new0 (GBytes *, BLOCK_ROWS);
-  g_bytes_ref (wkb);
-  g_bytes_unref (block->replacements[slot]);
-  block->replacements[slot] = wkb;
+  keep_apart (block, slot, g_bytes_ref (wkb));
   self->traits |= ali_geometry_measure (ali_wkb_from_bytes (wkb), &block->boxes[slot]);
 }
 

@@ -34,29 +34,36 @@ compare_distances (gconstpointer a, gconstpointer b, gpointer start)
   return (first > second) - (first < second);
 }
 
+/* In place, since fresh memory for a copy of a long path costs more than all the rest. */
 static gboolean
 subdivide_path (AliShape *path, SegmentFunc func, gconstpointer data)
 {
-  g_autoptr (GArray) added = ali_coords_new (), result = ali_coords_new ();
-  guint n_copied = 0;
+  g_autoptr (GArray) found = ali_coords_new (), added = ali_coords_new ();
+  g_autoptr (GArray) successors = g_array_new (FALSE, FALSE, sizeof (guint)); /* the vertex that each goes before */
+  guint end = path->coords->len;
 
-  for (guint i = 1; i < path->coords->len; i++)
+  for (guint i = 1; i < end; i++)
     {
-      func (ali_coord_nth (path->coords, i - 1), ali_coord_nth (path->coords, i), added, data);
-      if (added->len == 0)
+      func (ali_coord_nth (path->coords, i - 1), ali_coord_nth (path->coords, i), found, data);
+      if (found->len == 0)
         continue;
-      g_array_sort_with_data (added, compare_distances, &ali_coord_nth (path->coords, i - 1)->at);
-      g_array_append_vals (result, ali_coord_nth (path->coords, n_copied), i - n_copied);
-      g_array_append_vals (result, added->data, added->len);
-      g_array_set_size (added, 0);
-      n_copied = i;
+      g_array_sort_with_data (found, compare_distances, &ali_coord_nth (path->coords, i - 1)->at);
+      g_array_append_vals (added, found->data, found->len);
+      while (successors->len < added->len)
+        g_array_append_val (successors, i);
+      g_array_set_size (found, 0);
     }
-  if (n_copied == 0)
-    return FALSE;
-  g_array_append_vals (result, ali_coord_nth (path->coords, n_copied), path->coords->len - n_copied);
-  g_array_unref (path->coords);
-  path->coords = g_steal_pointer (&result);
-  return TRUE;
+  g_array_set_size (path->coords, end + added->len);
+  for (guint i = added->len; i-- > 0;)
+    {
+      guint start = g_array_index (successors, guint, i);
+
+      memmove (ali_coord_nth (path->coords, start + i + 1), ali_coord_nth (path->coords, start),
+               (end - start) * sizeof (AliCoord));
+      *ali_coord_nth (path->coords, start + i) = *ali_coord_nth (added, i);
+      end = start;
+    }
+  return added->len > 0;
 }
 
 static gboolean

@@ -23,17 +23,37 @@ bytes_new (GString *bytes)
   return array_new ("ay", g_string_free (bytes, FALSE), size);
 }
 
+/* A single one, which may be a coastline, is not copied. */
+static GBytes *
+join_geometries (const AliGeometryStore *store, const guint32 *rows, guint n_rows, gsize size)
+{
+  guint8 *bytes;
+
+  if (n_rows == 1)
+    return ali_geometry_store_dup (store, rows[0]);
+  bytes = g_malloc (size);
+  for (gsize i = 0, at = 0; i < n_rows; i++)
+    {
+      AliWkb wkb = ali_geometry_store_get (store, rows[i]);
+
+      if (wkb.size > 0)
+        memcpy (bytes + at, wkb.data, wkb.size);
+      at += wkb.size;
+    }
+  return g_bytes_new_take (bytes, size);
+}
+
 static GVariant *
 describe_geometries (const AliGeometryStore *store, const guint32 *rows, guint n_rows)
 {
-  guint64 *ends = g_new (guint64, n_rows);
-  GString *bytes = g_string_new (NULL);
+  guint64 *ends = g_new (guint64, n_rows), size = 0;
+  g_autoptr (GBytes) bytes = NULL;
 
   for (guint i = 0; i < n_rows; i++)
-    ends[i] = g_string_append_len (bytes, (const char *) ali_geometry_store_get (store, rows[i]).data,
-                                   (gssize) ali_geometry_store_get (store, rows[i]).size)
-                  ->len;
-  return g_variant_new ("(@at@ay)", array_new ("at", ends, n_rows * sizeof *ends), bytes_new (bytes));
+    ends[i] = size += ali_geometry_store_get (store, rows[i]).size;
+  bytes = join_geometries (store, rows, n_rows, size);
+  return g_variant_new ("(@at@ay)", array_new ("at", ends, n_rows * sizeof *ends),
+                        g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE));
 }
 
 /* A cell holds the bits of its number, or where its text begins. */
