@@ -26,6 +26,7 @@ HOLED = polygon("0 0,10 0,10 10,0 10", "2 2,2 4,4 4,4 2")
 SLOPE = polygon("0 0 0 1,10 0 10 1,10 10 30 5,0 10 20 5", extras="ZM")
 SLOPE_B = polygon("10 0 10 7,20 0 20 7,20 10 40 9,10 10 30 9", extras="ZM")
 BOW = polygon("0 0,12 12,12 0,0 6")
+LOOP = line("0 0,10 0,10 10,0 10,0 0")
 ARC = "CIRCULARSTRING (0 0,5 5,10 0)"
 DOME = "CURVEPOLYGON (COMPOUNDCURVE (CIRCULARSTRING (0 0,5 5,10 0),(10 0,0 0)))"
 BUMP = "reshape 'LINESTRING (9 2,12 2,12 8,9 8)'"
@@ -98,6 +99,11 @@ EDITS = [
      [multi(box(20), polygon("4 0,10 0,10 10,4 10")), multi(polygon("0 0,4 0,4 10,0 10"))]),
     ("linem", [line("0 0 0,10 0 100", "M")], "split 'LINESTRING (4 -1,4 1)'",
      [line("4 0 40,10 0 100", "M"), line("0 0 0,4 0 40", "M")]),
+    ("line", [LOOP], "split 'LINESTRING (4 -1,4 1)'", [line("4 0,10 0,10 10,0 10,0 0,4 0")]),
+    ("line", [LOOP], "split 'LINESTRING (4 -1,4 11)'", [line("4 0,10 0,10 10,4 10"), line("4 10,0 10,0 0,4 0")]),
+    ("line", [LOOP], "split 'LINESTRING (-1 -0.5,12 6)'", [line("10 5,10 10,0 10,0 0"), line("0 0,10 0,10 5")]),
+    ("linem", [line("0 0 0,8 0 8,8 6 14,0 0 24", "M")], "split 'LINESTRING (4 -1,4 1)'",
+     [line("4 0 4,8 0 8,8 6 14,0 0 24,0 0 0,4 0 4", "M")]),
     ("polygon", [A, B], "select fid 1; " + BUMP, [A_BUMPED, B_DENTED]),
     ("polygon", [A, B], "select fid 2; " + BUMP, [A_BUMPED, B_DENTED]),
     ("polygon", [A, B], BUMP, [A_BUMPED, B_DENTED]),

@@ -49,7 +49,19 @@ cut_polygon (const AliShape *polygon, const AliShape *blade, GPtrArray *pieces, 
   return cells != NULL;
 }
 
+/* The last piece of a loop goes on into the first. Its seam stays two vertices only if their Z or M differ. */
 static void
+close_seam (GPtrArray *pieces)
+{
+  g_autoptr (AliShape) first = g_ptr_array_steal_index (pieces, 0);
+  GArray *last = ali_shape_nth (pieces, pieces->len - 1)->coords;
+  guint n_shared = ali_coord_equal (*ali_coord_nth (last, last->len - 1), *ali_coord_nth (first->coords, 0));
+
+  g_array_append_vals (last, ali_coord_nth (first->coords, n_shared), first->coords->len - n_shared);
+}
+
+/* Returns whether it was cut anywhere but at its ends. One cut only opens a loop. */
+static gboolean
 cut_line (const AliShape *line, const AliCoordSet *crossings, GPtrArray *pieces)
 {
   for (guint start = 0, end = 1; end < line->coords->len; end++)
@@ -63,6 +75,11 @@ cut_line (const AliShape *line, const AliCoordSet *crossings, GPtrArray *pieces)
           g_ptr_array_add (pieces, g_steal_pointer (&piece));
         start = end;
       }
+  if (pieces->len < 2)
+    return FALSE;
+  if (ali_shape_is_closed (line) && ali_coord_set_find (crossings, ali_coord_nth (line->coords, 0)->at) == NULL)
+    close_seam (pieces);
+  return TRUE;
 }
 
 /* Parts that the blade leaves whole stay with the largest piece. */
@@ -76,14 +93,13 @@ cut_into_pieces (const AliShape *shape, const AliShape *blade, const AliCoordSet
     {
       const AliShape *member = ali_shape_nth (members, i);
       g_autoptr (GPtrArray) cut = ali_shapes_new ();
+      gboolean is_cut_line = member->kind == ALI_SHAPE_LINE && cut_line (member, crossings, cut);
 
-      if (member->kind == ALI_SHAPE_LINE)
-        cut_line (member, crossings, cut);
-      else if (member->kind == ALI_SHAPE_POLYGON &&
-               ali_box_intersects (ali_shape_get_box (member), ali_shape_get_box (blade)) &&
-               !cut_polygon (member, blade, cut, error))
+      if (member->kind == ALI_SHAPE_POLYGON &&
+          ali_box_intersects (ali_shape_get_box (member), ali_shape_get_box (blade)) &&
+          !cut_polygon (member, blade, cut, error))
         return NULL;
-      if (cut->len > 1)
+      if (is_cut_line || cut->len > 1)
         g_ptr_array_extend_and_steal (pieces, g_steal_pointer (&cut));
       else
         ali_shape_gather (rest, member, ALI_FAMILY_MIXED);
@@ -132,7 +148,7 @@ ali_edit_split (AliEdit *edit, const AliShape *blade, GError **error)
   for (guint i = 0; i < rows->len; i++)
     if (!split_row (edit, ali_row_nth (rows, i), noded, crossings, error))
       return FALSE;
-  if (ali_edit_count_added (edit) == 0)
+  if (ali_edit_count_added (edit) == 0 && crossings->len == 0)
     return ali_fail (error, ALI_ERROR_REFUSED,
                      ali_feature_layer_get_selection (ALI_FEATURE_LAYER (edit->layer))->count > 0
                          ? _ ("The line cuts through no selected feature.")

@@ -19,6 +19,14 @@ ali_coord_flat (AliPoint at)
   return (AliCoord){ at, ALI_UNKNOWN, ALI_UNKNOWN };
 }
 
+/* In Z and M too, where no measure is the same as no measure. */
+static inline gboolean
+ali_coord_equal (AliCoord a, AliCoord b)
+{
+  return ali_point_equal (a.at, b.at) && (a.z == b.z || (isnan (a.z) && isnan (b.z))) &&
+         (a.m == b.m || (isnan (a.m) && isnan (b.m)));
+}
+
 static inline double
 ali_ordinate_between (double a, double b, double share)
 {
