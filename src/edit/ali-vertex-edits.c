@@ -26,6 +26,47 @@ relocate_vertex (AliPoint vertex, gpointer data)
   return found != NULL ? relocation->goals[found - ali_coord_nth (relocation->places->coords, 0)] : vertex;
 }
 
+static long long
+get_fid (AliMember member)
+{
+  return ali_feature_layer_get_fid (ALI_FEATURE_LAYER (member.layer), member.row);
+}
+
+static gboolean
+fail_for_too_few (AliMember member, GError **error)
+{
+  return ali_fail (error, ALI_ERROR_REFUSED, _ ("Feature %lld would be left with too few vertices."), get_fid (member));
+}
+
+static void
+count_doubled (const AliWkbPath *path, gpointer count)
+{
+  for (guint32 i = 1; i < path->count; i++)
+    *(gsize *) count += ali_point_equal (ali_wkb_path_vertex (path, i - 1), ali_wkb_path_vertex (path, i));
+}
+
+/* Takes over @wkb, the member's geometry with vertices moved. A long one is taken apart only if some of them met. */
+static gboolean
+put_moved (AliEdit *edit, AliMember member, GBytes *wkb, GError **error)
+{
+  g_autoptr (GBytes) moved = wkb;
+  g_autoptr (AliShape) before = NULL, after = NULL;
+  gsize n_before = 0, n_after = 0;
+
+  ali_wkb_walk (ali_wkb_from_bytes (moved), count_doubled, &n_after);
+  if (n_after > 0)
+    ali_wkb_walk (ali_edit_get (edit, member.layer, member.row), count_doubled, &n_before);
+  if (n_after > n_before)
+    {
+      before = ali_edit_read (edit, member.layer, member.row);
+      after = ali_shape_decode (ali_wkb_from_bytes (moved));
+      if (!ali_shape_fuse_vertices (after, before))
+        return fail_for_too_few (member, error);
+    }
+  ali_edit_put (edit, member.layer, member.row, after != NULL ? ali_shape_encode (after) : g_steal_pointer (&moved));
+  return TRUE;
+}
+
 static gboolean
 relocate (AliEdit *edit, const AliBitset *rows, const AliCoordSet *places, const AliPoint *goals, GError **error)
 {
@@ -41,8 +82,8 @@ relocate (AliEdit *edit, const AliBitset *rows, const AliCoordSet *places, const
       GBytes *moved = ali_geometry_move_vertices (ali_edit_get (edit, member.layer, member.row), relocate_vertex,
                                                   &(Relocation){ places, goals });
 
-      if (moved != NULL)
-        ali_edit_put (edit, member.layer, member.row, moved);
+      if (moved != NULL && !put_moved (edit, member, moved, error))
+        return FALSE;
     }
   return TRUE;
 }
@@ -101,8 +142,7 @@ set_ordinates (AliShape *shape, const AliCoordSet *places, AliCoord values)
         if (ali_coord_set_find (places, coord->at) == NULL)
           continue;
         *coord = ali_coord_overwrite (before, values);
-        any |= !ali_point_equal (coord->at, before.at) || coord->z != before.z ||
-               (coord->m != before.m && !isnan (coord->m));
+        any |= !ali_coord_equal (*coord, before);
       }
   return any;
 }
@@ -126,7 +166,7 @@ ali_edit_set_vertices (AliEdit *edit, const AliBitset *rows, const AliCoordSet *
       gboolean is_own = member.layer == edit->layer && ali_bitset_has (rows, member.row);
 
       if (set_ordinates (shape, places, (AliCoord){ values.at, values.z, is_own ? values.m : ALI_UNKNOWN }) &&
-          !ali_edit_write (edit, member.layer, member.row, shape, error))
+          !put_moved (edit, member, ali_shape_encode (shape), error))
         return FALSE;
     }
   return TRUE;
@@ -204,8 +244,7 @@ ali_edit_delete_vertices (AliEdit *edit, const AliBitset *rows, const AliCoordSe
                             !(member.layer == edit->layer && ali_bitset_has (rows, member.row))))
         continue;
       if (ali_shape_is_empty (shape))
-        return ali_fail (error, ALI_ERROR_REFUSED, _ ("Feature %lld would be left with too few vertices."),
-                         (long long) ali_feature_layer_get_fid (ALI_FEATURE_LAYER (member.layer), member.row));
+        return fail_for_too_few (member, error);
       if (!ali_edit_write (edit, member.layer, member.row, shape, error))
         return FALSE;
     }

@@ -1,5 +1,6 @@
 /* Edits to single vertices. A vertex is known by its place in the layer's CRS. Each edit reaches the features in @rows
- * and, if the edit has followers, all of theirs that have a vertex exactly there. */
+ * and, if the edit has followers, all of theirs that have a vertex exactly there. A vertex that is put on its
+ * neighbour becomes one with it. */
 
 #pragma once
 

@@ -194,6 +194,58 @@ ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places)
   return any;
 }
 
+/* A path's end is also the other end of its ring, or the start of the next piece of its curve. */
+static void
+replace_ends (const GPtrArray *paths, AliCoord old, AliCoord fresh)
+{
+  for (guint i = 0; i < paths->len; i++)
+    {
+      const GArray *coords = ali_shape_nth (paths, i)->coords;
+      AliCoord *ends[] = { ali_coord_nth (coords, 0), ali_coord_nth (coords, coords->len - 1) };
+
+      for (gsize j = 0; j < G_N_ELEMENTS (ends); j++)
+        if (ali_coord_equal (*ends[j], old))
+          *ends[j] = fresh;
+    }
+}
+
+static gboolean
+fuse_path (AliShape *path, const AliShape *before, const GPtrArray *paths, guint least)
+{
+  guint n_kept = 1;
+
+  for (guint i = 1; i < path->coords->len; i++)
+    {
+      AliCoord *kept = ali_coord_nth (path->coords, n_kept - 1), next = *ali_coord_nth (path->coords, i);
+      AliPoint origin = ali_coord_nth (before->coords, i)->at;
+
+      if (!ali_point_equal (kept->at, next.at) || ali_point_equal (ali_coord_nth (before->coords, i - 1)->at, origin))
+        *ali_coord_nth (path->coords, n_kept++) = next;
+      else if (!ali_point_equal (next.at, origin))
+        replace_ends (paths, next, *kept);
+      else
+        {
+          replace_ends (paths, *kept, next);
+          *kept = next;
+        }
+    }
+  g_array_set_size (path->coords, n_kept);
+  return n_kept == before->coords->len || n_kept >= least;
+}
+
+gboolean
+ali_shape_fuse_vertices (AliShape *self, const AliShape *before)
+{
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self), old_paths = ali_shape_list_paths (before);
+
+  for (guint i = 0; i < paths->len; i++)
+    if (ali_shape_nth (paths, i)->kind == ALI_SHAPE_LINE &&
+        !fuse_path (ali_shape_nth (paths, i), ali_shape_nth (old_paths, i), paths,
+                    ali_shape_is_closed (ali_shape_nth (old_paths, i)) ? 4 : 2))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 runs_through (const AliShape *line, guint first, const GArray *stretch, gboolean backwards)
 {

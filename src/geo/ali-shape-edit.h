@@ -22,6 +22,10 @@ void ali_loop_start_at (AliShape *loop, guint first);
  * so do the parts of a compound curve that would lose an end. */
 gboolean ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places);
 
+/* @self is @before with some vertices moved. Makes one of each two that a straight segment joined and that now meet:
+ * the one that stood still, if any. Returns FALSE if that leaves a path too few. */
+gboolean ali_shape_fuse_vertices (AliShape *self, const AliShape *before);
+
 /* Wherever a line runs through all the vertices of @old, either way, it runs through those of @fresh instead. Both have
  * the same ends. Returns whether any did. */
 gboolean ali_shape_replace_stretch (AliShape *self, const GArray *old, const GArray *fresh);
