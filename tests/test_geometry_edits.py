@@ -194,6 +194,8 @@ REFUSALS = [
     ("polygon", [A, polygon("10 0,20 0,10 10")], "select fid 1; delete-vertex 10 10", "Feature 2"),
     ("polygon", [A, polygon("10 0,20 0,10 10")], "select fid 1; move-vertex 10 10 10 0", "Feature 2 would be left"),
     ("line", [line("0 0,5 0")], "select all; move-vertex 5 0 0 0", "too few"),
+    ("geometry", ["TRIANGLE ((0 0,9 0,0 9,0 0))"], "select all; insert-vertex 5 -1", "fourth corner"),
+    ("geometry", [A, "TIN (((10 0,20 0,10 10,10 0)))"], "select fid 1; insert-vertex 9 5", "feature 2 this is the side"),
     ("polygon", [A], "select all; set-vertex 0 0 --z 1", "no Z"),
     ("polygon", [A], "select all; scale 0", "more than 0"),
     ("polygon", [A], "select all; scale 1e308", "outside"),

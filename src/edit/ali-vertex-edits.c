@@ -192,6 +192,10 @@ ali_edit_insert_vertex (AliEdit *edit, const AliBitset *rows, const AliPoint seg
       g_autoptr (AliShape) shape = ali_edit_read (edit, member.layer, member.row);
       gboolean inserted = ali_shape_insert_vertex (shape, segment[0], segment[1], share, at);
 
+      if (ali_shape_has_triangle_side (shape, segment[0], segment[1]))
+        return ali_fail (error, ALI_ERROR_REFUSED,
+                         _ ("In feature %lld this is the side of a TRIANGLE, which cannot have a fourth corner."),
+                         get_fid (member));
       /* The segment may be a piece of an arc as it is drawn. */
       if (!inserted && ali_shape_has_arcs (shape))
         {

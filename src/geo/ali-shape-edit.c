@@ -133,6 +133,20 @@ ali_shape_insert_vertex (AliShape *self, AliPoint a, AliPoint b, double share, A
   return subdivide (self, find_insertion, &(Insertion){ a, b, at, share });
 }
 
+gboolean
+ali_shape_has_triangle_side (const AliShape *self, AliPoint a, AliPoint b)
+{
+  for (guint i = 0; self->parts != NULL && i < self->parts->len; i++)
+    {
+      const AliShape *part = ali_shape_nth (self->parts, i);
+      g_autoptr (AliShape) ring = self->kind == ALI_SHAPE_TRIANGLE ? ali_shape_copy (part) : NULL;
+
+      if (ring != NULL ? ali_shape_insert_vertex (ring, a, b, 0, a) : ali_shape_has_triangle_side (part, a, b))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static gboolean
 remove_from_path (AliShape *path, const AliCoordSet *places, gboolean is_ring)
 {

@@ -13,6 +13,9 @@ gboolean ali_shape_add_nodes (AliShape *self, const AliCoordSet *places);
  * the way from @a. Returns whether there were any. */
 gboolean ali_shape_insert_vertex (AliShape *self, AliPoint a, AliPoint b, double share, AliPoint at);
 
+/* Whether that segment belongs to a TRIANGLE, which takes no vertex. */
+gboolean ali_shape_has_triangle_side (const AliShape *self, AliPoint a, AliPoint b);
+
 gboolean ali_shape_has_any_vertex (const AliShape *self, const AliCoordSet *places);
 
 /* Makes a closed path begin at its vertex @first. */
