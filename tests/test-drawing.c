@@ -220,6 +220,27 @@ test_holes_and_parts (Bench *bench)
   g_assert_cmpfloat (get_size (layer, 1), ==, 450);
 }
 
+static void
+assert_no_sketch_starts (Bench *bench, const char *reason)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_cmpstr (ali_toolbox_get_hint (bench->toolbox), ==, reason);
+  g_assert_false (ali_toolbox_click_middle (bench->toolbox, 0, &error));
+  g_assert_cmpstr (error->message, ==, reason);
+  g_assert_false (ali_toolbox_is_busy (bench->toolbox));
+}
+
+static void
+test_a_part_is_refused_before_it_is_drawn (Bench *bench)
+{
+  open_parcels (bench, "part");
+  assert_no_sketch_starts (bench, "Select exactly one feature first.");
+  bench_run (bench, "new single polygon");
+  bench_run (bench, "add '" LEFT "'");
+  assert_no_sketch_starts (bench, "The layer holds only features of a single part.");
+}
+
 /* Web Mercator's metres north are longer than the ellipsoid's, by 1 / (1 - e²) at the equator. */
 static void
 test_measuring_is_on_the_ellipsoid (Bench *bench)
@@ -331,6 +352,7 @@ main (int argc, char **argv)
   bench_add ("/cut/split", test_splitting_previews_its_pieces);
   bench_add ("/cut/reshape", test_reshaping_takes_from_the_neighbour);
   bench_add ("/cut/holes-parts", test_holes_and_parts);
+  bench_add ("/cut/no-part", test_a_part_is_refused_before_it_is_drawn);
   bench_add ("/cut/lossy", test_a_lossy_edit_waits_for_a_yes);
   bench_add ("/measure", test_measuring_is_on_the_ellipsoid);
   bench_add ("/random", test_random_gestures_undo);

@@ -215,7 +215,7 @@ REFUSALS = [
     ("polygon", [A], f"cut-hole '{box(-1, -1, 12)}'", "Nothing would be left"),
     ("polygon", [A], f"cut-hole '{box(20)}'", "no polygon"),
     ("polygon", [A], "fill-hole 5 5", "no hole"),
-    ("polygon", [A], f"select all; add-part '{box(20)}'", "2 parts"),
+    ("polygon", [A], f"select all; add-part '{box(20)}'", "single part"),
     ("multipolygon", [A], "select all; delete-part 5 5", "more than one part"),
     ("multipolygon", [A], "select all; explode", "more than one part"),
     ("polygon", [A], "revert 9", "9"),

@@ -28,6 +28,9 @@ typedef struct
 
   /* Optional: what a click does in place of starting a sketch. Returns FALSE if it does nothing there. */
   gboolean (*use_click) (AliTool *tool, AliEdit *edit, AliPoint place);
+
+  /* Optional: says why nothing that is drawn could be used, or returns NULL. */
+  const char *(*find_obstacle) (AliVectorLayer *layer);
 } Purpose;
 
 typedef struct
@@ -157,6 +160,14 @@ is_complete (AliTool *tool)
           ali_point_equal (ali_snap_nth (vertices, 0)->position, ali_snap_nth (vertices, vertices->len - 1)->position));
 }
 
+static const char *
+find_obstacle (const AliTool *tool)
+{
+  AliVectorLayer *layer = ali_tool_get_layer (tool);
+
+  return layer != NULL && get_purpose (tool)->find_obstacle != NULL ? get_purpose (tool)->find_obstacle (layer) : NULL;
+}
+
 static gboolean
 add_vertex (AliTool *tool, AliPoint pixel, GError **error)
 {
@@ -166,6 +177,8 @@ add_vertex (AliTool *tool, AliPoint pixel, GError **error)
   if ((get_purpose (tool)->use != NULL && ali_editor_get_editable (tool->editor, error) == NULL) ||
       !ali_pen_aim (pen, tool, pixel, &target, error))
     return FALSE;
+  if (find_obstacle (tool) != NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, "%s", find_obstacle (tool));
   if (!tool->sketching)
     ali_pen_clear (pen);
   ali_pen_add (pen, tool, &target, traces (tool));
@@ -353,6 +366,8 @@ get_hint (AliTool *tool)
 
   if (purpose->use != NULL && ali_tool_get_layer (tool) == NULL)
     return _ ("Choose a vector layer in the list, or make a new one with Ctrl+N");
+  if (find_obstacle (tool) != NULL)
+    return find_obstacle (tool);
   if (!tool->sketching)
     return _ (purpose->first_hint);
   if (get_pen (tool)->trace_error != NULL)
@@ -436,6 +451,7 @@ const AliToolClass ali_hole_tool =
                   N_ ("Draw a hole in a polygon, or click a hole to fill it"), fill_hole);
 const AliToolClass ali_part_tool =
     DRAWING_TOOL ("part", NULL, FIGURE_FREE, ALI_FAMILY_MIXED, use_for_part,
-                  N_ ("Draw another part of the selected feature, or Ctrl-click one to delete it"), delete_part);
+                  N_ ("Draw another part of the selected feature, or Ctrl-click one to delete it"), delete_part,
+                  ali_find_obstacle_to_parts);
 const AliToolClass ali_measure_tool =
     DRAWING_TOOL ("measure", NULL, FIGURE_FREE, ALI_FAMILY_LINES, NULL, N_ ("Click along what is to be measured"));

@@ -332,12 +332,20 @@ ali_edit_divide (AliEdit *self, guint32 row, const GPtrArray *pieces, GError **e
 }
 
 gboolean
+ali_layer_takes_parts (AliVectorLayer *layer, AliWkb feature)
+{
+  const AliShapeType *type = ali_vector_layer_get_shape_type (layer);
+
+  return type->any_count || type->kind == ALI_SHAPE_ANY || ali_shape_kind_is_multi (type->kind) ||
+         (feature.size > 0 && ali_shape_kind_is_multi (ali_wkb_get_code (feature) % 1000));
+}
+
+gboolean
 ali_edit_write_or_divide (AliEdit *self, guint32 row, const AliShape *shape, GError **error)
 {
-  AliShapeType type = get_type_like (self->layer, ali_edit_get (self, self->layer, row), shape);
   g_autoptr (GPtrArray) members = ali_shape_list_members (shape);
 
-  if (members->len < 2 || type.any_count || type.kind == ALI_SHAPE_ANY || ali_shape_kind_is_multi (type.kind))
+  if (members->len < 2 || ali_layer_takes_parts (self->layer, ali_edit_get (self, self->layer, row)))
     return ali_edit_write (self, self->layer, row, shape, error);
   return ali_edit_divide (self, row, members, error);
 }

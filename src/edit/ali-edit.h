@@ -73,6 +73,9 @@ gboolean ali_edit_add_like (AliEdit *self, guint32 row, const AliShape *shape, G
 /* Writes the largest of @pieces to @row, and adds the others like it. */
 gboolean ali_edit_divide (AliEdit *self, guint32 row, const GPtrArray *pieces, GError **error);
 
+/* Whether a feature of @layer that has this geometry may have several parts. */
+gboolean ali_layer_takes_parts (AliVectorLayer *layer, AliWkb feature);
+
 /* Writes @shape or, where it has several parts and the layer holds only single ones, divides @row into those. */
 gboolean ali_edit_write_or_divide (AliEdit *self, guint32 row, const AliShape *shape, GError **error);
 

@@ -236,13 +236,28 @@ ali_edit_explode (AliEdit *edit, GError **error)
           ali_fail (error, ALI_ERROR_REFUSED, _ ("No selected feature has more than one part.")));
 }
 
+const char *
+ali_find_obstacle_to_parts (AliVectorLayer *layer)
+{
+  const AliBitset *rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer));
+  AliWkb feature = rows->count == 1
+                       ? ali_geometry_store_get (ali_vector_layer_get_store (layer), ali_bitset_next (rows, 0))
+                       : (AliWkb){ 0 };
+
+  if (rows->count != 1)
+    return _ ("Select exactly one feature first.");
+  return feature.size == 0 || ali_layer_takes_parts (layer, feature)
+             ? NULL
+             : _ ("The layer holds only features of a single part.");
+}
+
 static gboolean
 find_only_row (AliEdit *edit, guint32 *row, GError **error)
 {
-  const AliBitset *rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (edit->layer));
+  const char *obstacle = ali_find_obstacle_to_parts (edit->layer);
 
-  *row = ali_bitset_next (rows, 0);
-  return rows->count == 1 || ali_fail (error, ALI_ERROR_REFUSED, _ ("Select exactly one feature first."));
+  *row = ali_bitset_next (ali_feature_layer_get_selection (ALI_FEATURE_LAYER (edit->layer)), 0);
+  return obstacle == NULL || ali_fail (error, ALI_ERROR_REFUSED, "%s", obstacle);
 }
 
 gboolean

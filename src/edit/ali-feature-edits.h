@@ -37,6 +37,9 @@ guint32 ali_find_largest_selected (AliVectorLayer *layer);
 /* Makes a feature of each part. */
 gboolean ali_edit_explode (AliEdit *edit, GError **error);
 
+/* Says why the next two cannot be done to the selection, or returns NULL. */
+const char *ali_find_obstacle_to_parts (AliVectorLayer *layer);
+
 /* For a single selected feature. */
 gboolean ali_edit_add_part (AliEdit *edit, const AliShape *part, GError **error);
 
