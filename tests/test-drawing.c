@@ -247,7 +247,9 @@ test_measuring_is_on_the_ellipsoid (Bench *bench)
 {
   open_parcels (bench, "measure");
   click_along (bench, { 160, 10 }, { 160, 110 }, { 60, 110 });
+  g_assert_true (ali_point_equal (hover (bench, 5, 5, 0)->labelled, point_at (bench, 5, 5, 0).pixel));
   press_key (bench, ALI_KEY_FINISH);
+  g_assert_true (ali_point_equal (hover (bench, 5, 5, 0)->labelled, point_at (bench, 60, 110, 0).pixel));
   g_assert_cmpstr (hover (bench, 5, 5, 0)->label->str, ==, "Length 199.33\u00a0m\nArea 4966.5\u00a0m²");
   g_assert_false (has_edited (bench));
 }

@@ -273,6 +273,8 @@ label_measure (const AliTool *tool, const GArray *vertices, AliSketch *sketch)
   g_autofree char *area = ali_format_area (ali_measure_on_ground (crs, ring).area, crs != NULL ? "m" : NULL);
   AliAffine to_pixels = ali_camera_get_affine (ali_map_get_camera (tool->map));
 
+  if (!tool->sketching)
+    sketch->labelled = ali_tool_to_pixel (tool, ali_snap_nth (vertices, vertices->len - 1)->position);
   g_string_printf (sketch->label, _ ("Length %s"), length);
   if (vertices->len < 3)
     return;

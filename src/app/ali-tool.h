@@ -55,7 +55,8 @@ typedef struct
   AliSnapKind snap;
   AliPoint pin;   /* on a pivot, or on a clicked cloud point or raster cell, which would be too small to see */
   AliPoint fault; /* where the result is not valid */
-  GString *label; /* to show beside the pointer */
+  GString *label;
+  AliPoint labelled; /* what it stands beside: the grip or else the pointer, unless the tool says */
 } AliSketch;
 
 typedef enum

@@ -423,7 +423,7 @@ clear_sketch (AliToolbox *self)
     g_array_set_size (sketch->handles[i], 0);
   g_string_truncate (sketch->label, 0);
   sketch->box = ALI_BOX_EMPTY;
-  sketch->grip = ALI_NOWHERE;
+  sketch->grip = sketch->labelled = ALI_NOWHERE;
   sketch->snap = ALI_SNAP_NONE;
   sketch->pin = find_pin (self->tool);
   sketch->fault = ali_tool_to_pixel (self->tool, self->exhibited_fault);
@@ -451,5 +451,7 @@ ali_toolbox_sketch (AliToolbox *self)
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (!ali_box_contains (limit, ali_box_around (*marks[i], 0)))
       *marks[i] = ALI_NOWHERE;
+  if (!ali_point_is_finite (sketch->labelled))
+    sketch->labelled = ali_point_is_finite (sketch->grip) ? sketch->grip : self->tool->pointer.pixel;
   return sketch;
 }

@@ -266,8 +266,7 @@ static void
 append_label (AliSketchView *self, GtkSnapshot *snapshot)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), self->sketch->label->str);
-  AliPoint pixel =
-      ali_point_is_finite (self->sketch->grip) ? self->sketch->grip : ali_toolbox_get_pixel (self->toolbox);
+  AliPoint pixel = self->sketch->labelled;
   GskRoundedRect frame;
   int width, height;
 
@@ -277,9 +276,9 @@ append_label (AliSketchView *self, GtkSnapshot *snapshot)
   gsk_rounded_rect_init_from_rect (&frame, &GRAPHENE_RECT_INIT (-7, -3, width + 14, height + 6), 6);
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT (round (fmin (pixel.x / get_scale (self) + LABEL_OFFSET + 4,
+                          &GRAPHENE_POINT_INIT (round (fmin (fmax (pixel.x, 0) / get_scale (self) + LABEL_OFFSET + 4,
                                                              gtk_widget_get_width (GTK_WIDGET (self)) - width - 10)),
-                                                round (fmin (pixel.y / get_scale (self) + LABEL_OFFSET,
+                                                round (fmin (fmax (pixel.y, 0) / get_scale (self) + LABEL_OFFSET,
                                                              gtk_widget_get_height (GTK_WIDGET (self)) - height - 6))));
   gtk_snapshot_push_rounded_clip (snapshot, &frame);
   gtk_snapshot_append_color (snapshot, &(GdkRGBA){ 0.1F, 0.1F, 0.12F, 0.85F }, &frame.bounds);
