@@ -294,6 +294,16 @@ def test_other_layers_follow_on_request(editor):
     assert ["11 11" in shape for shapes in read() for shape in shapes] == [False] + [True] * 5
 
 
+@pytest.mark.parametrize("shapes, expected", [
+    ([line("0 0 1,5 0 2", "Z")], []), ([A, SLOPE], ["measures"]), ([DOME, A], ["arcs"]), ([ARC, SLOPE], ["measures", "arcs"]),
+])
+def test_a_copy_as_geojson_says_what_it_lacks(editor, shapes, expected):
+    editor.fill("things geometry", *shapes)
+    assert "warnings" not in editor.do("select all", "copy --as wkt")
+    said = " ".join(editor.do("copy --as geojson").get("warnings", []))
+    assert [word for word in ("measures", "arcs") if word in said] == expected
+
+
 def test_copies_cross_layers_and_systems(editor):
     editor.fill("source pointz name:text=é --crs EPSG:4326", "POINT Z (1 0 5)")
     assert editor.do("select all", "copy --as wkt")["text"] == "POINT Z (1 0 5)"

@@ -66,11 +66,12 @@ write_geometry (GString *json, const char *key, const AliShape *shape)
 }
 
 static gboolean
-write_feature (GString *json, const AliFeatures *features, guint32 row, GError **error)
+write_feature (GString *json, const AliFeatures *features, guint32 row, AliExtras *had, GError **error)
 {
   g_autoptr (AliShape) stored = ali_shape_decode (ali_geometry_store_get (features->store, row)),
                        shape = ali_shape_straighten (stored);
 
+  *had |= stored->ordinates | (ali_shape_has_arcs (stored) ? ALI_EXTRA_ARCS : 0);
   ali_json_open (json, NULL, '{');
   ali_json_add_text (json, "type", "Feature");
   ali_json_open (json, "properties", '{');
@@ -86,12 +87,24 @@ write_feature (GString *json, const AliFeatures *features, guint32 row, GError *
   return ali_shape_is_empty (shape) || ali_shape_check (shape, error);
 }
 
+static const char *
+describe_loss (AliExtras had)
+{
+  if (had & ALI_EXTRA_M && had & ALI_EXTRA_ARCS)
+    return _ ("The copy has no measures (M), and short segments for arcs, since GeoJSON has neither. WKT keeps both.");
+  if (had & ALI_EXTRA_M)
+    return _ ("The copy has no measures (M), since GeoJSON has none. WKT keeps them.");
+  return had & ALI_EXTRA_ARCS ? _ ("The copy has short segments for arcs, since GeoJSON has none. WKT keeps them.")
+                              : NULL;
+}
+
 char *
-ali_features_to_geojson (AliFeatures *features, GError **error)
+ali_features_to_geojson (AliFeatures *features, const char **loss, GError **error)
 {
   g_autoptr (AliCrs) wgs84 = ali_crs_new ("EPSG:4326", error);
   g_autoptr (AliFeatures) converted = wgs84 != NULL ? ali_features_reproject (features, wgs84, error) : NULL;
   g_autoptr (GString) json = g_string_new ("{\"type\": \"FeatureCollection\", \"features\": [");
+  AliExtras had = 0;
 
   if (converted == NULL)
     return NULL;
@@ -99,8 +112,9 @@ ali_features_to_geojson (AliFeatures *features, GError **error)
     return ali_fail_null (error, ALI_ERROR_REFUSED,
                           _ ("GeoJSON is in longitude and latitude, and the layer has no coordinate system."));
   for (guint32 row = 0; row < ali_features_count (converted); row++)
-    if (!write_feature (json, converted, row, error))
+    if (!write_feature (json, converted, row, &had, error))
       return NULL;
+  *loss = describe_loss (had);
   return g_string_free (g_string_append (g_steal_pointer (&json), "]}"), FALSE);
 }
 

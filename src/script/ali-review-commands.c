@@ -17,7 +17,7 @@ get_active (AliScript *script, GError **error)
 static gboolean
 copy (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  const char *format = ali_arguments_option (arguments, "--as");
+  const char *format = ali_arguments_option (arguments, "--as"), *loss = NULL;
   AliVectorLayer *layer = get_active (script, error);
   const AliBitset *rows = layer != NULL ? ali_query_selection (ALI_FEATURE_LAYER (layer), error) : NULL;
   g_autoptr (AliFeatures) features = rows != NULL ? ali_features_new_from_layer (layer, rows) : NULL;
@@ -29,11 +29,14 @@ copy (AliScript *script, const AliArguments *arguments, GError **error)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a format to copy in. Use wkt or geojson."), format);
   if (format != NULL)
     {
-      text = g_str_equal (format, "wkt") ? ali_features_to_wkt (features) : ali_features_to_geojson (features, error);
+      text = g_str_equal (format, "wkt") ? ali_features_to_wkt (features)
+                                         : ali_features_to_geojson (features, &loss, error);
       if (text == NULL)
         return FALSE;
       ali_json_add_text (script->reply, "text", text);
     }
+  if (loss != NULL)
+    ali_layer_warn (ALI_LAYER (layer), "%s", loss);
   ali_json_add (script->reply, "count", ALI_INTEGER (rows->count));
   g_clear_pointer (&script->copied, ali_features_unref);
   script->copied = g_steal_pointer (&features);

@@ -123,14 +123,18 @@ static void
 copy_text (AliWindow *self, gboolean as_geojson, GError **error)
 {
   g_autoptr (AliFeatures) features = copy_selection (self, error);
+  const char *loss = NULL;
   g_autofree char *text = features == NULL ? NULL
-                          : as_geojson     ? ali_features_to_geojson (features, error)
+                          : as_geojson     ? ali_features_to_geojson (features, &loss, error)
                                            : ali_features_to_wkt (features);
 
   if (text == NULL)
     return;
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
-  tell_copied (self, features);
+  if (loss != NULL)
+    ali_widget_tell (self, "%s", loss);
+  else
+    tell_copied (self, features);
 }
 
 static void
