@@ -53,7 +53,7 @@ class Alidade:
         """A scratch layer whose field `n` counts from 1. The definition is a name, a type and any options."""
         self.do(f"new {definition} n:integer" + ("" if "--crs" in definition else " --crs EPSG:3857"))
         for n, shape in enumerate(shapes, 1):
-            self.do(f"paste '{shape}'", f"set n {n}")
+            self.do(f"paste '{shape}' --alone", f"set n {n}")
         self.do("select none")
 
     def colors(self, *pixels):

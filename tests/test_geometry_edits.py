@@ -38,7 +38,13 @@ EDITS = [
     ("point", [], "add 'POINT (1 2)'", ["POINT (1 2)"]),
     ("multipolygon", [], f"add '{A}'", [multi(A)]),
     ("polygon", [], f"add '{multi(A)}'", [A]),
-    ("pointz", [], "add 'POINT (1 2)'", ["POINT Z (1 2 0)"]),
+    *[("linez", [line("0 0 0,10 0 10", "Z")], f"{command} 'LINESTRING (2 0,2 4,10 4,10 0)'",
+       [line("0 0 0,2 0 2,10 0 10", "Z"), line("2 0 2,2 4 4,10 4 8,10 0 10", "Z")]) for command in ("add", "paste")],
+    ("linez", [line("0 0 0,10 0 10", "Z")], "option topology off; add 'LINESTRING (2 0,2 4)'",
+     [line("0 0 0,10 0 10", "Z"), line("2 0 2,2 4 2", "Z")]),
+    ("polygon", [A], f"paste '{box(10, 5)}'",
+     [polygon("0 0,10 0,10 5,10 10,0 10"), polygon("10 5,20 5,20 15,10 15,10 10")]),
+    ("polygon", [A], f"paste '{box(10, 5)}' --alone", [A, box(10, 5)]),
     ("point", [], "add 'POINT ZM (1 2 3 4)' --lossy", ["POINT (1 2)"]),
     ("geometry", [], f"add '{DOME}'", [DOME]),
     ("polygon", [A], f"add '{box(10, 5)}'",
@@ -259,6 +265,13 @@ def test_a_circle_is_round_on_the_ground(editor, crs, x, y):
     editor.fill(f"things polygon --crs {crs}")
     found = editor.do(f"add-circle {x} {y} 100", "measure")
     assert (found["length"], found["area"]) == pytest.approx((200 * math.pi, 1e4 * math.pi), rel=2e-3)
+
+
+@pytest.mark.parametrize("command", ["add", "paste"])
+def test_a_height_that_nothing_gives_is_said_to_be_zero(editor, command):
+    editor.fill("things pointz", "POINT Z (5 5 9)")
+    assert editor.do(f"{command} 'POINT (1 2)'")["warnings"] == ["Missing heights (Z) were set to 0."]
+    assert editor.shapes()[2] == "POINT Z (1 2 0)"
 
 
 def test_lengths_and_areas_are_on_the_ellipsoid(editor):

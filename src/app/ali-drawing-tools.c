@@ -391,7 +391,11 @@ use_for_feature (AliTool *tool, AliEdit *edit, const AliShape *shape, GError **e
       if (ali_edit_continue (edit, shape, NULL))
         return TRUE;
     }
-  return ali_editor_draw (tool->editor, edit, shape, error);
+  if (!ali_editor_draw (tool->editor, edit, shape, error))
+    return FALSE;
+  /* A pointer never gives a Z or M, and to hear so after every feature would only be in the way. */
+  g_clear_pointer (&edit->remark, g_free);
+  return TRUE;
 }
 
 static gboolean

@@ -100,10 +100,63 @@ fit (AliEdit *edit, const AliShape *polygon, GError **error)
   return NULL;
 }
 
+/* Takes over @text. */
+static void
+add_remark (AliEdit *edit, char *text)
+{
+  g_autofree char *before = edit->remark, *added = text;
+
+  edit->remark = before != NULL ? g_strconcat (before, " ", added, NULL) : g_steal_pointer (&added);
+}
+
+/* Those of the layer's Z and M that some vertex of @shape has yet to get. */
+static AliExtras
+find_unknown (AliEdit *edit, const AliShape *shape)
+{
+  AliExtras wanted = ali_vector_layer_get_shape_type (edit->layer)->ordinates, unknown = 0;
+  g_autoptr (GArray) coords = wanted != 0 ? ali_shape_list_coords (shape, ali_coords_new ()) : NULL;
+
+  for (guint i = 0; coords != NULL && i < coords->len; i++)
+    unknown |= (isinf (ali_coord_nth (coords, i)->z) ? ALI_EXTRA_Z : 0) |
+               (isinf (ali_coord_nth (coords, i)->m) ? ALI_EXTRA_M : 0);
+  return unknown & wanted;
+}
+
+/* Makes the parts of @newcomers, each a feature to be added, agree with what they touch in vertices, Z and M. The
+ * neighbours change last and at once, since every change makes the edit slower to search. */
+static gboolean
+settle_in (AliEdit *edit, AliShape *newcomers, GError **error)
+{
+  g_autoptr (AliCoordSet) places = NULL;
+  AliExtras unknown = 0;
+
+  for (guint i = 0; i < newcomers->parts->len; i++)
+    {
+      AliShape *shape = ali_shape_nth (newcomers->parts, i);
+
+      if (ali_shape_is_empty (shape))
+        continue;
+      if (!ali_shape_check (shape, error))
+        return FALSE;
+      ali_adopt_vertices (edit, shape);
+      if (find_unknown (edit, shape) != 0)
+        ali_adopt_ordinates (edit, shape);
+      ali_shape_interpolate (shape);
+      unknown |= find_unknown (edit, shape);
+    }
+  if (unknown & ALI_EXTRA_Z)
+    add_remark (edit, g_strdup (_ ("Missing heights (Z) were set to 0.")));
+  if (unknown & ALI_EXTRA_M)
+    add_remark (edit, g_strdup (_ ("Missing measures (M) were set to 0.")));
+  places = ali_coord_set_new (ali_shape_list_coords (newcomers, ali_coords_new ()));
+  return ali_share_vertices (edit, places, error);
+}
+
 gboolean
 ali_edit_draw (AliEdit *edit, const AliShape *shape, AliDrawFlags flags, GError **error)
 {
-  g_autoptr (AliShape) drawn = NULL;
+  g_autoptr (AliShape) newcomers = NULL;
+  AliShape *drawn;
   AliModel model = { 0 };
 
   edit->label = _ ("Add Feature");
@@ -117,8 +170,8 @@ ali_edit_draw (AliEdit *edit, const AliShape *shape, AliDrawFlags flags, GError 
   if (drawn == NULL)
     return FALSE;
   edit->lost |= ali_shape_has_arcs (shape) && !ali_shape_has_arcs (drawn) ? ALI_EXTRA_ARCS : 0;
-  ali_shape_interpolate (drawn);
-  return ali_share_border (edit, drawn, error) && ali_edit_add (edit, drawn, model, error);
+  newcomers = ali_shape_wrap (ALI_SHAPE_COLLECTION, drawn);
+  return settle_in (edit, newcomers, error) && ali_edit_add (edit, drawn, model, error);
 }
 
 /* Returns whether @line, which is straight or a compound curve, has an end at the start of @more. */
@@ -194,7 +247,7 @@ remark_on_left_fields (AliEdit *edit, const AliTable *pasted)
     if (ali_table_find (table, ali_table_field (pasted, i)->name, NULL) == NULL)
       g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", ali_table_field (pasted, i)->name);
   if (names->len > 0)
-    edit->remark = g_strdup_printf (_ ("These fields were not pasted, since the layer lacks them: %s"), names->str);
+    add_remark (edit, g_strdup_printf (_ ("These fields were not pasted, since the layer lacks them: %s"), names->str));
 }
 
 gboolean
@@ -202,15 +255,22 @@ ali_edit_paste (AliEdit *edit, AliFeatures *features, GError **error)
 {
   g_autoptr (AliFeatures) converted =
       ali_features_reproject (features, ali_layer_get_crs (ALI_LAYER (edit->layer)), error);
+  g_autoptr (AliShape) newcomers = ali_shape_new (ALI_SHAPE_COLLECTION);
 
   edit->label = _ ("Paste");
-  for (guint32 row = 0; converted != NULL && row < ali_features_count (converted); row++)
+  if (converted == NULL)
+    return FALSE;
+  for (guint32 row = 0; row < ali_features_count (converted); row++)
+    g_ptr_array_add (newcomers->parts, ali_shape_decode (ali_geometry_store_get (converted->store, row)));
+  if (!settle_in (edit, newcomers, error))
+    return FALSE;
+  for (guint32 row = 0; row < newcomers->parts->len; row++)
     {
-      g_autoptr (AliShape) shape = ali_shape_decode (ali_geometry_store_get (converted->store, row));
+      const AliShape *shape = ali_shape_nth (newcomers->parts, row);
 
       if (!ali_edit_add (edit, ali_shape_is_empty (shape) ? NULL : shape, (AliModel){ converted->table, row }, error))
         return FALSE;
     }
   remark_on_left_fields (edit, features->table);
-  return converted != NULL;
+  return TRUE;
 }

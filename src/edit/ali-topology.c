@@ -83,11 +83,12 @@ harvest_path (const AliWkbPath *path, gpointer data)
       g_array_append_vals (harvest->coords, (AliCoord[]){ ali_wkb_path_coord (path, i) }, 1);
 }
 
-gboolean
-ali_share_border (AliEdit *edit, AliShape *shape, GError **error)
+void
+ali_adopt_vertices (AliEdit *edit, AliShape *shape)
 {
-  g_autoptr (AliCoordSet) own = ali_coord_set_new (ali_shape_list_coords (shape, ali_coords_new ())), theirs = NULL;
-  Harvest harvest = { ali_box_grow (own->box, ali_rounding_reach (own->box)), ali_coords_new () };
+  g_autoptr (AliCoordSet) theirs = NULL;
+  AliBox box = ali_shape_get_box (shape);
+  Harvest harvest = { ali_box_grow (box, ali_rounding_reach (box)), ali_coords_new () };
 
   for (guint i = 0; i < edit->followers->len; i++)
     {
@@ -99,7 +100,21 @@ ali_share_border (AliEdit *edit, AliShape *shape, GError **error)
     }
   theirs = ali_coord_set_new (harvest.coords);
   ali_shape_add_nodes (shape, theirs);
-  return ali_share_vertices (edit, own, error);
+}
+
+void
+ali_adopt_ordinates (AliEdit *edit, AliShape *shape)
+{
+  g_autoptr (AliCoordSet) places = ali_coord_set_new (ali_shape_list_coords (shape, ali_coords_new ()));
+  g_autoptr (GArray) members = ali_list_sharers (edit, NULL, places);
+
+  for (guint i = 0; i < members->len; i++)
+    {
+      AliMember member = g_array_index (members, AliMember, i);
+      g_autoptr (AliShape) other = ali_edit_read (edit, member.layer, member.row);
+
+      ali_shape_take_ordinates (shape, other);
+    }
 }
 
 gboolean

@@ -405,18 +405,23 @@ turn_like (AliShape *self, const AliShape *source)
     }
 }
 
-/* Copies the Z and M of the members of @known into the vertices at the same places that have none yet. */
-static void
-take_ordinates (const GPtrArray *paths, const AliCoordSet *known)
+void
+ali_shape_take_ordinates (AliShape *self, AliShape *source)
 {
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self);
+  g_autoptr (AliCoordSet) places = ali_coord_set_new (ali_shape_list_coords (self, ali_coords_new ())), known = NULL;
+
+  ali_shape_add_nodes (source, places);
+  known = ali_coord_set_new (ali_shape_list_coords (source, ali_coords_new ()));
   for (guint i = 0; i < paths->len; i++)
     for (guint j = 0; j < ali_shape_nth (paths, i)->coords->len; j++)
       {
         AliCoord *coord = ali_coord_nth (ali_shape_nth (paths, i)->coords, j);
         const AliCoord *found = ali_coord_set_find (known, coord->at);
 
-        if (found != NULL && isinf (coord->z) && isinf (coord->m))
-          *coord = *found;
+        if (found != NULL)
+          *coord =
+              (AliCoord){ coord->at, isinf (coord->z) ? found->z : coord->z, isinf (coord->m) ? found->m : coord->m };
       }
 }
 
@@ -468,18 +473,12 @@ void
 ali_shape_drape (AliShape *self, const AliShape *source)
 {
   g_autoptr (AliShape) noded = NULL;
-  g_autoptr (GPtrArray) paths = NULL;
-  g_autoptr (AliCoordSet) places = NULL, known = NULL;
 
   turn_like (self, source);
   set_ordinates (self, source->ordinates);
   if (source->ordinates == 0)
     return;
   noded = ali_shape_straighten (source);
-  paths = ali_shape_list_paths (self);
-  places = ali_coord_set_new (ali_shape_list_coords (self, ali_coords_new ()));
-  ali_shape_add_nodes (noded, places);
-  known = ali_coord_set_new (ali_shape_list_coords (noded, ali_coords_new ()));
-  take_ordinates (paths, known);
+  ali_shape_take_ordinates (self, noded);
   ali_shape_complete (self, noded);
 }

@@ -33,6 +33,9 @@ gboolean ali_shape_fuse_vertices (AliShape *self, const AliShape *before);
  * the same ends. Returns whether any did. */
 gboolean ali_shape_replace_stretch (AliShape *self, const GArray *old, const GArray *fresh);
 
+/* Fills in each unknown Z and M of a vertex that lies on @source, which gets a vertex there. */
+void ali_shape_take_ordinates (AliShape *self, AliShape *source);
+
 /* Works out each unknown Z and M from the known ones before and after it in its path. */
 void ali_shape_interpolate (AliShape *self);
 
