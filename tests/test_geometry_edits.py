@@ -287,6 +287,13 @@ def test_attributes_follow_splits_and_merges(editor):
     assert editor.do("undo", "undo", "split 'LINESTRING (4 -1,4 11)'")["added"] == [5]
 
 
+def test_undoing_a_new_layer_goes_back_to_the_one_it_came_from(editor):
+    editor.fill("lower polygon", A)
+    editor.fill("upper polygon", B)
+    editor.do("layer lower", "buffer 1", "undo")
+    assert editor.shapes() == {1: A}
+
+
 def test_other_layers_follow_on_request(editor):
     editor.fill("locked polygon", B)
     editor.do("lock on")
