@@ -4,11 +4,11 @@
 #include "base/ali-number.h"
 #include "edit/ali-preview.h"
 
-/* GEOS gets through this much in a frame or two. Each feature also costs as much as a few dozen vertices. */
+/* GEOS gets through this much in a frame or two. */
 enum
 {
   MAX_PREVIEW_BYTES = 192 * 1024,
-  BYTES_FOR_A_FEATURE = 1024
+  MAX_PREVIEW_FEATURES = 160
 };
 
 AliVectorLayer *
@@ -64,26 +64,29 @@ ali_tool_can_preview (const AliTool *self, AliBox area)
   AliVectorLayer *layer = ali_tool_get_layer (self);
   const AliIndex *index = ali_feature_layer_get_index (ALI_FEATURE_LAYER (layer));
   const AliGeometryStore *store = ali_vector_layer_get_store (layer);
-  gsize bytes = 0;
+  gsize bytes = 0, count = 0;
 
-  for (guint32 i = 0; i < index->n_chunks && bytes <= MAX_PREVIEW_BYTES; i++)
+  for (guint32 i = 0; i < index->n_chunks; i++)
     for (guint32 j = 0; j < index->chunks[i].count && ali_box_intersects (index->chunks[i].box, area); j++)
       {
         guint32 row = ali_index_row (index, &index->chunks[i], j);
 
-        if (ali_box_intersects (ali_geometry_store_get_box (store, row), area))
-          bytes += BYTES_FOR_A_FEATURE + ali_geometry_store_get (store, row).size;
+        if (!ali_box_intersects (ali_geometry_store_get_box (store, row), area))
+          continue;
+        bytes += ali_geometry_store_get (store, row).size;
+        if (++count > MAX_PREVIEW_FEATURES || bytes > MAX_PREVIEW_BYTES)
+          return FALSE;
       }
-  return bytes <= MAX_PREVIEW_BYTES;
+  return TRUE;
 }
 
 gboolean
 ali_tool_can_preview_selection (const AliTool *self)
 {
   AliVectorLayer *layer = ali_tool_get_layer (self);
+  const AliBitset *rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer));
 
-  return ali_rows_fit (layer, ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer)), BYTES_FOR_A_FEATURE,
-                       (gsize) 2 * MAX_PREVIEW_BYTES);
+  return rows->count <= 2 * MAX_PREVIEW_FEATURES && ali_rows_fit (layer, rows, (gsize) 2 * MAX_PREVIEW_BYTES);
 }
 
 void

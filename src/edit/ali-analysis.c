@@ -15,8 +15,7 @@
 
 enum
 {
-  MAX_REHEARSED_BYTES = 1 << 20, /* of each layer */
-  BYTES_FOR_A_FEATURE = 128
+  MAX_REHEARSED_BYTES = 1 << 20 /* of each layer */
 };
 
 typedef struct
@@ -380,7 +379,7 @@ ali_analysis_layer_new (const AliAnalysis *analysis, GError **error)
 static gboolean
 is_small (AliVectorLayer *layer, const AliBitset *rows)
 {
-  return ali_rows_fit (layer, rows, BYTES_FOR_A_FEATURE, MAX_REHEARSED_BYTES);
+  return ali_rows_fit (layer, rows, MAX_REHEARSED_BYTES);
 }
 
 AliGeometryStore *

@@ -7,16 +7,16 @@ enum
 {
   MAX_DRAWN_BYTES = 512 * 1024,
   MAX_CHECKED_BYTES = 1 << 20,
-  BYTES_FOR_A_FEATURE = 128
+  BYTES_FOR_A_FEATURE = 128 /* what it costs besides its vertices */
 };
 
 gboolean
-ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize overhead, gsize limit)
+ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize limit)
 {
   gsize bytes = 0;
 
   for (guint32 row = 0; bytes <= limit && (row = ali_bitset_next (rows, row)) < rows->size; row++)
-    bytes += overhead + ali_geometry_store_get (ali_vector_layer_get_store (layer), row).size;
+    bytes += BYTES_FOR_A_FEATURE + ali_geometry_store_get (ali_vector_layer_get_store (layer), row).size;
   return bytes <= limit;
 }
 

@@ -4,8 +4,8 @@
 
 #include "edit/ali-edit.h"
 
-/* Whether the geometries of @rows, with @overhead bytes more for each, come to at most @limit. */
-gboolean ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize overhead, gsize limit);
+/* Whether the geometries of @rows, with a little more for each, come to at most @limit bytes. */
+gboolean ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize limit);
 
 /* Its new geometries in the map's CRS, as far as a frame has time to draw them. */
 AliOutline *ali_edit_outline (AliEdit *edit);
