@@ -104,6 +104,17 @@ def test_a_polygon_is_drawn_by_pointer_and_keys_and_takes_its_attributes(window)
     assert window.do("geometry 3")["wkt"].count(",") == 3
 
 
+def test_a_removed_layer_comes_back_from_its_toast(window):
+    def names():
+        return [layer["name"] for layer in window.do("layers")["layers"]]
+
+    window.do("open " + write_vector("b.gpkg", [box(0)], "upper"), "layer things", "remove", "frame")
+    assert names() == ["upper"]
+    window.at(75, 7, "sleep 0.6 click 1")
+    becomes(names, ["upper", "things"])
+    assert window.column("height") == [1.5, 2.5]
+
+
 def test_undo_and_tool_keys_spare_a_sketch(window):
     window.at(20, 60, "key 4 click 1")
     window.at(60, 60, "click 1")

@@ -24,7 +24,7 @@ struct _AliEditor
 
 G_DEFINE_FINAL_TYPE (AliEditor, ali_editor, G_TYPE_OBJECT)
 
-static guint drawn_signal, deleted_signal;
+static guint drawn_signal, deleted_signal, removed_signal;
 
 static void
 drop_unconfirmed (AliEditor *self)
@@ -55,6 +55,8 @@ ali_editor_class_init (AliEditorClass *klass)
       g_signal_new ("feature-drawn", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   deleted_signal = g_signal_new ("features-deleted", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, G_TYPE_UINT);
+  removed_signal = g_signal_new ("layer-removed", ALI_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                 2, ALI_TYPE_LAYER, G_TYPE_UINT);
 }
 
 static void
@@ -321,6 +323,11 @@ ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, 
 gboolean
 ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GError **error)
 {
+  g_autoptr (AliLayer) held = g_object_ref (layer);
+  guint position;
+  gboolean can_return =
+      !discard && ali_layer_check_loaded (layer, NULL) && ali_map_find_position (self->map, layer, &position);
+
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     return ali_vector_layer_check_idle (ALI_VECTOR_LAYER (layer), error);
   if (!discard && ali_layer_has_unsaved_edits (layer))
@@ -328,6 +335,8 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
                      ali_layer_get_name (layer));
   ali_history_forget (self->history, layer);
   ali_map_remove_layer (self->map, layer);
+  if (can_return)
+    g_signal_emit (self, removed_signal, 0, held, position);
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* One open document, and what can be done to it. The window and scripts both come through here, so a command and
- * its click do the same thing. Emits "feature-drawn" when a new feature is ready for its attributes, and
- * "features-deleted" with their number. Main thread only. */
+ * its click do the same thing. Emits "feature-drawn" when a new feature is ready for its attributes,
+ * "features-deleted" with their number, and "layer-removed" with a layer that could be put back and its position. Main
+ * thread only. */
 
 #pragma once
 

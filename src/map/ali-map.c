@@ -157,7 +157,9 @@ ali_map_remove_layer (AliMap *self, AliLayer *layer)
 
   if (!ali_map_find_position (self, layer, &position))
     return;
-  ali_layer_cancel (layer);
+  /* One that is complete may come back, and then has to be able to read. */
+  if (ali_layer_is_loading (layer))
+    ali_layer_cancel (layer);
   g_signal_handlers_disconnect_by_data (layer, self);
   if (layer == self->active)
     ali_map_set_active (self, ali_map_get_layer (self, position > 0 && position + 1 == ali_map_count_layers (self)

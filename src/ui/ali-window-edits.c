@@ -204,6 +204,49 @@ const AliWindowAction ali_edit_actions[] = {
   { NULL },
 };
 
+/* Reading that is still under way stops once the layer can no longer come back. */
+static void
+give_up_layer (gpointer layer)
+{
+  ali_layer_cancel (layer);
+  g_object_unref (layer);
+}
+
+static void
+withdraw_layer (GObject *window)
+{
+  g_object_set_data (window, "removed-layer", NULL);
+}
+
+static void
+put_layer_back (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliWindow *self = ALI_WINDOW (widget);
+  g_autoptr (AliLayer) layer = g_object_steal_data (G_OBJECT (self), "removed-layer");
+
+  /* A double click asks twice. */
+  if (layer == NULL)
+    return;
+  ali_map_insert_layer (self->map, layer, MIN (self->removed_position, ali_map_count_layers (self->map)));
+  ali_map_set_active (self->map, layer);
+  if (!ali_map_has_view (self->map))
+    ali_editor_show_layer (self->editor, layer, NULL);
+}
+
+/* It is no step of the history, which would hold on to the memory of every layer that was ever open. */
+void
+ali_window_offer_layer_back (AliWindow *self, AliLayer *layer, guint position)
+{
+  AdwToast *toast = ali_widget_tell (self, _ ("“%s” removed"), ali_layer_get_name (layer));
+
+  if (toast == NULL)
+    return;
+  g_object_set_data_full (G_OBJECT (self), "removed-layer", g_object_ref (layer), give_up_layer);
+  self->removed_position = position;
+  g_object_set (toast, "button-label", _ ("Undo"), "action-name", "edit.put-layer-back", NULL);
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (withdraw_layer), self, G_CONNECT_SWAPPED);
+}
+
 static void
 on_loss_answered (AliWindow *self, const char *answer)
 {
@@ -248,6 +291,7 @@ void
 ali_window_install_edit_actions (GtkWidgetClass *klass)
 {
   gtk_widget_class_install_action (klass, "edit.ask-about-loss", "s", ask_about_loss);
+  gtk_widget_class_install_action (klass, "edit.put-layer-back", NULL, put_layer_back);
   gtk_widget_class_install_action (klass, "edit.revert", "u", revert);
   gtk_widget_class_install_action (klass, "edit.prompt", "s", prompt);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_m, GDK_CONTROL_MASK, "edit.prompt", "s", "merge");

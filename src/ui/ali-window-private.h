@@ -28,6 +28,7 @@ struct _AliWindow
   AliEditor *editor;
   AliMap *map;
   AliToolbox *toolbox;
+  guint removed_position; /* of the layer that a toast offers to put back */
   const AliToolClass *shown_tool;
   gboolean scripted;
   gboolean closing;        /* as soon as the save that is under way has succeeded */
@@ -71,6 +72,7 @@ typedef struct
 extern const AliWindowAction ali_edit_actions[];
 
 void ali_window_install_map_actions (GtkWidgetClass *klass);
+void ali_window_offer_layer_back (AliWindow *self, AliLayer *layer, guint position);
 void ali_window_install_edit_actions (GtkWidgetClass *klass);
 void ali_window_install_tool_actions (GtkWidgetClass *klass);
 void ali_window_add_tools (AliWindow *self);

@@ -253,6 +253,8 @@ ali_window_init (AliWindow *self)
   on_history_changed (self);
   g_signal_connect_object (self->editor, "feature-drawn", G_CALLBACK (on_feature_drawn), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->editor, "features-deleted", G_CALLBACK (on_features_deleted), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->editor, "layer-removed", G_CALLBACK (ali_window_offer_layer_back), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->map, "warning", G_CALLBACK (on_warning), self);
   g_signal_connect_swapped (self->toolbox, "changed", G_CALLBACK (on_toolbox_changed), self);
 }
