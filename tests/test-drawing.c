@@ -150,7 +150,12 @@ test_points_and_continued_lines (Bench *bench)
 
   bench_run (bench, "tool draw");
   bench_run (bench, "option continue-lines on");
-  click_along (bench, { 18, 22 }, { 20, 90 });
+  click (bench, 100, 100, 0);
+  g_assert_true (g_str_has_suffix (hover (bench, 20, 90, 0)->label->str, "\nAdd Feature"));
+  ali_toolbox_cancel (bench->toolbox);
+  click (bench, 18, 22, 0);
+  g_assert_true (g_str_has_suffix (hover (bench, 20, 90, 0)->label->str, "\nContinue Line"));
+  click (bench, 20, 90, 0);
   press_key (bench, ALI_KEY_FINISH);
   g_assert_true (has_shape (lines, 0, "LINESTRING Z (20 90 1,20 20 1,60 20 5)"));
   points = bench_open (bench, (const char *[]){ "POINT Z (150 150 0)", NULL });

@@ -66,6 +66,14 @@ traces (const AliTool *tool)
   return get_purpose (tool)->figure == FIGURE_FREE;
 }
 
+/* Whether what is drawn may lengthen a line, and not be a feature of its own. */
+static gboolean
+continues (const AliTool *tool)
+{
+  return tool->klass == &ali_draw_tool && get_family (tool) == ALI_FAMILY_LINES &&
+         ali_tool_get_option (tool, ALI_OPTION_CONTINUE_LINES);
+}
+
 /* The vertices of the figure that @given define. Those that are among the given ones keep what they snapped to. */
 static GArray *
 complete_figure (const AliTool *tool, GArray *given)
@@ -292,7 +300,7 @@ preview_use (AliTool *tool, const GArray *vertices, AliSketch *sketch)
   AliPoint place;
   g_autofree char *fault = wkb != NULL ? ali_find_fault (ali_wkb_from_bytes (wkb), &place) : NULL;
   /* A plain new feature is its own preview, and its neighbours would only gain vertices. */
-  gboolean is_plain = get_purpose (tool)->family == ALI_FAMILY_MIXED &&
+  gboolean is_plain = get_purpose (tool)->family == ALI_FAMILY_MIXED && !continues (tool) &&
                       !(get_family (tool) == ALI_FAMILY_AREAS && ali_tool_get_option (tool, ALI_OPTION_FIT));
 
   if (fault != NULL)
@@ -304,8 +312,11 @@ preview_use (AliTool *tool, const GArray *vertices, AliSketch *sketch)
   else if (shape != NULL && !is_plain && ali_tool_can_preview (tool, ali_shape_get_box (shape)))
     {
       g_ptr_array_set_size (edit->followers, 0);
-      if (get_purpose (tool)->use (tool, edit, shape, NULL))
-        ali_tool_preview (tool, edit, TRUE, sketch);
+      if (!get_purpose (tool)->use (tool, edit, shape, NULL))
+        return;
+      ali_tool_preview (tool, edit, TRUE, sketch);
+      if (continues (tool))
+        g_string_append_printf (sketch->label, "\n%s", edit->label);
     }
 }
 
@@ -371,7 +382,8 @@ get_hint (AliTool *tool)
   if (find_obstacle (tool) != NULL)
     return find_obstacle (tool);
   if (!tool->sketching)
-    return _ (purpose->first_hint);
+    return continues (tool) ? _ ("Click the end of a line to continue it, or elsewhere to start a new one")
+                            : _ (purpose->first_hint);
   if (get_pen (tool)->trace_error != NULL)
     return get_pen (tool)->trace_error->message;
   if (purpose->figure != FIGURE_FREE)
@@ -383,8 +395,7 @@ get_hint (AliTool *tool)
 static gboolean
 use_for_feature (AliTool *tool, AliEdit *edit, const AliShape *shape, GError **error)
 {
-  if (shape->kind == ALI_SHAPE_LINE && get_purpose (tool)->figure == FIGURE_FREE &&
-      ali_tool_get_option (tool, ALI_OPTION_CONTINUE_LINES))
+  if (continues (tool))
     {
       /* The line that was drawn last is still selected, which must not keep another from being continued. */
       edit->ignores_selection = TRUE;
