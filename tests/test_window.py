@@ -104,6 +104,15 @@ def test_a_polygon_is_drawn_by_pointer_and_keys_and_takes_its_attributes(window)
     assert window.do("geometry 3")["wkt"].count(",") == 3
 
 
+def test_a_typed_height_applies_on_leaving_and_not_after_escape(window):
+    window.fill("mast pointz", "POINT Z (50 70 3)")
+    window.do("select all", "tool vertex")
+    window.at(50, 70, "click 1 sleep 0.5")
+    window.at(150, 64, "click 1 key ctrl+a 9 Escape")
+    window.at(150, 64, "click 1 key End 5 Tab")
+    becomes(window.shapes, {1: "POINT Z (50 70 35)"})
+
+
 def test_a_removed_layer_comes_back_from_its_toast(window):
     def names():
         return [layer["name"] for layer in window.do("layers")["layers"]]
