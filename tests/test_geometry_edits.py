@@ -64,10 +64,13 @@ EDITS = [
      [polygon("0 0,10 0,11 12,0 10"), polygon("10 0,20 0,20 10,11 12")]),
     ("polygon", [A_BUMPED, B_DENTED], "select fid 1; move-vertex 12 2 12 8",
      [polygon("0 0,10 0,10 2,12 8,10 8,10 10,0 10"), polygon("10 0,20 0,20 10,10 10,10 8,12 8,10 2")]),
-    ("polygonzm", [SLOPE], "select all; move-vertex 0 0 10 0", [polygon("10 0 10 1,10 10 30 5,0 10 20 5", extras="ZM")]),
-    ("polygonzm", [SLOPE], "select all; move-vertex 0 0 0 10", [polygon("0 10 20 5,10 0 10 1,10 10 30 5", extras="ZM")]),
+    ("polygonzm", [SLOPE], "select all; move-vertex 0 0 10 0",
+     [polygon("10 0 10 1,10 10 30 5,0 10 20 5", extras="ZM")]),
+    ("polygonzm", [SLOPE], "select all; move-vertex 0 0 0 10",
+     [polygon("0 10 20 5,10 0 10 1,10 10 30 5", extras="ZM")]),
     ("linez", [line("0 0 1,5 0 2,9 0 3", "Z")], "select all; set-vertex 5 0 --x 9", [line("0 0 1,9 0 3", "Z")]),
-    ("linez", [line("0 0 1,0 0 2,5 0 3,9 0 4", "Z")], "select all; move-vertex 9 0 5 0", [line("0 0 1,0 0 2,5 0 3", "Z")]),
+    ("linez", [line("0 0 1,0 0 2,5 0 3,9 0 4", "Z")], "select all; move-vertex 9 0 5 0",
+     [line("0 0 1,0 0 2,5 0 3", "Z")]),
     ("polygon", [A, B], "select fid 1; move-vertices 9 -1 11 11 2 0",
      [polygon("0 0,12 0,12 10,0 10"), polygon("12 0,20 0,20 10,12 10")]),
     ("polygon", [A, B], "select fid 1; move-vertices 9 -1 11 11 -2 0 --alone", [polygon("0 0,8 0,8 10,0 10"), B]),
@@ -201,7 +204,7 @@ REFUSALS = [
     ("polygon", [A, polygon("10 0,20 0,10 10")], "select fid 1; move-vertex 10 10 10 0", "Feature 2 would be left"),
     ("line", [line("0 0,5 0")], "select all; move-vertex 5 0 0 0", "too few"),
     ("geometry", ["TRIANGLE ((0 0,9 0,0 9,0 0))"], "select all; insert-vertex 5 -1", "fourth corner"),
-    ("geometry", [A, "TIN (((10 0,20 0,10 10,10 0)))"], "select fid 1; insert-vertex 9 5", "feature 2 this is the side"),
+    ("geometry", [A, "TIN (((10 0,20 0,10 10,10 0)))"], "select fid 1; insert-vertex 9 5", "In feature 2"),
     ("polygon", [A], "select all; set-vertex 0 0 --z 1", "no Z"),
     ("polygon", [A], "select all; scale 0", "more than 0"),
     ("polygon", [A], "select all; scale 1e308", "outside"),
@@ -315,7 +318,8 @@ def test_other_layers_follow_on_request(editor):
 
 
 @pytest.mark.parametrize("shapes, expected", [
-    ([line("0 0 1,5 0 2", "Z")], []), ([A, SLOPE], ["measures"]), ([DOME, A], ["arcs"]), ([ARC, SLOPE], ["measures", "arcs"]),
+    ([line("0 0 1,5 0 2", "Z")], []), ([A, SLOPE], ["measures"]), ([DOME, A], ["arcs"]),
+    ([ARC, SLOPE], ["measures", "arcs"]),
 ])
 def test_a_copy_as_geojson_says_what_it_lacks(editor, shapes, expected):
     editor.fill("things geometry", *shapes)
