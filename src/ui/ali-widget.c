@@ -6,6 +6,7 @@
 enum
 {
   TOAST_WIDTH_CHARS = 70,
+  SECONDS_FOR_A_BUTTON = 6,
   BYTES_READ_IN_A_SECOND = 15
 };
 
@@ -91,7 +92,11 @@ on_read (gpointer data)
   News *news = data;
 
   news->timeout = 0;
-  if (news->toast != NULL)
+  if (news->toast != NULL && adw_toast_get_button_label (news->toast) != NULL &&
+      adw_toast_get_button_label (news->toast)[0] != '\0' &&
+      g_get_monotonic_time () - news->shown_at < SECONDS_FOR_A_BUTTON * G_TIME_SPAN_SECOND)
+    news->timeout = g_timeout_add_once (1000, on_read, news);
+  else if (news->toast != NULL)
     adw_toast_dismiss (news->toast);
 }
 
