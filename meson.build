@@ -14,6 +14,7 @@ gnome = import('gnome')
 i18n = import('i18n')
 
 add_project_arguments(
+  '-D_GNU_SOURCE',
   cc.get_supported_arguments(
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',

@@ -31,19 +31,27 @@ if laszip.found()
   environment += {'COMPRESS_LAS': compressor.full_path()}
 endif
 
+# Without the sanitizers, whose library would have to be loaded before it.
+faults = shared_module('faults', 'faults.c', override_options: ['b_sanitize=none'], dependencies: cc.find_library('dl'), build_by_default: false)
+environment += {'FAULTS': faults.full_path()}
+
 # The distribution's Python comes first, since its packages are the ones that ./dev installs.
 python = find_program('/usr/bin/python3', 'python3')
 suites = {
   'command_line': [''],
   'desktop': [''],
   'editing': [''],
+  'exporting': [''],
+  'faults': [''],
   'geometry_edits': [''],
   'new_layers': [''],
   'opening': [''],
   'recovery': [''],
+  'rewriting': [''],
   'saving': [''],
   'shapefile': [''],
   'styling': gl_apis,
+  'tables': [''],
   'window': gl_apis,
 }
 foreach name, apis : suites
@@ -53,7 +61,7 @@ foreach name, apis : suites
       python,
       args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
-      depends: laszip.found() ? [alidade, compressor] : alidade,
+      depends: laszip.found() ? [alidade, faults, compressor] : [alidade, faults],
       timeout: 600,
     )
   endforeach

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "io/ali-stamp.h"
+#include "map/ali-vector-writing.h"
+
 enum
 {
   FLUSH_DELAY_MS = 300,
@@ -11,12 +14,12 @@ enum
 
 typedef struct
 {
-  AliJournalOwner owner; /* its texts are ours */
+  char *path;
   AliJournal *journal;
   gsize first_size;
   gboolean has_failed;
   gboolean was_intact; /* its file, when a save to that began */
-  gboolean is_saving;
+  char *written_path;  /* while it is saved or exported */
 } Ward;
 
 struct _AliKeeper
@@ -36,21 +39,36 @@ free_ward (gpointer data)
   Ward *ward = data;
 
   g_clear_pointer (&ward->journal, ali_journal_discard);
-  g_free ((char *) ward->owner.path);
-  g_free ((char *) ward->owner.name);
-  g_free ((char *) ward->owner.stamp);
+  g_free (ward->path);
+  g_free (ward->written_path);
   g_free (ward);
 }
 
 static void
 add_ward (AliKeeper *self, AliLayer *layer)
 {
-  const char *path = ali_layer_get_path (layer);
+  g_hash_table_insert (self->wards, layer, g_memdup2 (&(Ward){ g_strdup (ali_layer_get_path (layer)) }, sizeof (Ward)));
+}
 
-  g_hash_table_insert (self->wards, layer,
-                       g_memdup2 (&(Ward){ { g_strdup (path), g_strdup (ali_layer_get_name (layer)),
-                                             path != NULL ? ali_stamp_dataset (path) : NULL } },
-                                  sizeof (Ward)));
+AliJournalOwner
+ali_get_journal_owner (AliVectorLayer *layer)
+{
+  const char *path = ali_layer_get_path (ALI_LAYER (layer));
+
+  return (AliJournalOwner){ path,
+                            path != NULL ? ali_vector_layer_get_stored_name (layer)
+                                         : ali_layer_get_name (ALI_LAYER (layer)),
+                            ali_vector_layer_get_stamp (layer) };
+}
+
+gboolean
+ali_layer_is_outdated (AliLayer *layer)
+{
+  g_autofree char *stamp = ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_path (layer) != NULL
+                               ? ali_stamp_dataset (ali_layer_get_path (layer))
+                               : NULL;
+
+  return stamp != NULL && g_strcmp0 (stamp, ali_vector_layer_get_stamp (ALI_VECTOR_LAYER (layer))) != 0;
 }
 
 static gboolean
@@ -91,7 +109,8 @@ static gboolean
 start_anew (Ward *ward, AliVectorLayer *layer, GError **error)
 {
   g_autoptr (AliTouched) all = ali_vector_layer_list_unsaved (layer);
-  AliJournal *journal = ali_journal_create (&ward->owner, layer, error);
+  AliJournalOwner owner = ali_get_journal_owner (layer);
+  AliJournal *journal = ali_journal_create (&owner, layer, error);
 
   all->whole |= all->rows->len <= MAX_WHOLE_ROWS;
   if (journal != NULL && !ali_journal_append (journal, layer, all, error))
@@ -146,48 +165,55 @@ on_history_changed (AliKeeper *self)
     }
 }
 
-/* Our own save is no change under the layers of that file, unless another program had changed it before. */
+/* Our own writing is no change under the layers of that file, unless another program had changed it before. */
 static void
-follow_save (gpointer layer, gpointer data, gpointer saver)
+note_writing (gpointer layer, gpointer data, gpointer path)
 {
   Ward *ward = data;
-  g_autofree char *stamp = ward->owner.path != NULL && g_strcmp0 (ward->owner.path, ((Ward *) saver)->owner.path) == 0
-                               ? ali_stamp_dataset (ward->owner.path)
-                               : NULL;
+  g_autofree char *revision = NULL;
 
-  if (stamp != NULL && ((Ward *) saver)->is_saving)
-    ward->was_intact = g_str_equal (stamp, ward->owner.stamp);
-  else if (stamp != NULL && ward->was_intact)
-    {
-      g_free ((char *) ward->owner.stamp);
-      ward->owner.stamp = g_steal_pointer (&stamp);
-      if (ward->journal != NULL)
-        ward->has_failed |= !ali_journal_restamp (ward->journal, ward->owner.stamp, NULL);
-    }
+  if (!ali_is_same_file (ward->path, path))
+    return;
+  ward->was_intact = !ali_layer_is_outdated (layer);
+  revision = ward->was_intact && ward->journal != NULL ? ali_read_revision (path) : NULL;
+  if (revision != NULL)
+    ward->has_failed |= !ali_journal_note_save (ward->journal, revision, NULL);
+}
+
+static void
+note_written (gpointer layer, gpointer data, gpointer path)
+{
+  Ward *ward = data;
+  g_autofree char *stamp =
+      ward->was_intact && ali_is_same_file (ward->path, path) ? ali_stamp_dataset (ward->path) : NULL;
+
+  if (stamp == NULL)
+    return;
+  ward->was_intact = FALSE;
+  ali_vector_layer_set_stamp (layer, stamp);
+  if (ward->journal != NULL)
+    ward->has_failed |= !ali_journal_restamp (ward->journal, stamp, NULL);
 }
 
 static void
 on_layer_changed (AliKeeper *self, AliLayer *layer, const AliChange *change)
 {
   Ward *ward = g_hash_table_lookup (self->wards, layer);
+  const char *path = ward != NULL ? ali_vector_layer_get_written_path (ALI_VECTOR_LAYER (layer)) : NULL;
 
-  if (ward != NULL && g_strcmp0 (ward->owner.path, ali_layer_get_path (layer)) != 0)
-    add_ward (self, layer);
-  else if (ward != NULL && ward->is_saving != (ali_layer_get_state (layer) == ALI_LAYER_SAVING))
+  if (ward == NULL)
+    return;
+  if (path != NULL && ward->written_path == NULL)
+    g_hash_table_foreach (self->wards, note_writing, ward->written_path = g_strdup (path));
+  else if (path == NULL && ward->written_path != NULL)
     {
-      ward->is_saving = !ward->is_saving;
       if (!ali_layer_has_unsaved_edits (layer))
         g_clear_pointer (&ward->journal, ali_journal_discard);
-      g_hash_table_foreach (self->wards, follow_save, ward);
+      g_hash_table_foreach (self->wards, note_written, ward->written_path);
+      g_clear_pointer (&ward->written_path, g_free);
     }
-}
-
-const AliJournalOwner *
-ali_keeper_get_owner (AliKeeper *self, AliLayer *layer)
-{
-  const Ward *ward = g_hash_table_lookup (self->wards, layer);
-
-  return ward != NULL ? &ward->owner : NULL;
+  if (g_strcmp0 (ward->path, ali_layer_get_path (layer)) != 0)
+    add_ward (self, layer);
 }
 
 gboolean

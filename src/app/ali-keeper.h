@@ -12,8 +12,11 @@ G_DECLARE_FINAL_TYPE (AliKeeper, ali_keeper, ALI, KEEPER, GObject)
 
 AliKeeper *ali_keeper_new (AliMap *map, AliHistory *history);
 
-/* The layer's source as it was when it was read. NULL unless it is a vector layer on the map. */
-const AliJournalOwner *ali_keeper_get_owner (AliKeeper *self, AliLayer *layer);
+/* The layer's source as it was when it was read or last saved. It borrows from the layer. */
+AliJournalOwner ali_get_journal_owner (AliVectorLayer *layer);
+
+/* Whether it is a vector layer whose file another program has changed or removed since. */
+gboolean ali_layer_is_outdated (AliLayer *layer);
 
 /* Whether all that @layer has unsaved is in a journal, which it starts if there is none. */
 gboolean ali_keeper_secure (AliKeeper *self, AliVectorLayer *layer);

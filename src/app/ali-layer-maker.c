@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ali-saver.h"
+#include "app/ali-exporter.h"
 #include "base/ali-error.h"
 #include "edit/ali-layer-command.h"
 #include "io/ali-default.h"
@@ -79,10 +79,12 @@ on_loaded (GObject *layer, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GTask) task = data;
   const Adding *adding = g_task_get_task_data (task);
+  AliMap *map = ali_editor_get_map (g_task_get_source_object (task));
   GError *error = NULL;
 
   if (ali_layer_load_finish (ALI_LAYER (layer), result, &error) && adding->path != NULL)
-    ali_save_layer_as_async (ALI_VECTOR_LAYER (layer), adding->path, on_saved, g_steal_pointer (&task));
+    ali_export_layer_async (map, ALI_VECTOR_LAYER (layer), &(AliExportRequest){ adding->path, .settles = TRUE },
+                            on_saved, g_steal_pointer (&task));
   else
     finish (task, error);
 }

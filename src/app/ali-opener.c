@@ -31,8 +31,7 @@ G_DEFINE_FINAL_TYPE (AliOpener, ali_opener, G_TYPE_OBJECT)
 
 typedef struct
 {
-  char *path, *encoding;
-  AliCrs *crs;
+  AliOpenRequest *request;
   AliStacking stacking;
   GPtrArray *layers, *warnings;
   guint n_loading;
@@ -45,9 +44,7 @@ free_opening (gpointer data)
 {
   Opening *opening = data;
 
-  g_free (opening->path);
-  g_free (opening->encoding);
-  g_clear_pointer (&opening->crs, ali_crs_unref);
+  ali_open_request_free (opening->request);
   g_clear_pointer (&opening->layers, g_ptr_array_unref);
   g_ptr_array_unref (opening->warnings);
   g_clear_error (&opening->error);
@@ -85,7 +82,7 @@ static void
 fail (GTask *task)
 {
   Opening *opening = g_task_get_task_data (task);
-  g_autofree char *name = g_filename_display_basename (opening->path);
+  g_autofree char *name = g_filename_display_basename (opening->request->path);
 
   g_prefix_error (&opening->error, _ ("“%s” could not be opened. "), name);
   g_task_return_error (task, g_steal_pointer (&opening->error));
@@ -178,6 +175,19 @@ add_layer (AliOpener *self, AliLayer *layer, AliStacking stacking, guint positio
   ali_map_insert_layer (self->map, layer, position);
 }
 
+void
+ali_layer_keep_request (AliLayer *layer, const AliOpenRequest *request)
+{
+  g_object_set_data_full (G_OBJECT (layer), "ali-request", ali_open_request_copy (request),
+                          (GDestroyNotify) ali_open_request_free);
+}
+
+const AliOpenRequest *
+ali_layer_get_request (AliLayer *layer)
+{
+  return g_object_get_data (G_OBJECT (layer), "ali-request");
+}
+
 static void
 start_loading (AliOpener *self, GTask *task)
 {
@@ -187,6 +197,7 @@ start_loading (AliOpener *self, GTask *task)
   opening->n_loading = opening->layers->len;
   for (guint i = 0; i < opening->layers->len; i++)
     {
+      ali_layer_keep_request (g_ptr_array_index (opening->layers, i), opening->request);
       add_layer (self, g_ptr_array_index (opening->layers, i), opening->stacking, i);
       ali_layer_load_async (g_ptr_array_index (opening->layers, i), on_layer_loaded, g_object_ref (task));
     }
@@ -203,8 +214,7 @@ read_header (GTask *reading, gpointer self, gpointer data, GCancellable *cancell
 {
   Opening *opening = data;
 
-  opening->layers = ali_open_layers (&(AliOpenRequest){ opening->path, opening->crs, opening->encoding },
-                                     opening->warnings, &opening->error);
+  opening->layers = ali_open_layers (opening->request, opening->warnings, &opening->error);
   g_task_return_boolean (reading, TRUE);
 }
 
@@ -239,9 +249,7 @@ ali_opener_open_async (AliOpener *self, const AliOpenRequest *request, AliStacki
                        GAsyncReadyCallback callback, gpointer user_data)
 {
   GTask *task = g_task_new (self, NULL, callback, user_data);
-  Opening opening = { .path = g_canonicalize_filename (request->path, NULL),
-                      .encoding = g_strdup (request->encoding),
-                      .crs = request->crs != NULL ? ali_crs_ref (request->crs) : NULL,
+  Opening opening = { .request = ali_open_request_copy (request),
                       .stacking = stacking,
                       .warnings = g_ptr_array_new_with_free_func (g_free) };
 

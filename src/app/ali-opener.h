@@ -27,3 +27,7 @@ void ali_opener_open_async (AliOpener *self, const AliOpenRequest *request, AliS
 
 /* The layers that loaded. If the user removed them all meanwhile, the error is G_IO_ERROR_CANCELLED. */
 GPtrArray *ali_opener_open_finish (AliOpener *self, GAsyncResult *result, GError **error);
+
+/* How a layer is read from its file. NULL for a scratch layer. */
+const AliOpenRequest *ali_layer_get_request (AliLayer *layer);
+void ali_layer_keep_request (AliLayer *layer, const AliOpenRequest *request);

@@ -5,25 +5,30 @@
 #include "app/ali-layer-maker.h"
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
+#include "io/ali-stamp.h"
 #include "map/ali-scratch.h"
 
 #define NO_ROW G_MAXUINT32
 
 AliJournal *
-ali_find_lost_edits (AliEditor *editor, AliLayer *layer)
+ali_find_lost_edits (AliLayer *layer)
 {
-  const AliJournalOwner *owner =
-      layer != NULL ? ali_keeper_get_owner (ali_editor_get_keeper (editor), layer) : &(AliJournalOwner){ 0 };
+  AliJournalOwner owner =
+      ALI_IS_VECTOR_LAYER (layer) ? ali_get_journal_owner (ALI_VECTOR_LAYER (layer)) : (AliJournalOwner){ 0 };
 
-  return owner != NULL && (layer == NULL || owner->path != NULL) ? ali_journal_find (owner) : NULL;
+  return layer == NULL || owner.path != NULL ? ali_journal_find (&owner) : NULL;
 }
 
 gboolean
-ali_can_reapply (AliEditor *editor, AliLayer *layer, const AliJournal *journal)
+ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal)
 {
-  const AliJournalOwner *owner = ali_keeper_get_owner (ali_editor_get_keeper (editor), layer);
+  AliJournalOwner owner = ali_get_journal_owner (layer);
+  g_autofree char *revision = ali_journal_get_revision (journal) != NULL && !ali_layer_is_outdated (ALI_LAYER (layer))
+                                  ? ali_read_revision (owner.path)
+                                  : NULL;
 
-  return owner != NULL && g_strcmp0 (owner->stamp, ali_journal_get_stamp (journal)) == 0;
+  return g_strcmp0 (owner.stamp, ali_journal_get_stamp (journal)) == 0 ||
+         (revision != NULL && g_str_equal (revision, ali_journal_get_revision (journal)));
 }
 
 /* Ids can repeat, and rows shift once a deletion has been saved. */
@@ -124,7 +129,7 @@ ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guin
   g_autoptr (AliReplay) replay = NULL;
   g_autoptr (AliEdit) edit = NULL;
 
-  if (!ali_can_reapply (editor, ALI_LAYER (layer), held))
+  if (!ali_can_reapply (layer, held))
     return ali_fail (
         error, ALI_ERROR_CONFLICT,
         _ ("The file has changed since those edits were made, so they can only be recovered as a new layer."));

@@ -6,10 +6,10 @@
 #include "app/ali-editor.h"
 
 /* The newest journal that was left for @layer or, if that is NULL, for a scratch layer. NULL if there is none. */
-AliJournal *ali_find_lost_edits (AliEditor *editor, AliLayer *layer);
+AliJournal *ali_find_lost_edits (AliLayer *layer);
 
 /* Whether the layer's source is as it was when the journal was written. */
-gboolean ali_can_reapply (AliEditor *editor, AliLayer *layer, const AliJournal *journal);
+gboolean ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal);
 
 /* Takes over @journal, and sets @n_steps to the number that it had. */
 gboolean ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guint *n_steps, GError **error);

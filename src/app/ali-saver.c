@@ -2,12 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "io/ali-geopackage.h"
-
-enum
-{
-  RETRY_MS = 20
-};
+#include "io/ali-stamp.h"
 
 GPtrArray *
 ali_list_unsaved_layers (AliMap *map)
@@ -17,6 +12,17 @@ ali_list_unsaved_layers (AliMap *map)
   for (guint i = 0; i < ali_map_count_layers (map); i++)
     if (ali_layer_has_unsaved_edits (ali_map_get_layer (map, i)))
       g_ptr_array_add (layers, g_object_ref (ali_map_get_layer (map, i)));
+  return layers;
+}
+
+GPtrArray *
+ali_list_layers_at_risk (AliMap *map)
+{
+  GPtrArray *layers = ali_list_unsaved_layers (map);
+
+  for (guint i = layers->len; i-- > 0;)
+    if (ali_vector_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
+      g_ptr_array_remove_index (layers, i);
   return layers;
 }
 
@@ -53,15 +59,14 @@ on_saved (GObject *layer, GAsyncResult *result, gpointer data)
   save_next (task);
 }
 
-/* Reading one layer of a file locks the others. */
-static gboolean
-is_being_read (AliMap *map, const char *path)
+gboolean
+ali_is_file_busy (AliMap *map, const char *path)
 {
   for (guint i = 0; i < ali_map_count_layers (map); i++)
-    if (ali_layer_is_loading (ali_map_get_layer (map, i)) && path != NULL &&
-        g_strcmp0 (ali_layer_get_path (ali_map_get_layer (map, i)), path) == 0)
+    if (ali_layer_is_loading (ali_map_get_layer (map, i)) &&
+        ali_is_same_file (ali_layer_get_path (ali_map_get_layer (map, i)), path))
       return TRUE;
-  return FALSE;
+  return ali_map_has_layer_in (map, ALI_LAYER_SAVING);
 }
 
 static void
@@ -84,9 +89,8 @@ save_next (GTask *task)
       /* While it waited its turn, the user may have removed it, and so discarded its edits. */
       if (!ali_map_find_position (saving->map, layer, NULL) || !ali_layer_has_unsaved_edits (layer))
         continue;
-      if (is_being_read (saving->map, ali_layer_get_path (layer)) ||
-          ali_map_has_layer_in (saving->map, ALI_LAYER_SAVING))
-        g_timeout_add_once (RETRY_MS, try_again, g_object_ref (task));
+      if (ali_is_file_busy (saving->map, ali_layer_get_path (layer)))
+        g_timeout_add_once (ALI_BUSY_RETRY_MS, try_again, g_object_ref (task));
       else
         {
           saving->next++;
@@ -108,58 +112,6 @@ ali_save_layers_async (AliMap *map, GPtrArray *layers, GAsyncReadyCallback callb
   g_task_set_task_data (task, g_memdup2 (&(Saving){ g_object_ref (map), g_ptr_array_ref (layers) }, sizeof (Saving)),
                         free_saving);
   save_next (task);
-}
-
-static void
-on_exported (GObject *layer, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  GError *error = NULL;
-
-  if (ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    {
-      g_prefix_error (&error, _ ("“%s” was not exported. "), ali_layer_get_name (ALI_LAYER (layer)));
-      g_task_return_error (task, error);
-    }
-}
-
-void
-ali_export_layer_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
-
-  ali_vector_layer_export_async (layer, ali_geopackage_export, absolute, on_exported,
-                                 g_task_new (NULL, NULL, callback, user_data));
-}
-
-static void
-on_saved_as (GObject *layer, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  g_autoptr (AliVectorSource) source = NULL;
-  GError *error = NULL;
-
-  if (ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error))
-    source = ali_open_exported (g_task_get_task_data (task), &error);
-  if (source == NULL)
-    {
-      g_prefix_error (&error, _ ("“%s” was not saved. "), ali_layer_get_name (ALI_LAYER (layer)));
-      g_task_return_error (task, error);
-      return;
-    }
-  ali_vector_layer_settle_in (ALI_VECTOR_LAYER (layer), source, g_task_get_task_data (task));
-  g_task_return_boolean (task, TRUE);
-}
-
-void
-ali_save_layer_as_async (AliVectorLayer *layer, const char *path, GAsyncReadyCallback callback, gpointer user_data)
-{
-  GTask *task = g_task_new (NULL, NULL, callback, user_data);
-
-  g_task_set_task_data (task, g_canonicalize_filename (path, NULL), g_free);
-  ali_vector_layer_export_async (layer, ali_geopackage_export, g_task_get_task_data (task), on_saved_as, task);
 }
 
 gboolean

@@ -8,10 +8,13 @@ typedef enum
 {
   ALI_ERROR_UNREADABLE, /* a file is missing, broken or of an unknown kind */
   ALI_ERROR_UNWRITABLE,
-  ALI_ERROR_INVALID,  /* what the user typed makes no sense */
-  ALI_ERROR_REFUSED,  /* it makes sense, but not now or not for this layer */
-  ALI_ERROR_CONFLICT, /* another program changed what we were about to overwrite */
-  ALI_ERROR_LOSSY,    /* it would drop something, so the user has to agree first */
+  ALI_ERROR_INVALID,   /* what the user typed makes no sense */
+  ALI_ERROR_REFUSED,   /* it makes sense, but not now or not for this layer */
+  ALI_ERROR_CONFLICT,  /* another program changed what we were about to overwrite */
+  ALI_ERROR_LOSSY,     /* it would drop something, so the user has to agree first */
+  ALI_ERROR_EXISTS,    /* it would replace something, likewise */
+  ALI_ERROR_UNFIT,     /* the layer's file cannot hold it, though another format could */
+  ALI_ERROR_AMBIGUOUS, /* a table can be read in several ways, so the user has to choose */
   ALI_ERROR_GRAPHICS,
 } AliError;
 

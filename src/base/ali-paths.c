@@ -20,3 +20,11 @@ ali_is_lone_document (const char *path)
   return (g_str_equal (above_grant, portal) || g_str_equal (above_grant, "/run/flatpak/doc")) &&
          !g_file_test (path, G_FILE_TEST_IS_DIR);
 }
+
+gboolean
+ali_path_has_ending (const char *path, const char *ending)
+{
+  const char *dot = strrchr (path, '.');
+
+  return dot != NULL && g_ascii_strcasecmp (dot, ending) == 0;
+}

@@ -271,7 +271,7 @@ choose_value (AliEdit *self, AliModel model, guint index, GStringChunk *texts, A
     return TRUE;
   if (field->read_only)
     *value = ALI_NULL;
-  return field->read_only || ali_field_accept (field, value, texts, error);
+  return field->read_only || ali_vector_layer_accept (self->layer, field, value, texts, error);
 }
 
 /* Takes over @wkb, which is NULL if it could not be made. */

@@ -54,7 +54,7 @@ cells_command_new (AliVectorLayer *layer, const char *label, AliColumn *column, 
 static gboolean
 put_value (TableCommand *self, guint32 index, AliValue value, GStringChunk *texts, GError **error)
 {
-  if (!ali_field_accept (ali_column_get_field (self->column), &value, texts, error))
+  if (!ali_vector_layer_accept (self->head.layer, ali_column_get_field (self->column), &value, texts, error))
     return FALSE;
   ali_column_set (self->values, index, value);
   return TRUE;
@@ -115,9 +115,10 @@ ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType
 
   if (name[0] == '\0')
     return ali_fail_null (error, ALI_ERROR_INVALID, _ ("A field needs a name."));
-  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL ||
-      ali_vector_layer_reserves_name (layer, name))
+  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL)
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), name);
+  if (!ali_vector_layer_check_field (layer, &(AliField){ name, type }, error))
+    return NULL;
 
   self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });
   self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_n_rows (features));

@@ -32,6 +32,13 @@ ali_point_is_finite (AliPoint p)
   return isfinite (p.x) && isfinite (p.y);
 }
 
+/* As longitude and latitude. Some count the first from 0 to 360. */
+static inline gboolean
+ali_point_is_on_globe (AliPoint p)
+{
+  return fabs (p.x) <= 360 && fabs (p.y) <= 90;
+}
+
 static inline gboolean
 ali_point_equal (AliPoint a, AliPoint b)
 {

@@ -154,6 +154,12 @@ ali_crs_get_name (const AliCrs *self)
 }
 
 const char *
+ali_crs_get_definition (const AliCrs *self)
+{
+  return ali_crs_get_code (self) != NULL ? ali_crs_get_code (self) : ali_crs_get_wkt (self);
+}
+
+const char *
 ali_crs_get_wkt (const AliCrs *self)
 {
   return self->wkt;

@@ -17,6 +17,9 @@ const char *ali_crs_get_wkt (const AliCrs *self);
 /* Such as "EPSG:4326", or NULL if no authority knows this system. */
 const char *ali_crs_get_code (const AliCrs *self);
 
+/* Its code or, failing that, its WKT. */
+const char *ali_crs_get_definition (const AliCrs *self);
+
 /* The length of one step along X. For degrees that depends on @y, the latitude. */
 double ali_crs_metres_per_unit (const AliCrs *self, double y);
 

@@ -128,7 +128,8 @@ AliShape *
 ali_shape_conform (const AliShape *shape, const AliShapeType *type, AliExtras *lost, GError **error)
 {
   gboolean is_open = type->kind == ALI_SHAPE_ANY;
-  gboolean takes_arcs = is_open || type->kind == ALI_SHAPE_COLLECTION || ali_shape_kind_is_curved (type->kind);
+  gboolean takes_arcs = !(type->barred & ALI_EXTRA_ARCS) &&
+                        (is_open || type->kind == ALI_SHAPE_COLLECTION || ali_shape_kind_is_curved (type->kind));
   g_autoptr (AliShape) straight = takes_arcs ? NULL : ali_shape_straighten (shape),
                        members = ali_shape_new (ALI_SHAPE_COLLECTION);
   AliShape *result;
@@ -140,7 +141,7 @@ ali_shape_conform (const AliShape *shape, const AliShapeType *type, AliExtras *l
     return NULL;
   members->kind = choose_kind (members, type);
   if (shape->kind == type->kind || (is_open && shape->kind != ALI_SHAPE_COLLECTION))
-    result = ali_shape_copy (shape);
+    result = ali_shape_copy (takes_arcs || shape->kind >= ALI_SHAPE_POLYHEDRON ? shape : straight);
   else if (members->kind == ALI_SHAPE_TIN)
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("The layer holds only geometries of the type %s."),
                           ali_wkb_type (members->kind)->name);
@@ -149,7 +150,7 @@ ali_shape_conform (const AliShape *shape, const AliShapeType *type, AliExtras *l
                                                      : take_single (members, members->kind, error);
   if (result == NULL)
     return NULL;
-  result->ordinates = type->ordinates | (is_open ? shape->ordinates : 0);
+  result->ordinates = type->ordinates | (is_open ? shape->ordinates & ~type->barred : 0);
   *lost |= (shape->ordinates & ~result->ordinates) | (!takes_arcs && ali_shape_has_arcs (shape) ? ALI_EXTRA_ARCS : 0);
   return result;
 }

@@ -10,6 +10,7 @@ typedef struct
   AliExtras ordinates;
   gboolean any_count;  /* the format takes single and multi-part features alike */
   gboolean is_tabular; /* there is no geometry at all */
+  AliExtras barred;    /* what the format cannot hold, even in a layer of any kind */
 } AliShapeType;
 
 /* Reads a name of WKT's, such as "multipolygon" or "pointz", or "line" or "geometry". */

@@ -108,21 +108,26 @@ ali_wkt_from_wkb (AliWkb wkb)
   return g_string_free (writer.text, FALSE);
 }
 
-AliShape *
-ali_wkt_parse (const char *text, GError **error)
+GBytes *
+ali_wkt_to_wkb (const char *text)
 {
   g_auto (OGRGeometryH) geometry = NULL;
-  g_autoptr (GBytes) wkb = NULL;
-  g_autoptr (AliShape) shape = NULL;
   char *rest = (char *) text;
 
   CPLPushErrorHandler (CPLQuietErrorHandler);
   OGR_G_CreateFromWkt (&rest, NULL, &geometry);
   CPLPopErrorHandler ();
-  if (geometry == NULL || rest[strspn (rest, " \t\r\n")] != '\0')
+  return ali_ogr_geometry_to_bytes (rest[strspn (rest, " \t\r\n")] == '\0' ? geometry : NULL);
+}
+
+AliShape *
+ali_wkt_parse (const char *text, GError **error)
+{
+  g_autoptr (GBytes) wkb = ali_wkt_to_wkb (text);
+  g_autoptr (AliShape) shape = ali_shape_decode (ali_wkb_from_bytes (wkb));
+
+  if (g_bytes_get_size (wkb) == 0)
     return ali_fail_null (error, ALI_ERROR_INVALID,
                           _ ("That is not a geometry in WKT, such as LINESTRING(0 0, 10 5)."));
-  wkb = ali_ogr_geometry_to_bytes (geometry);
-  shape = ali_shape_decode (ali_wkb_from_bytes (wkb));
   return ali_shape_check (shape, error) ? g_steal_pointer (&shape) : NULL;
 }

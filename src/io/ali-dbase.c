@@ -7,6 +7,7 @@ enum
   MAX_WIDTH = 254,
   MAX_NAME_BYTES = 10,
   MAX_DECIMALS = 40,
+  MAX_INTEGER_WIDTH = 18, /* readers take a wider field for real numbers */
   END_OF_FIELDS = 0x0d,
   END_OF_FILE = 0x1a
 };
@@ -30,9 +31,8 @@ G_STATIC_ASSERT (sizeof (Header) == 32 && sizeof (Descriptor) == 32);
 typedef struct
 {
   Descriptor descriptor;
-  const AliColumn *column;
-  const AliUnsavedCells *edited; /* or NULL */
-  guint old_start, old_width;    /* both 0 for a new field */
+  const AliFieldPlan *plan;
+  guint old_start, old_width; /* both 0 for a new field */
 } Field;
 
 typedef struct
@@ -44,11 +44,11 @@ typedef struct
 } Table;
 
 static char *
-encode_text (const Table *table, const char *text)
+encode_text (const AliRewritable *file, const char *text)
 {
-  const char *encoding = table->rewrite->encoding;
-
-  return encoding[0] == '\0' ? g_strdup (text) : g_convert (text, -1, encoding, "UTF-8", NULL, NULL, NULL);
+  return file->encoding == NULL || g_str_is_ascii (text)
+             ? g_strdup (text)
+             : g_convert (text, -1, file->encoding, "UTF-8", NULL, NULL, NULL);
 }
 
 /* With the field's decimals or, where those would round it, as many more as it takes. */
@@ -84,7 +84,7 @@ encode (const Table *table, Descriptor *descriptor, AliValue value)
   if (value.type != ALI_VALUE_TEXT)
     return g_strdup_printf ("%" G_GINT64_FORMAT, value.as.integer);
   if (descriptor->type != 'D')
-    return encode_text (table, value.as.text);
+    return encode_text (table->rewrite->file, value.as.text);
   date = g_string_new (value.as.text);
   g_string_replace (date, "-", "", 0);
   return g_strdup (date->str);
@@ -93,56 +93,72 @@ encode (const Table *table, Descriptor *descriptor, AliValue value)
 static gboolean
 is_copied (const Table *table, const Field *field, guint32 row)
 {
-  return field->old_width > 0 && ali_row_is_stored (table->rewrite->content, row) &&
-         (field->edited == NULL || !ali_bitset_has (field->edited->rows, row));
+  return ali_row_is_stored (table->rewrite->content, row) && ali_field_plan_keeps (field->plan, row);
 }
 
-static gboolean
-describe_new_field (const Table *table, Field *field, GError **error)
-{
-  static const Descriptor types[] = { [ALI_FIELD_INTEGER] = { .type = 'N', .width = 18 },
-                                      [ALI_FIELD_REAL] = { .type = 'N', .width = 24, .decimals = 6 },
-                                      [ALI_FIELD_TEXT] = { .type = 'C', .width = 80 },
-                                      [ALI_FIELD_BOOLEAN] = { .type = 'N', .width = 1 },
-                                      [ALI_FIELD_DATE] = { .type = 'D', .width = 8 } };
-  const AliField *wanted = ali_column_get_field (field->column);
-  g_autofree char *name = encode_text (table, wanted->name);
+static const Descriptor new_descriptors[] = { [ALI_FIELD_INTEGER] = { .type = 'N', .width = MAX_INTEGER_WIDTH },
+                                              [ALI_FIELD_REAL] = { .type = 'N', .width = 24, .decimals = 6 },
+                                              [ALI_FIELD_TEXT] = { .type = 'C', .width = 80 },
+                                              [ALI_FIELD_BOOLEAN] = { .type = 'N', .width = 1 },
+                                              [ALI_FIELD_DATE] = { .type = 'D', .width = 8 } };
 
-  if (wanted->type >= G_N_ELEMENTS (types))
+gboolean
+ali_dbase_check_field (const AliRewritable *file, const AliField *field, GError **error)
+{
+  g_autofree char *name = encode_text (file, field->name);
+
+  if (field->type >= G_N_ELEMENTS (new_descriptors))
     return ali_fail (
-        error, ALI_ERROR_REFUSED,
-        _ ("A Shapefile has no type for the times in the field “%s”. Export the layer to keep your edits."),
-        wanted->name);
-  if (name == NULL || strlen (name) > MAX_NAME_BYTES || g_ascii_isspace (name[strlen (name) - 1]))
-    return ali_fail (
-        error, ALI_ERROR_REFUSED,
-        _ ("A Shapefile’s field names have at most 10 bytes of its code page, which rules out “%s”. Export the layer to keep your edits."),
-        wanted->name);
-  field->descriptor = types[wanted->type];
-  g_strlcpy (field->descriptor.name, name, sizeof field->descriptor.name);
-  return TRUE;
+        error, ALI_ERROR_UNFIT,
+        _ ("A Shapefile has no type for the times in the field “%s”. Save the layer as a GeoPackage to use it."),
+        field->name);
+  return (name != NULL && strlen (name) <= MAX_NAME_BYTES && !g_ascii_isspace (name[strlen (name) - 1])) ||
+         ali_fail (
+             error, ALI_ERROR_UNFIT,
+             _ ("A Shapefile’s field names have at most 10 bytes, which rules out “%s”. Save the layer as a GeoPackage to use it."),
+             field->name);
+}
+
+const char *
+ali_dbase_object_to_value (const AliRewritable *file, AliValue value)
+{
+  g_autofree char *text = NULL;
+
+  if (value.type == ALI_VALUE_INTEGER &&
+      (value.as.integer >= 1000000000000000000 || value.as.integer <= -100000000000000000))
+    return _ ("a Shapefile’s integers have at most 18 characters");
+  if (value.type != ALI_VALUE_TEXT)
+    return NULL;
+  if (value.as.text[0] == '\0' || value.as.text[0] == ' ' || g_str_has_suffix (value.as.text, " "))
+    return _ ("a Shapefile keeps neither empty text nor spaces at its ends");
+  text = strlen (value.as.text) > MAX_WIDTH / 4 ? encode_text (file, value.as.text) : NULL;
+  return text != NULL && strlen (text) > MAX_WIDTH ? _ ("a Shapefile’s text has at most 254 bytes") : NULL;
 }
 
 static gboolean
 list_fields (Table *table, const Descriptor *old, GError **error)
 {
-  const AliVectorContent *content = table->rewrite->content;
-
-  for (guint i = 0; i < ali_table_n_columns (content->table); i++)
+  for (guint i = 0; i < table->rewrite->fields->len; i++)
     {
-      Field field = { .column = ali_table_column (content->table, i),
-                      .edited = g_hash_table_lookup (content->unsaved->columns, ali_table_column (content->table, i)) };
-      guint position;
+      Field field = { .plan = ali_rewrite_field (table->rewrite, i) };
+      const AliField *wanted = ali_column_get_field (field.plan->column);
+      g_autofree char *name = NULL;
 
-      if (g_ptr_array_find (content->unsaved->fields->columns, field.column, &position))
+      if (field.plan->stored >= 0)
         {
-          field.descriptor = old[position];
-          field.old_width = old[position].width;
+          field.descriptor = old[field.plan->stored];
+          field.old_width = field.descriptor.width;
           field.old_start = 1;
-          for (guint j = 0; j < position; j++)
+          for (int j = 0; j < field.plan->stored; j++)
             field.old_start += old[j].width;
         }
-      else if (!describe_new_field (table, &field, error))
+      else if (ali_dbase_check_field (table->rewrite->file, wanted, error))
+        {
+          name = encode_text (table->rewrite->file, wanted->name);
+          field.descriptor = new_descriptors[wanted->type];
+          g_strlcpy (field.descriptor.name, name, sizeof field.descriptor.name);
+        }
+      else
         return FALSE;
       g_array_append_val (table->fields, field);
     }
@@ -162,10 +178,10 @@ widen (const Table *table, Field *field, const AliBitset *rows, GError **error)
         {
           g_autofree char *text = is_copied (table, field, row)
                                       ? g_strdup ("")
-                                      : encode (table, &field->descriptor, ali_column_get (field->column, row));
+                                      : encode (table, &field->descriptor, ali_column_get (field->plan->column, row));
 
           if (text == NULL || strlen (text) > MAX_WIDTH)
-            return ali_fail_for_cell (table->rewrite->content, field->column, row, error);
+            return ali_fail_for_cell (table->rewrite->content, field->plan->column, row, error);
           field->descriptor.width = MAX (field->descriptor.width, strlen (text));
         }
     }
@@ -181,8 +197,9 @@ fill_record (const Table *table, guint32 row, GString *record)
   for (guint i = 0; i < table->fields->len; i++)
     {
       Field field = g_array_index (table->fields, Field, i);
-      g_autofree char *text =
-          is_copied (table, &field, row) ? NULL : encode (table, &field.descriptor, ali_column_get (field.column, row));
+      g_autofree char *text = is_copied (table, &field, row)
+                                  ? NULL
+                                  : encode (table, &field.descriptor, ali_column_get (field.plan->column, row));
       const char *bytes = text != NULL ? text
                                        : (const char *) table->records +
                                              ali_geometry_store_get_fid (content->store, row) * table->old.record_size +
@@ -199,7 +216,7 @@ write_table (const Table *table, const char *path, GError **error)
 {
   const AliBitset *present = table->rewrite->content->present;
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autoptr (GOutputStream) output = ali_output_new (path, error);
+  g_autoptr (AliOutput) output = ali_output_new (path, NULL);
   g_autoptr (GString) bytes = g_string_set_size (g_string_new (NULL), sizeof (Header));
   Header header = table->old;
   gsize record_size = 1;
@@ -218,16 +235,16 @@ write_table (const Table *table, const char *path, GError **error)
   header.header_size = g_string_append_c (bytes, END_OF_FIELDS)->len;
   header.record_size = record_size;
   memcpy (bytes->str, &header, sizeof header);
-  if (output == NULL || !g_output_stream_write_all (output, bytes->str, bytes->len, NULL, NULL, error))
-    return FALSE;
+  ali_output_add (output, ali_span_of (bytes));
   ALI_BITSET_FOREACH (row, present)
     {
-      fill_record (table, row, bytes);
-      if (!g_output_stream_write_all (output, bytes->str, bytes->len, NULL, NULL, error))
+      if (!ali_progress_step (table->rewrite->content->progress, row, present->size, error))
         return FALSE;
+      fill_record (table, row, bytes);
+      ali_output_add (output, ali_span_of (bytes));
     }
-  return g_output_stream_write_all (output, &(guint8){ END_OF_FILE }, 1, NULL, NULL, error) &&
-         g_output_stream_close (output, NULL, error);
+  ali_output_write (output, &(guint8){ END_OF_FILE }, 1);
+  return ali_output_finish (output, error);
 }
 
 /* Whether all that will be copied is there, and nothing else is: a field that GDAL passed over, or a wider one than a
@@ -249,7 +266,7 @@ gboolean
 ali_dbase_write (const AliRewrite *rewrite, GBytes *old, guint32 n_records, const char *path, GError **error)
 {
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (Field));
-  g_autoptr (AliBitset) edited = ali_unsaved_get_rows (rewrite->content->unsaved, rewrite->content->present);
+  g_autoptr (AliBitset) edited = ali_bitset_copy (rewrite->edited);
   Table table = { rewrite, .fields = fields };
   gsize size;
   const guint8 *data = g_bytes_get_data (old, &size);
@@ -258,9 +275,7 @@ ali_dbase_write (const AliRewrite *rewrite, GBytes *old, guint32 n_records, cons
     memcpy (&table.old, data, sizeof (Header));
   if (size <= sizeof (Header) ||
       !is_understood (&table, (const Descriptor *) (data + sizeof (Header)), size, n_records))
-    return ali_fail (
-        error, ALI_ERROR_REFUSED,
-        _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
+    return ali_fail_as_not_understood (error);
   table.records = data + table.old.header_size;
   ali_bitset_intersect (edited, rewrite->content->present);
   if (!list_fields (&table, (const Descriptor *) (data + sizeof (Header)), error))

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "geo/ali-wkt.h"
+#include "io/ali-geojson.h"
 #include "io/ali-ogr-fields.h"
-#include "table/ali-json.h"
 
 char *
 ali_features_to_wkt (const AliFeatures *features)
@@ -21,69 +21,13 @@ ali_features_to_wkt (const AliFeatures *features)
   return g_string_free (text, FALSE);
 }
 
-static void
-write_coordinates (GString *json, const char *key, const AliShape *shape)
-{
-  gboolean is_list = shape->kind != ALI_SHAPE_POINT;
-
-  ali_json_open (json, key, '[');
-  for (guint i = 0; shape->parts != NULL && i < shape->parts->len; i++)
-    write_coordinates (json, NULL, ali_shape_nth (shape->parts, i));
-  for (guint i = 0; shape->coords != NULL && i < shape->coords->len; i++)
-    {
-      const AliCoord *coord = ali_coord_nth (shape->coords, i);
-
-      if (is_list)
-        ali_json_open (json, NULL, '[');
-      ali_json_add (json, NULL, ALI_REAL (coord->at.x));
-      ali_json_add (json, NULL, ALI_REAL (coord->at.y));
-      if (isfinite (coord->z))
-        ali_json_add (json, NULL, ALI_REAL (coord->z));
-      if (is_list)
-        ali_json_close (json, ']');
-    }
-  ali_json_close (json, ']');
-}
-
-static void
-write_geometry (GString *json, const char *key, const AliShape *shape)
-{
-  static const char *const types[] = { NULL,         "Point",           "LineString",   "Polygon",
-                                       "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection" };
-
-  ali_json_open (json, key, '{');
-  ali_json_add_text (json, "type", types[shape->kind]);
-  if (shape->kind != ALI_SHAPE_COLLECTION)
-    write_coordinates (json, "coordinates", shape);
-  else
-    {
-      ali_json_open (json, "geometries", '[');
-      for (guint i = 0; i < shape->parts->len; i++)
-        write_geometry (json, NULL, ali_shape_nth (shape->parts, i));
-      ali_json_close (json, ']');
-    }
-  ali_json_close (json, '}');
-}
-
 static gboolean
 write_feature (GString *json, const AliFeatures *features, guint32 row, AliExtras *had, GError **error)
 {
-  g_autoptr (AliShape) stored = ali_shape_decode (ali_geometry_store_get (features->store, row)),
-                       shape = ali_shape_straighten (stored);
+  g_autoptr (AliShape) shape = ali_shape_decode (ali_geometry_store_get (features->store, row));
 
-  *had |= stored->ordinates | (ali_shape_has_arcs (stored) ? ALI_EXTRA_ARCS : 0);
-  ali_json_open (json, NULL, '{');
-  ali_json_add_text (json, "type", "Feature");
-  ali_json_open (json, "properties", '{');
-  for (guint i = 0; i < ali_table_n_columns (features->table); i++)
-    ali_json_add (json, ali_table_field (features->table, i)->name,
-                  ali_column_get (ali_table_column (features->table, i), row));
-  ali_json_close (json, '}');
-  if (ali_shape_is_empty (shape))
-    ali_json_add (json, "geometry", ALI_NULL);
-  else
-    write_geometry (json, "geometry", shape);
-  ali_json_close (json, '}');
+  *had |= shape->ordinates | (ali_shape_has_arcs (shape) ? ALI_EXTRA_ARCS : 0);
+  ali_geojson_add_feature (json, ALI_NULL, features->table, row, ali_geometry_store_get (features->store, row));
   return ali_shape_is_empty (shape) || ali_shape_check (shape, error);
 }
 
@@ -103,7 +47,7 @@ ali_features_to_geojson (AliFeatures *features, const char **loss, GError **erro
 {
   g_autoptr (AliCrs) wgs84 = ali_crs_new ("EPSG:4326", error);
   g_autoptr (AliFeatures) converted = wgs84 != NULL ? ali_features_reproject (features, wgs84, error) : NULL;
-  g_autoptr (GString) json = g_string_new ("{\"type\": \"FeatureCollection\", \"features\": [");
+  g_autoptr (GString) json = g_string_new (ALI_GEOJSON_OPENING);
   AliExtras had = 0;
 
   if (converted == NULL)

@@ -3,6 +3,9 @@
 #include <cpl_http.h>
 #include <glib/gi18n.h>
 
+#include "base/ali-paths.h"
+#include "io/ali-sheet-text.h"
+
 /* Formats that are plain files. Many of the others describe a server to contact or another file to read. */
 static const char *const file_drivers[] = {
   "GPKG",        "ESRI Shapefile", "GeoJSON",     "GeoJSONSeq", "TopoJSON", "ESRIJSON", "FlatGeobuf", "SQLite",
@@ -11,10 +14,12 @@ static const char *const file_drivers[] = {
   "EHdr",        "ENVI",           "SRTMHGT",     "DTED",       "USGSDEM",  NULL,
 };
 
+static const char *const workbook_drivers[] = { "XLSX", "ODS", NULL };
+
 static gboolean
 is_wanted (const char *driver)
 {
-  return g_strv_contains (file_drivers, driver) ||
+  return g_strv_contains (file_drivers, driver) || g_strv_contains (workbook_drivers, driver) ||
          g_strv_contains ((const char *[]){ "MEM", "Memory", "VRT", NULL }, driver);
 }
 
@@ -26,6 +31,11 @@ set_up (gpointer data)
   CPLSetConfigOption ("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
   CPLSetConfigOption ("GDAL_VRT_ENABLE_PYTHON", "NO");
   CPLSetConfigOption ("OGR_GEOJSON_MAX_OBJ_SIZE", "0");
+  /* A sheet comes as plain cells, whose meaning is worked out like that of CSV. */
+  CPLSetConfigOption ("OGR_XLSX_HEADERS", "DISABLE");
+  CPLSetConfigOption ("OGR_XLSX_FIELD_TYPES", "STRING");
+  CPLSetConfigOption ("OGR_ODS_HEADERS", "DISABLE");
+  CPLSetConfigOption ("OGR_ODS_FIELD_TYPES", "STRING");
   OSRSetPROJEnableNetwork (FALSE);
   GDALAllRegister ();
 
@@ -92,24 +102,18 @@ ali_gdal_trap_check (AliGdalTrap *self, gboolean succeeded, AliError code, GErro
   return ali_fail (error, code, "%s", self->failure != NULL ? self->failure : _ ("GDAL gave no reason."));
 }
 
-static gboolean
-has_extension (const char *path, const char *extension)
-{
-  const char *dot = strrchr (path, '.');
-
-  return dot != NULL && g_ascii_strcasecmp (dot + 1, extension) == 0;
-}
-
 GDALDatasetH
 ali_gdal_open (const char *path, guint flags, const char *encoding, GError **error)
 {
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  g_autofree char *address = g_strconcat (has_extension (path, "zip") ? "/vsizip/" : "", path, NULL);
+  g_autofree char *address = g_strconcat (ali_path_has_ending (path, ".zip") ? "/vsizip/" : "", path, NULL);
   g_autofree char *code_page = encoding != NULL ? g_strconcat ("@ENCODING=", encoding, NULL) : NULL;
   /* The @ keeps a driver from warning of an option that is meant for another. */
   const char *const options[] = { "@DOWNLOAD_SCHEMA=NO", "@WRITE_GFS=NO", "@ARRAY_AS_STRING=YES",
                                   "@DATE_AS_STRING=YES", code_page,       NULL };
-  const char *const *drivers = has_extension (path, "vrt") ? (const char *[]){ "VRT", NULL } : file_drivers;
+  const char *const *drivers = ali_path_has_ending (path, ".vrt") ? (const char *[]){ "VRT", NULL }
+                               : ali_path_get_table_file (path) == ALI_TABLE_FILE_WORKBOOK ? workbook_drivers
+                                                                                           : file_drivers;
   GDALDatasetH dataset = GDALOpenEx (address, flags, drivers, options, NULL);
 
   if (dataset == NULL && trap->failure == NULL)

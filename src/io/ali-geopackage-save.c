@@ -18,6 +18,7 @@ typedef struct
   sqlite3 *database;
   AliBitset *rows;      /* all that differ from the file */
   GHashTable *new_fids; /* by row, for added features whose id another program has taken */
+  guint64 *n_done;
 } Save;
 
 static gint64
@@ -45,6 +46,15 @@ static gboolean
 check_sql (const Save *save, gboolean succeeded, GError **error)
 {
   return succeeded || ali_fail (error, ALI_ERROR_UNWRITABLE, "%s", sqlite3_errmsg (save->database));
+}
+
+/* Counts a row that is checked, or a geometry that is written. */
+static gboolean
+step (const Save *save, GError **error)
+{
+  return ali_progress_step (save->content->progress, (*save->n_done)++,
+                            (guint64) save->rows->count + g_hash_table_size (save->content->unsaved->geometries),
+                            error);
 }
 
 static int
@@ -85,6 +95,8 @@ check_rows (const Save *save, GError **error)
       gint64 fid = get_fid (save, row);
       g_auto (OGRFeatureH) feature = NULL;
 
+      if (!step (save, error))
+        return FALSE;
       if (is_toggled (save, row, TRUE))
         continue;
       feature = OGR_L_GetFeature (save->layer, fid);
@@ -213,7 +225,7 @@ write_geometries (const Save *save, GError **error)
       OGR_F_SetFID (feature, get_fid (save, GPOINTER_TO_UINT (row)));
       OGR_F_SetGeometryDirectly (
           feature, ali_ogr_geometry_new (ali_geometry_store_get (save->content->store, GPOINTER_TO_UINT (row))));
-      if (!check (save, OGR_L_SetFeature (save->layer, feature), error))
+      if (!step (save, error) || !check (save, OGR_L_SetFeature (save->layer, feature), error))
         return FALSE;
     }
   return TRUE;
@@ -322,8 +334,9 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
       if (layer == NULL || !ali_geopackage_is_table (dataset, layer))
         return ali_fail (error, ALI_ERROR_CONFLICT,
                          _ ("The file no longer has this layer. Export the layer to keep your edits."));
-      if (write_all (&(Save){ content, trap, dataset, layer, ali_sqlite_borrow (dataset), rows, new_fids }, amendments,
-                     &failure))
+      if (write_all (
+              &(Save){ content, trap, dataset, layer, ali_sqlite_borrow (dataset), rows, new_fids, &(guint64){ 0 } },
+              amendments, &failure))
         return TRUE;
     }
   if (strstr (failure->message, sqlite3_errstr (SQLITE_BUSY)) != NULL)

@@ -43,43 +43,6 @@ pad (gsize size)
   return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-static void
-stamp_file (GString *stamp, const char *path)
-{
-  GStatBuf status;
-
-  /* Merely reading a database may make an empty log. */
-  if (g_stat (path, &status) == 0 && status.st_size > 0)
-    g_string_append_printf (stamp, "%lld %lld.%09ld;", (long long) status.st_size, (long long) status.st_mtim.tv_sec,
-                            status.st_mtim.tv_nsec);
-}
-
-char *
-ali_stamp_dataset (const char *path)
-{
-  static const char *const sidecars[] = { ".dbf", ".DBF", ".dat", ".DAT", ".map", ".MAP", ".mid", ".MID" };
-  GString *stamp = g_string_new (NULL);
-  g_autofree char *log = g_strconcat (path, "-wal", NULL);
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
-  const char *dot = strrchr (path, '.');
-
-  stamp_file (stamp, path);
-  stamp_file (stamp, log);
-  for (gsize i = 0; dot != NULL && i < G_N_ELEMENTS (sidecars); i++)
-    {
-      g_autofree char *sidecar = g_strdup_printf ("%.*s%s", (int) (dot - path), path, sidecars[i]);
-
-      stamp_file (stamp, sidecar);
-    }
-  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
-    {
-      g_autofree char *member = g_build_filename (path, name, NULL);
-
-      stamp_file (stamp, member);
-    }
-  return g_string_free (stamp, FALSE);
-}
-
 static char *
 get_folder (void)
 {
@@ -172,6 +135,12 @@ gboolean
 ali_journal_restamp (AliJournal *self, const char *stamp, GError **error)
 {
   return write_record (self, g_variant_new_parsed ("{'stamp': <%s>}", stamp), error);
+}
+
+gboolean
+ali_journal_note_save (AliJournal *self, const char *revision, GError **error)
+{
+  return write_record (self, g_variant_new_parsed ("{'revision': <%s>}", revision), error);
 }
 
 /* By its name, since a copy of the descriptor would keep the lock. */
@@ -272,6 +241,15 @@ const char *
 ali_journal_get_stamp (const AliJournal *self)
 {
   return find_last_text (self, "stamp");
+}
+
+const char *
+ali_journal_get_revision (const AliJournal *self)
+{
+  const char *revision = NULL;
+
+  g_variant_lookup (g_ptr_array_index (self->records, self->records->len - 1), "revision", "&s", &revision);
+  return revision;
 }
 
 const char *

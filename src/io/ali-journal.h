@@ -15,9 +15,6 @@ typedef struct
   const char *stamp;
 } AliJournalOwner;
 
-/* Changes whenever the dataset at @path does. Free with g_free(). */
-char *ali_stamp_dataset (const char *path);
-
 AliJournal *ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError **error);
 
 /* Adds one step. After a failure, the journal takes no more. */
@@ -25,6 +22,9 @@ gboolean ali_journal_append (AliJournal *self, AliVectorLayer *layer, const AliT
 
 /* Notes that the dataset has changed in a way that leaves the layer alone. */
 gboolean ali_journal_restamp (AliJournal *self, const char *stamp, GError **error);
+
+/* Notes that a save begins. If that is killed and rolled back, the dataset has another stamp but this revision. */
+gboolean ali_journal_note_save (AliJournal *self, const char *revision, GError **error);
 
 /* Has a worker put what was written on the disk, where a power cut spares it too. */
 void ali_journal_flush (AliJournal *self);
@@ -57,6 +57,9 @@ void ali_replay_free (AliReplay *self);
 /* That of the dataset when the journal was last written, and the layer's name. Valid as long as the journal. */
 const char *ali_journal_get_stamp (const AliJournal *self);
 const char *ali_journal_get_name (const AliJournal *self);
+
+/* NULL unless the journal ends with a save that began. */
+const char *ali_journal_get_revision (const AliJournal *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliJournal, ali_journal_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliReplay, ali_replay_free)

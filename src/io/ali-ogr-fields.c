@@ -26,14 +26,15 @@ static const struct
 };
 
 static AliColumn *
-column_new (OGRFieldDefnH definition)
+column_new (OGRFieldDefnH definition, gboolean can_widen)
 {
   g_autofree char *name = g_utf8_make_valid (OGR_Fld_GetNameRef (definition), -1);
   AliField field = { .name = name,
                      .type = ALI_FIELD_TEXT,
                      .required = !OGR_Fld_IsNullable (definition),
                      .unique = OGR_Fld_IsUnique (definition),
-                     .initial = OGR_Fld_GetDefault (definition) };
+                     .initial = OGR_Fld_GetDefault (definition),
+                     .holds_json = OGR_Fld_GetSubType (definition) == OFSTJSON };
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (kinds[i].gdal_type == OGR_Fld_GetType (definition) &&
@@ -43,7 +44,7 @@ column_new (OGRFieldDefnH definition)
         field.bits = kinds[i].bits;
         break;
       }
-  if (OGR_Fld_GetType (definition) == OFTString)
+  if (OGR_Fld_GetType (definition) == OFTString && !can_widen)
     field.width = OGR_Fld_GetWidth (definition);
   field.read_only = field.type == ALI_FIELD_BINARY;
   return ali_column_new (&field, 0);
@@ -54,9 +55,10 @@ ali_ogr_table_new (OGRLayerH layer)
 {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn (layer);
   AliTable *table = ali_table_new ();
+  gboolean is_shapefile = GDALGetMetadata (layer, "SHAPEFILE") != NULL;
 
   for (int i = 0; i < OGR_FD_GetFieldCount (definition); i++)
-    ali_table_add (table, column_new (OGR_FD_GetFieldDefn (definition, i)));
+    ali_table_add (table, column_new (OGR_FD_GetFieldDefn (definition, i), is_shapefile));
   return table;
 }
 
@@ -68,14 +70,17 @@ ali_ogr_read_shape_type (GDALDatasetH dataset, OGRLayerH layer)
   /* These declare one type and hold to it. For the others, GDAL reports what it has seen so far. */
   gboolean is_strict = g_strv_contains ((const char *[]){ "GPKG", "SQLite", "FlatGeobuf", NULL }, driver) ||
                        (flat == wkbPoint && g_str_equal (driver, "ESRI Shapefile"));
+  AliExtras ordinates = (OGR_GT_HasZ (declared) ? ALI_EXTRA_Z : 0) | (OGR_GT_HasM (declared) ? ALI_EXTRA_M : 0);
+  AliExtras barred = g_str_equal (driver, "GeoJSON")      ? ALI_EXTRA_M | ALI_EXTRA_ARCS
+                     : g_str_equal (driver, "FlatGeobuf") ? (ALI_EXTRA_Z | ALI_EXTRA_M) & ~ordinates
+                                                          : 0;
 
   if (declared == wkbNone)
     return (AliShapeType){ .is_tabular = TRUE };
   return (AliShapeType){ flat == wkbCurve     ? ALI_SHAPE_COMPOUND_CURVE
                          : flat == wkbSurface ? ALI_SHAPE_CURVE_POLYGON
                                               : (AliShapeKind) flat,
-                         (OGR_GT_HasZ (declared) ? ALI_EXTRA_Z : 0) | (OGR_GT_HasM (declared) ? ALI_EXTRA_M : 0),
-                         !is_strict };
+                         ordinates, !is_strict, .barred = barred };
 }
 
 OGRFieldDefnH
@@ -140,9 +145,8 @@ read_text (AliOgrReader *self, const char *text)
   return ALI_TEXT (g_string_assign (self->text, valid)->str);
 }
 
-/* Text is valid until the next call, and while @feature is. */
-static AliValue
-read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliFieldType type)
+AliValue
+ali_ogr_read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliFieldType type)
 {
   double real;
 
@@ -173,7 +177,7 @@ ali_ogr_append_row (AliOgrReader *self, OGRFeatureH feature, AliTable *table)
 {
   for (guint i = 0; i < ali_table_n_columns (table); i++)
     ali_column_append (ali_table_column (table, i),
-                       read_value (self, feature, (int) i, ali_table_field (table, i)->type));
+                       ali_ogr_read_value (self, feature, (int) i, ali_table_field (table, i)->type));
 }
 
 void

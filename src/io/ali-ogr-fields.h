@@ -30,6 +30,9 @@ ali_ogr_reader_clear (AliOgrReader *self)
   g_string_free (self->text, TRUE);
 }
 
+/* Text is valid until the next call, and while @feature is. */
+AliValue ali_ogr_read_value (AliOgrReader *self, OGRFeatureH feature, int index, AliFieldType type);
+
 /* Appends the feature's values to @table, which has either all of its fields or none. */
 void ali_ogr_append_row (AliOgrReader *self, OGRFeatureH feature, AliTable *table);
 

@@ -3,17 +3,17 @@
 #include <glib/gi18n.h>
 #include <ogr_recordbatch.h>
 
+#include "base/ali-paths.h"
 #include "geo/ali-geometry.h"
 #include "io/ali-geopackage-table.h"
 #include "io/ali-geopackage.h"
-#include "io/ali-journal.h"
 #include "io/ali-ogr-fields.h"
+#include "io/ali-open.h"
 #include "io/ali-rewrite.h"
 #include "map/ali-vector-layer.h"
 
 enum
 {
-  PROGRESS_ROWS = 4096,
   TWO_PASS_ROWS = 20000, /* with fewer, the attributes are not worth a pass of their own */
 };
 
@@ -26,9 +26,8 @@ struct _AliOgrSource
   char *path, *name;
   gboolean is_table; /* of a GeoPackage */
   char *key_name, *geometry_name;
-  const AliRewriter *rewriter; /* NULL if it cannot be saved that way */
-  char *stamp, *encoding;
-  guint64 expected_rows; /* 0 if unknown */
+  AliRewritable *rewritable; /* NULL if it cannot be saved that way */
+  guint64 expected_rows;     /* 0 if unknown */
 
   AliOgrFile *file; /* until all is read */
   OGRLayerH layer;
@@ -163,7 +162,7 @@ read_rows (AliOgrSource *self, AliGeometryStore *store, AliTable *table, AliProg
       g_auto (OGRFeatureH) feature = OGR_L_GetNextFeature (self->layer);
 
       if (!ali_gdal_trap_check (trap, TRUE, ALI_ERROR_UNREADABLE, error) ||
-          (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, self->expected_rows, error)))
+          !ali_progress_step (progress, row, self->expected_rows, error))
         return FALSE;
       if (feature == NULL)
         break;
@@ -212,20 +211,27 @@ read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress 
 }
 
 static gboolean
-reserves_name (AliVectorSource *source, const char *name)
+check_field (AliVectorSource *source, const AliField *field, GError **error)
 {
   const AliOgrSource *self = ALI_OGR_SOURCE (source);
 
-  return g_ascii_strcasecmp (name, self->key_name) == 0 || g_ascii_strcasecmp (name, self->geometry_name) == 0;
+  if (g_ascii_strcasecmp (field->name, self->key_name) == 0 ||
+      g_ascii_strcasecmp (field->name, self->geometry_name) == 0)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), field->name);
+  return ali_rewritable_check_field (self->rewritable, field, error);
+}
+
+static gboolean
+check_value (AliVectorSource *source, const AliField *field, AliValue value, GError **error)
+{
+  return ali_rewritable_check_value (((AliOgrSource *) source)->rewritable, field, value, error);
 }
 
 static gboolean
 check_writable (AliVectorSource *source, GError **error)
 {
-  return ALI_OGR_SOURCE (source)->is_table || ALI_OGR_SOURCE (source)->rewriter != NULL ||
-         ali_fail (
-             error, ALI_ERROR_REFUSED,
-             _ ("Only a GeoPackage’s table or an unzipped Shapefile can be saved in place. Export the layer to keep the edits."));
+  return ALI_OGR_SOURCE (source)->is_table || ALI_OGR_SOURCE (source)->rewritable != NULL ||
+         ali_fail_as_read_only (error);
 }
 
 static gboolean
@@ -233,9 +239,8 @@ save (AliVectorSource *source, const AliVectorContent *content, GArray *amendmen
 {
   AliOgrSource *self = ALI_OGR_SOURCE (source);
 
-  if (self->rewriter != NULL)
-    return ali_rewrite (self->rewriter, (AliRewrite){ content, self->path, self->encoding }, &self->stamp, amendments,
-                        error);
+  if (self->rewritable != NULL)
+    return ali_rewritable_save (self->rewritable, content, NULL, amendments, error);
   return ali_geopackage_save (content, self->path, self->name, amendments, error);
 }
 
@@ -246,7 +251,8 @@ vector_source_init (AliVectorSourceInterface *iface)
   iface->read_table = read_table;
   iface->check_writable = check_writable;
   iface->save = save;
-  iface->reserves_name = reserves_name;
+  iface->check_field = check_field;
+  iface->check_value = check_value;
 }
 
 static void
@@ -256,8 +262,7 @@ ali_ogr_source_finalize (GObject *object)
 
   g_free (self->path);
   g_free (self->name);
-  g_free (self->stamp);
-  g_free (self->encoding);
+  g_clear_pointer (&self->rewritable, ali_rewritable_free);
   g_free (self->key_name);
   g_free (self->geometry_name);
   g_clear_pointer (&self->file, ali_ogr_file_unref);
@@ -275,32 +280,47 @@ ali_ogr_source_init (AliOgrSource *self)
 {
 }
 
+static const AliRewriter *
+find_rewriter (GDALDatasetH dataset, const char *path)
+{
+  const char *driver = GDALGetDriverShortName (GDALGetDatasetDriver (dataset));
+
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || ali_path_has_ending (path, ".zip"))
+    return NULL;
+  if (g_str_equal (driver, "ESRI Shapefile"))
+    return ali_path_has_ending (path, ".shp") ? &ali_shapefile_rewriter : NULL;
+  return g_str_equal (driver, "GeoJSON")      ? &ali_geojson_rewriter
+         : g_str_equal (driver, "FlatGeobuf") ? &ali_flatgeobuf_rewriter
+                                              : NULL;
+}
+
 static AliOgrSource *
 source_new (GDALDatasetH dataset, OGRLayerH layer, const char *path)
 {
   AliOgrSource *self = g_object_new (ali_ogr_source_get_type (), NULL);
   const char *encoding = GDALGetMetadataItem (layer, "SOURCE_ENCODING", "SHAPEFILE");
+  const AliRewriter *rewriter = find_rewriter (dataset, path);
 
   self->path = g_strdup (path);
   self->name = g_strdup (OGR_L_GetName (layer));
   self->is_table = ali_geopackage_is_table (dataset, layer);
-  self->rewriter = ali_rewriter_find (dataset, path);
-  self->stamp = ali_stamp_dataset (path);
-  self->encoding = g_strdup (encoding != NULL ? encoding : "");
+  if (rewriter != NULL)
+    self->rewritable = ali_rewritable_new (rewriter, path, encoding != NULL && *encoding != '\0' ? encoding : NULL);
   self->key_name = g_strdup (OGR_L_GetFIDColumn (layer));
   self->geometry_name = g_strdup (OGR_L_GetGeometryColumn (layer));
   return self;
 }
 
 AliVectorSource *
-ali_open_exported (const char *path, GError **error)
+ali_open_exported (const char *path, const char *name, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_auto (GDALDatasetH) dataset = ali_gdal_open (path, GDAL_OF_VECTOR, NULL, error);
+  OGRLayerH layer = dataset != NULL ? GDALDatasetGetLayerByName (dataset, name) : NULL;
 
-  if (dataset != NULL && GDALDatasetGetLayerCount (dataset) == 0)
+  if (dataset != NULL && layer == NULL)
     return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
-  return dataset != NULL ? ALI_VECTOR_SOURCE (source_new (dataset, GDALDatasetGetLayer (dataset, 0), path)) : NULL;
+  return dataset != NULL ? ALI_VECTOR_SOURCE (source_new (dataset, layer, path)) : NULL;
 }
 
 AliLayer *

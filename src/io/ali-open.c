@@ -10,7 +10,33 @@
 #include "io/ali-las-header.h"
 #include "io/ali-las-source.h"
 #include "io/ali-ogr-source.h"
+#include "io/ali-sheet-source.h"
+#include "io/ali-sheet-text.h"
 #include "io/ali-staging.h"
+#include "io/ali-stamp.h"
+#include "map/ali-vector-writing.h"
+
+AliOpenRequest *
+ali_open_request_copy (const AliOpenRequest *self)
+{
+  AliOpenRequest *copy = g_memdup2 (self, sizeof *self);
+
+  copy->path = g_canonicalize_filename (self->path, NULL);
+  copy->crs = self->crs != NULL ? ali_crs_ref (self->crs) : NULL;
+  copy->encoding = g_intern_string (self->encoding);
+  copy->sheet.x = g_intern_string (self->sheet.x);
+  copy->sheet.y = g_intern_string (self->sheet.y);
+  copy->sheet.wkt = g_intern_string (self->sheet.wkt);
+  return copy;
+}
+
+void
+ali_open_request_free (AliOpenRequest *self)
+{
+  g_free ((char *) self->path);
+  g_clear_pointer (&self->crs, ali_crs_unref);
+  g_free (self);
+}
 
 static char *
 get_stem (const char *path)
@@ -84,9 +110,6 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
   g_autoptr (AliOgrFile) file = NULL;
   GDALDatasetH dataset;
 
-  if (!ali_staging_recover (request->path, error))
-    return FALSE;
-  roll_back_broken_save (request->path);
   dataset = ali_gdal_open (request->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, request->encoding, error);
   if (dataset == NULL)
     return FALSE;
@@ -107,19 +130,39 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
   return layers->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
 }
 
+static gboolean
+add_layers (const AliOpenRequest *request, GPtrArray *layers, GPtrArray *warnings, GError **error)
+{
+  g_autofree char *stem = get_stem (request->path);
+
+  if (ali_las_has_signature (request->path))
+    return add_layer (layers, ali_las_layer_new (stem, request->path, error));
+  if (ali_path_get_table_file (request->path) == ALI_TABLE_FILE_NONE)
+    return open_with_gdal (request, stem, layers, warnings, error);
+  /* A grid of heights may be in a text file too. */
+  return (ali_path_has_ending (request->path, ".txt") && open_with_gdal (request, stem, layers, warnings, NULL)) ||
+         ali_open_sheets (request, stem, layers, warnings, error);
+}
+
 GPtrArray *
 ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **error)
 {
   g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autofree char *stem = get_stem (request->path);
+  g_autofree char *stamp = NULL;
 
-  if (!check_readable (request, error))
+  if (!ali_staging_recover (request->path, error) || !check_readable (request, error))
     return NULL;
-  if (ali_las_has_signature (request->path) ? !add_layer (layers, ali_las_layer_new (stem, request->path, error))
-                                            : !open_with_gdal (request, stem, layers, warnings, error))
+  roll_back_broken_save (request->path);
+  stamp = ali_stamp_dataset (request->path);
+  if (!add_layers (request, layers, warnings, error))
     return NULL;
-  for (guint i = 0; request->crs != NULL && i < layers->len; i++)
-    ali_layer_assign_crs (g_ptr_array_index (layers, i), request->crs);
+  for (guint i = 0; i < layers->len; i++)
+    {
+      if (request->crs != NULL)
+        ali_layer_assign_crs (g_ptr_array_index (layers, i), request->crs);
+      if (ALI_IS_VECTOR_LAYER (g_ptr_array_index (layers, i)))
+        ali_vector_layer_set_stamp (g_ptr_array_index (layers, i), stamp);
+    }
   return g_steal_pointer (&layers);
 }
 

@@ -3,34 +3,73 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "io/ali-journal.h"
-#include "io/ali-ogr-fields.h"
+#include "io/ali-comparison.h"
+#include "io/ali-stamp.h"
 
-enum
+static GHashTable *
+records_new (void)
 {
-  BUFFER_BYTES = 1 << 18,
-  COMPARED_ROWS = 4096 /* at a time */
-};
-
-const AliRewriter *
-ali_rewriter_find (GDALDatasetH dataset, const char *path)
-{
-  const AliRewriter *rewriter = &ali_shapefile_rewriter;
-  g_autofree char *lower = g_ascii_strdown (path, -1);
-
-  return g_str_equal (GDALGetDriverShortName (GDALGetDatasetDriver (dataset)), rewriter->driver) &&
-                 g_str_has_suffix (lower, rewriter->ending) && g_file_test (path, G_FILE_TEST_IS_REGULAR)
-             ? rewriter
-             : NULL;
+  return g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
 }
 
-GOutputStream *
-ali_output_new (const char *path, GError **error)
+AliRewritable *
+ali_rewritable_new (const AliRewriter *rewriter, const char *path, const char *encoding)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_NONE, NULL, error);
+  return g_memdup2 (&(AliRewritable){ rewriter, g_strdup (path), g_intern_string (encoding), ali_stamp_dataset (path),
+                                      records_new () },
+                    sizeof (AliRewritable));
+}
 
-  return stream != NULL ? g_buffered_output_stream_new_sized (G_OUTPUT_STREAM (stream), BUFFER_BYTES) : NULL;
+void
+ali_rewritable_free (AliRewritable *self)
+{
+  g_free (self->path);
+  g_free (self->stamp);
+  g_hash_table_unref (self->buried);
+  g_free (self);
+}
+
+static gboolean
+can_encode (const AliRewritable *self, const char *text)
+{
+  g_autofree char *encoded = NULL;
+
+  if (self->encoding == NULL || g_str_is_ascii (text))
+    return TRUE;
+  encoded = g_convert (text, -1, self->encoding, "UTF-8", NULL, NULL, NULL);
+  return encoded != NULL;
+}
+
+static gboolean
+check_encoding (const AliRewritable *self, const char *text, GError **error)
+{
+  return can_encode (self, text) ||
+         ali_fail (error, ALI_ERROR_UNFIT,
+                   _ ("The file’s encoding, %s, lacks a character of “%s”. Save the layer as a GeoPackage to use it."),
+                   self->encoding, text);
+}
+
+gboolean
+ali_rewritable_check_field (const AliRewritable *self, const AliField *field, GError **error)
+{
+  return self == NULL || (check_encoding (self, field->name, error) &&
+                          (self->rewriter->check_field == NULL || self->rewriter->check_field (self, field, error)));
+}
+
+gboolean
+ali_rewritable_check_value (const AliRewritable *self, const AliField *field, AliValue value, GError **error)
+{
+  const char *objection;
+
+  if (self == NULL || value.type == ALI_VALUE_NULL)
+    return TRUE;
+  if (value.type == ALI_VALUE_TEXT && !check_encoding (self, value.as.text, error))
+    return FALSE;
+  objection = self->rewriter->object_to_value != NULL ? self->rewriter->object_to_value (self, value) : NULL;
+  return objection == NULL ||
+         ali_fail (error, ALI_ERROR_UNFIT,
+                   _ ("The value cannot go into the field “%s”: %s. Save the layer as a GeoPackage to use it."),
+                   field->name, objection);
 }
 
 gboolean
@@ -39,161 +78,139 @@ ali_fail_for_cell (const AliVectorContent *content, const AliColumn *column, gui
   g_autofree char *shown = ali_value_to_string (ali_column_get (column, row));
 
   return ali_fail (
-      error, ALI_ERROR_REFUSED,
+      error, ALI_ERROR_UNFIT,
       _ ("This file cannot hold “%s” in the field “%s” of feature %lld. Change the value, or export the layer."), shown,
       ali_column_get_field (column)->name, (long long) ali_geometry_store_get_fid (content->store, row));
 }
 
-static gboolean
-is_same_ordinate (double ours, double theirs)
+gboolean
+ali_fail_for_geometry (const AliVectorContent *content, guint32 row, GError **error)
 {
-  return ours == theirs || (!isfinite (ours) && !isfinite (theirs));
+  return ali_fail (error, ALI_ERROR_UNFIT,
+                   _ ("This file cannot hold the geometry of feature %lld as it is. Repair it, or export the layer."),
+                   (long long) ali_geometry_store_get_fid (content->store, row));
 }
 
-/* A format may turn rings round, and make a single feature of a multi-part one that has one part. */
-static gboolean
-is_same_geometry (AliWkb ours, AliWkb theirs)
+gboolean
+ali_fail_as_not_understood (GError **error)
 {
-  g_autoptr (AliShape) a = NULL, b = NULL;
-  g_autoptr (GPtrArray) a_members = NULL, b_members = NULL;
-  g_autoptr (AliCoordSet) a_places = NULL, b_places = NULL;
-  gboolean same;
-
-  if (ours.size == theirs.size && (ours.size == 0 || memcmp (ours.data, theirs.data, ours.size) == 0))
-    return TRUE;
-  a = ali_shape_decode (ours);
-  b = ali_shape_decode (theirs);
-  a_members = ali_shape_list_members (a);
-  b_members = ali_shape_list_members (b);
-  a_places = ali_coord_set_new (ali_shape_list_coords (a, ali_coords_new ()));
-  b_places = ali_coord_set_new (ali_shape_list_coords (b, ali_coords_new ()));
-  same = a_members->len == b_members->len && a_places->coords->len == b_places->coords->len;
-  for (guint i = 0; same && i < a_places->coords->len; i++)
-    {
-      const AliCoord *first = ali_coord_nth (a_places->coords, i), *second = ali_coord_nth (b_places->coords, i);
-
-      same = ali_point_equal (first->at, second->at) && is_same_ordinate (first->z, second->z) &&
-             is_same_ordinate (first->m, second->m);
-    }
-  return same;
+  return ali_fail (
+      error, ALI_ERROR_UNFIT,
+      _ ("The file is damaged, or laid out in a way that a save could not keep. Export the layer to keep your edits."));
 }
 
-/* The file may have a wider type for the same value. */
-static gboolean
-is_same_value (const AliColumn *column, guint32 row, AliValue theirs, GStringChunk *texts)
+static AliSpan
+find_buried (const AliRewrite *rewrite, guint32 row)
 {
-  const AliField *field = ali_column_get_field (column);
+  GBytes *record = g_hash_table_lookup (rewrite->file->buried, GUINT_TO_POINTER (row));
 
-  return ali_value_equal (ali_column_get (column, row), theirs) ||
-         (ali_field_accept (&(AliField){ field->name, field->type }, &theirs, texts, NULL) &&
-          ali_value_equal (ali_column_get (column, row), theirs));
+  return record != NULL ? (AliSpan){ g_bytes_get_data (record, NULL), g_bytes_get_size (record) } : (AliSpan){ 0 };
 }
 
-static gboolean
-compare_rows (const AliVectorContent *content, OGRLayerH layer, guint32 *row, GError **error)
+gboolean
+ali_splice (const AliRewrite *rewrite, const GArray *records, const AliSplicer *splicer, gpointer data, GError **error)
 {
-  g_autoptr (AliTable) table = ali_ogr_table_new (layer);
-  g_autoptr (GStringChunk) texts = g_string_chunk_new (256);
-  g_auto (AliOgrReader) reader = ALI_OGR_READER_INIT;
-
-  for (guint32 read = 0;
-       read < COMPARED_ROWS && (*row = ali_bitset_next (content->present, *row)) < content->present->size;
-       read++, (*row)++)
-    {
-      g_auto (OGRFeatureH) feature = OGR_L_GetNextFeature (layer);
-      g_autoptr (GBytes) wkb = feature != NULL ? ali_ogr_geometry_to_bytes (OGR_F_GetGeometryRef (feature)) : NULL;
-
-      if (feature == NULL ||
-          !is_same_geometry (ali_geometry_store_get (content->store, *row), ali_wkb_from_bytes (wkb)))
-        return ali_fail (
-            error, ALI_ERROR_REFUSED,
-            _ ("This file cannot hold the geometry of feature %lld as it is. Repair it, or export the layer."),
-            (long long) ali_geometry_store_get_fid (content->store, *row));
-      ali_ogr_append_row (&reader, feature, table);
-      for (guint i = 0; i < ali_table_n_columns (table); i++)
-        if (!is_same_value (ali_table_column (content->table, i), *row,
-                            ali_column_get (ali_table_column (table, i), read), texts))
-          return ali_fail_for_cell (content, ali_table_column (content->table, i), *row, error);
-    }
-  return TRUE;
-}
-
-/* GDAL has written broken files without a word, so only reading one back tells. */
-static gboolean
-verify (const AliRewrite *rewrite, const char *path, GError **error)
-{
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  g_auto (GDALDatasetH) dataset = ali_gdal_open (path, GDAL_OF_VECTOR, rewrite->encoding, error);
-  OGRLayerH layer = dataset != NULL ? GDALDatasetGetLayer (dataset, 0) : NULL;
   const AliVectorContent *content = rewrite->content;
+  g_autoptr (GString) edited = g_string_new (NULL);
+  guint32 n_stored = 0;
 
-  if (dataset == NULL)
-    return FALSE;
-  if (layer == NULL || OGR_L_GetFeatureCount (layer, TRUE) != content->present->count ||
-      (guint) OGR_FD_GetFieldCount (OGR_L_GetLayerDefn (layer)) != ali_table_n_columns (content->table))
-    return ali_fail (error, ALI_ERROR_UNWRITABLE,
-                     _ ("What was written does not read back whole. Export the layer to keep your edits."));
-  for (guint32 row = 0; row < content->present->size;)
-    if (!compare_rows (content, layer, &row, error))
-      return FALSE;
-  return ali_gdal_trap_check (trap, TRUE, ALI_ERROR_UNWRITABLE, error);
+  for (guint32 row = 0; row < content->present->size; row++)
+    {
+      gboolean is_present = ali_bitset_has (content->present, row);
+      gint64 position = ali_row_is_stored (content, row) ? (gint64) n_stored++ : -1;
+      AliSpan record;
+
+      if (n_stored > records->len)
+        break;
+      if (!ali_progress_step (content->progress, row, content->present->size, error))
+        return FALSE;
+      record = position >= 0 ? ali_span_nth (records, position) : find_buried (rewrite, row);
+      if (record.data == NULL && !is_present)
+        continue;
+      if (rewrite->has_other_fields || ali_bitset_has (rewrite->edited, row))
+        {
+          gboolean done = splicer->edit (data, row, record, g_string_truncate (edited, 0), is_present ? error : NULL);
+
+          if (!done && is_present)
+            return FALSE;
+          record = done ? ali_span_of (edited) : (AliSpan){ 0 };
+        }
+      if (is_present)
+        splicer->write (data, row, position, record);
+      else
+        g_hash_table_insert (rewrite->buried, GUINT_TO_POINTER (row), g_bytes_new (record.data, record.size));
+    }
+  return n_stored == records->len || ali_fail_as_not_understood (error);
 }
 
 static gboolean
-check_stamp (const char *path, const char *stamp, GError **error)
+check_stamp (const AliRewritable *self, GError **error)
 {
-  g_autofree char *now = ali_stamp_dataset (path);
+  g_autofree char *now = ali_stamp_dataset (self->path);
 
-  return g_str_equal (now, stamp) ||
+  return g_str_equal (now, self->stamp) ||
          ali_fail (error, ALI_ERROR_CONFLICT,
                    _ ("Another program has changed or removed the file. Export the layer to keep your edits."));
 }
 
 static void
-remove_indexes (const AliRewriter *rewriter, const AliRewrite *rewrite)
+plan (AliRewrite *rewrite)
 {
-  for (const char *const *ending = rewriter->indexes; *ending != NULL; ending++)
-    {
-      g_autofree char *upper = g_ascii_strup (*ending, -1),
-                      *first = ali_staging_get_old_path (rewrite->staging, *ending),
-                      *second = ali_staging_get_old_path (rewrite->staging, upper);
+  const AliVectorContent *content = rewrite->content;
 
-      g_unlink (first);
-      g_unlink (second);
+  rewrite->fields = g_array_new (FALSE, FALSE, sizeof (AliFieldPlan));
+  rewrite->edited = ali_unsaved_get_rows (content->unsaved, content->present);
+  rewrite->has_other_fields = ali_table_n_columns (content->table) != ali_table_n_columns (content->unsaved->fields);
+  for (guint i = 0; i < ali_table_n_columns (content->table); i++)
+    {
+      const AliColumn *column = ali_table_column (content->table, i);
+      const AliUnsavedCells *cells = g_hash_table_lookup (content->unsaved->columns, column);
+      guint position;
+      AliFieldPlan field = { column, cells != NULL ? cells->rows : NULL,
+                             g_ptr_array_find (content->unsaved->fields->columns, column, &position) ? (int) position
+                                                                                                     : -1 };
+
+      if (cells != NULL)
+        ali_bitset_unite (rewrite->edited, cells->rows);
+      rewrite->has_other_fields |= field.stored != (int) i;
+      g_array_append_val (rewrite->fields, field);
     }
 }
 
-/* Deleted rows get ids beyond the others, for the day that they are brought back. */
 static void
-renumber (const AliVectorContent *content, GArray *amendments)
+clear_rewrite (AliRewrite *self)
 {
-  gint64 next[] = { content->present->count, 0 };
-
-  for (guint32 row = 0; row < content->present->size; row++)
-    {
-      gint64 fid = next[ali_bitset_has (content->present, row)]++;
-
-      if (fid != ali_geometry_store_get_fid (content->store, row))
-        ali_amendments_add (amendments, NULL, row, ALI_INTEGER (fid));
-    }
+  g_clear_pointer (&self->staging, ali_staging_free);
+  g_free (self->staged_path);
+  g_array_unref (self->fields);
+  ali_bitset_free (self->edited);
+  g_hash_table_unref (self->buried);
 }
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliRewrite, clear_rewrite)
 
 gboolean
-ali_rewrite (const AliRewriter *rewriter, AliRewrite rewrite, char **stamp, GArray *amendments, GError **error)
+ali_rewritable_save (AliRewritable *self, const AliVectorContent *content, gpointer details, GArray *amendments,
+                     GError **error)
 {
-  g_autoptr (AliStaging) staging =
-      check_stamp (rewrite.path, *stamp, error) ? ali_staging_new (rewrite.path, error) : NULL;
-  g_autofree char *staged = staging != NULL ? ali_staging_get_new_path (staging, strrchr (rewrite.path, '.')) : NULL;
+  g_auto (AliRewrite) rewrite = { self, content, details, .buried = records_new () };
+  g_autoptr (AliComparison) comparison = ali_comparison_new (content, amendments);
 
-  rewrite.staging = staging;
-  if (staging == NULL || !rewriter->write (&rewrite, error) || !verify (&rewrite, staged, error) ||
-      !check_stamp (rewrite.path, *stamp, error))
+  plan (&rewrite);
+  rewrite.staging = check_stamp (self, error) ? ali_staging_new (self->path, error) : NULL;
+  if (rewrite.staging == NULL)
     return FALSE;
-  remove_indexes (rewriter, &rewrite);
-  if (!ali_staging_commit (staging, error))
+  rewrite.staged_path = ali_staging_get_new_path (rewrite.staging, NULL);
+  ali_progress_set_part (content->progress, 0, 0.3);
+  if (!self->rewriter->write (&rewrite, error))
     return FALSE;
-  g_free (*stamp);
-  *stamp = ali_stamp_dataset (rewrite.path);
-  renumber (rewrite.content, amendments);
+  ali_progress_set_part (content->progress, 0.3, 1);
+  if (!self->rewriter->read_back (&rewrite, comparison, error) || !ali_comparison_finish (comparison, error) ||
+      !check_stamp (self, error) || !ali_staging_commit (rewrite.staging, self->rewriter->indexes, error))
+    return FALSE;
+  g_free (self->stamp);
+  self->stamp = ali_stamp_dataset (self->path);
+  g_hash_table_unref (self->buried);
+  self->buried = g_hash_table_ref (rewrite.buried);
   return TRUE;
 }

@@ -3,7 +3,10 @@
 
 #include <glib/gi18n.h>
 
+#include "io/ali-comparison.h"
 #include "io/ali-dbase.h"
+#include "io/ali-format.h"
+#include "io/ali-gdal.h"
 
 /* Sizes and offsets are big-endian, and count words of two bytes. */
 typedef struct __attribute__ ((packed))
@@ -36,14 +39,6 @@ clear_shapes (Shapes *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Shapes, clear_shapes)
 
-static gboolean
-fail_as_damaged (GError **error)
-{
-  return ali_fail (
-      error, ALI_ERROR_REFUSED,
-      _ ("The Shapefile’s parts are damaged or do not belong together. Export the layer to keep your edits."));
-}
-
 static GBytes *
 map_file (const char *path, GError **error)
 {
@@ -60,7 +55,7 @@ read_shapes (Shapes *self, const char *shapes, const char *index, GError **error
   if (self->index == NULL)
     return FALSE;
   if (g_bytes_get_size (self->shapes) < sizeof (Header) || g_bytes_get_size (self->index) < sizeof (Header))
-    return fail_as_damaged (error);
+    return ali_fail_as_not_understood (error);
   memcpy (&self->header, g_bytes_get_data (self->shapes, NULL), sizeof (Header));
   self->count = (g_bytes_get_size (self->index) - sizeof (Header)) / sizeof (Entry);
   return TRUE;
@@ -84,8 +79,7 @@ find_record (const Shapes *self, gint64 number, gsize *size)
 static gboolean
 is_copied (const AliVectorContent *content, guint32 row)
 {
-  return ali_row_is_stored (content, row) &&
-         !g_hash_table_contains (content->unsaved->geometries, GUINT_TO_POINTER (row));
+  return ali_row_is_stored (content, row) && !ali_row_is_reshaped (content, row);
 }
 
 /* GDAL's name for a type of the specification's. Those with Z may have M too. */
@@ -105,8 +99,7 @@ write_edited (const AliVectorContent *content, guint32 shape_type, const char *p
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autofree char *type = NULL;
   gboolean measured = FALSE, going;
-  GDALDatasetH dataset =
-      GDALCreate (GDALGetDriverByName (ali_shapefile_rewriter.driver), path, 0, 0, 0, GDT_Unknown, NULL);
+  GDALDatasetH dataset = GDALCreate (GDALGetDriverByName ("ESRI Shapefile"), path, 0, 0, 0, GDT_Unknown, NULL);
   OGRLayerH layer;
 
   ALI_BITSET_FOREACH (row, content->present)
@@ -144,25 +137,24 @@ make_header (const AliVectorContent *content, const Shapes *old, const Shapes *e
   return header;
 }
 
-static gboolean
-write_header (GOutputStream *output, Header header, gsize size, GError **error)
+static void
+write_header (AliOutput *output, Header header, gsize size)
 {
   header.n_words = GUINT32_TO_BE (size / 2);
-  return g_seekable_seek (G_SEEKABLE (output), 0, G_SEEK_SET, NULL, error) &&
-         g_output_stream_write_all (output, &header, sizeof header, NULL, NULL, error);
+  ali_output_seek (output, 0);
+  ali_output_write (output, &header, sizeof header);
 }
 
 static gboolean
-splice (const AliVectorContent *content, const Shapes *old, const Shapes *edited, GOutputStream *shapes,
-        GOutputStream *index, GError **error)
+splice (const AliVectorContent *content, const Shapes *old, const Shapes *edited, AliOutput *shapes, AliOutput *index,
+        GError **error)
 {
   Header header = make_header (content, old, edited);
   gsize offset = sizeof header, size;
   guint32 n_written = 0, n_edited = 0;
 
-  if (!write_header (shapes, header, 0, error) ||
-      !write_header (index, header, sizeof header + content->present->count * sizeof (Entry), error))
-    return FALSE;
+  write_header (shapes, header, 0);
+  write_header (index, header, sizeof header + content->present->count * sizeof (Entry));
   ALI_BITSET_FOREACH (row, content->present)
     {
       const guint8 *record = is_copied (content, row)
@@ -172,19 +164,18 @@ splice (const AliVectorContent *content, const Shapes *old, const Shapes *edited
             indexed = { GUINT32_TO_BE (offset / 2), before.n_words };
 
       if (record == NULL)
-        return fail_as_damaged (error);
+        return ali_fail_as_not_understood (error);
       n_written++;
       offset += sizeof before + size;
       if (offset > G_MAXUINT32)
         return ali_fail (error, ALI_ERROR_REFUSED,
                          _ ("A Shapefile holds at most 4 GB of shapes. Export the layer to keep your edits."));
-      if (!g_output_stream_write_all (shapes, &before, sizeof before, NULL, NULL, error) ||
-          !g_output_stream_write_all (shapes, record, size, NULL, NULL, error) ||
-          !g_output_stream_write_all (index, &indexed, sizeof indexed, NULL, NULL, error))
-        return FALSE;
+      ali_output_write (shapes, &before, sizeof before);
+      ali_output_write (shapes, record, size);
+      ali_output_write (index, &indexed, sizeof indexed);
     }
-  return write_header (shapes, header, offset, error) && g_output_stream_close (shapes, NULL, error) &&
-         g_output_stream_close (index, NULL, error);
+  write_header (shapes, header, offset);
+  return ali_output_finish (shapes, error) && ali_output_finish (index, error);
 }
 
 /* The ending of the part that was read, in lower case or upper. It has to lie beside the real .shp file, and not behind
@@ -194,8 +185,8 @@ find_part (const AliRewrite *rewrite, const char *const endings[2], GError **err
 {
   for (guint i = 0; i < 2; i++)
     {
-      g_autofree char *opened =
-          g_strdup_printf ("%.*s%s", (int) (strrchr (rewrite->path, '.') - rewrite->path), rewrite->path, endings[i]);
+      g_autofree char *opened = g_strdup_printf (
+          "%.*s%s", (int) (strrchr (rewrite->file->path, '.') - rewrite->file->path), rewrite->file->path, endings[i]);
       g_autofree char *expected = ali_staging_get_old_path (rewrite->staging, endings[i]);
       char *real = realpath (opened, NULL);
       gboolean exists = real != NULL, is_beside = g_strcmp0 (real, expected) == 0;
@@ -206,7 +197,7 @@ find_part (const AliRewrite *rewrite, const char *const endings[2], GError **err
       if (exists)
         break;
     }
-  fail_as_damaged (error);
+  ali_fail_as_not_understood (error);
   return NULL;
 }
 
@@ -223,18 +214,15 @@ write_parts (const AliRewrite *rewrite, char *const *old_paths, char *const *new
 {
   g_autofree char *spare_shp = ali_staging_get_spare_path (rewrite->staging, "edited.shp"),
                   *spare_shx = ali_staging_get_spare_path (rewrite->staging, "edited.shx");
-  g_autoptr (GOutputStream) shapes = NULL, index = NULL;
+  g_autoptr (AliOutput) shapes = ali_output_new (new_paths[SHP], NULL), index = ali_output_new (new_paths[SHX], NULL);
   g_auto (Shapes) old = { 0 }, edited = { 0 };
   g_autoptr (GBytes) table =
       read_shapes (&old, old_paths[SHP], old_paths[SHX], error) ? map_file (old_paths[DBF], error) : NULL;
 
-  if (table == NULL || !ali_dbase_write (rewrite, table, old.count, new_paths[DBF], error) ||
-      !write_edited (rewrite->content, old.header.shape_type, spare_shp, error) ||
-      !read_shapes (&edited, spare_shp, spare_shx, error))
-    return FALSE;
-  shapes = ali_output_new (new_paths[SHP], error);
-  index = shapes != NULL ? ali_output_new (new_paths[SHX], error) : NULL;
-  return index != NULL && splice (rewrite->content, &old, &edited, shapes, index, error);
+  return table != NULL && ali_dbase_write (rewrite, table, old.count, new_paths[DBF], error) &&
+         write_edited (rewrite->content, old.header.shape_type, spare_shp, error) &&
+         read_shapes (&edited, spare_shp, spare_shx, error) &&
+         splice (rewrite->content, &old, &edited, shapes, index, error);
 }
 
 static gboolean
@@ -255,6 +243,6 @@ write_shapefile (const AliRewrite *rewrite, GError **error)
   return write_parts (rewrite, old_paths, new_paths, error);
 }
 
-const AliRewriter ali_shapefile_rewriter = { "ESRI Shapefile", ".shp", write_shapefile,
-                                             (const char *const[]){ ".qix", ".sbn", ".sbx", ".fbn", ".fbx", ".ain",
-                                                                    ".aih", ".idm", ".ind", NULL } };
+const AliRewriter ali_shapefile_rewriter = { write_shapefile, ali_read_back_with_gdal, ali_dbase_check_field,
+                                             ali_dbase_object_to_value,
+                                             (const char *const[]){ ALI_SHAPEFILE_INDEXES, NULL } };

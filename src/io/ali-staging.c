@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
@@ -12,12 +13,23 @@
 
 #define MARK "whole"
 
+/* What the names in the folder begin with, before an ending: of a new file, and of a note that an old one is to go. */
+#define FRESH "new"
+#define STALE "stale"
+
+enum
+{
+  MAX_OPEN_FOLDERS = 8
+};
+
 struct _AliStaging
 {
   char *home;   /* the dataset's folder */
   char *stem;   /* of its files */
-  char *folder; /* where they are staged, as "new" and their endings */
+  char *ending; /* of the main one */
+  char *folder; /* where they are staged */
   int lock;
+  gboolean has_swapped; /* any file */
 };
 
 gboolean
@@ -36,10 +48,9 @@ locate (const char *path)
 {
   char *real = realpath (path, NULL);
   g_autofree char *name = g_path_get_basename (real != NULL ? real : path);
-  AliStaging self = {
-    g_path_get_dirname (real != NULL ? real : path),
-    g_strndup (name, strrchr (name, '.') != NULL ? (gsize) (strrchr (name, '.') - name) : strlen (name)), NULL, -1
-  };
+  const char *ending = strrchr (name, '.') != NULL ? strrchr (name, '.') : name + strlen (name);
+  AliStaging self = { g_path_get_dirname (real != NULL ? real : path), g_strndup (name, ending - name),
+                      g_strdup (ending), NULL, -1 };
 
   free (real);
   self.folder = g_strdup_printf ("%s/.%s.alidade-save", self.home, name);
@@ -68,13 +79,13 @@ ali_staging_get_spare_path (const AliStaging *self, const char *name)
 char *
 ali_staging_get_new_path (const AliStaging *self, const char *ending)
 {
-  return g_strconcat (self->folder, "/new", ending, NULL);
+  return g_strconcat (self->folder, "/" FRESH, ending != NULL ? ending : self->ending, NULL);
 }
 
 char *
 ali_staging_get_old_path (const AliStaging *self, const char *ending)
 {
-  return g_strconcat (self->home, "/", self->stem, ending, NULL);
+  return g_strconcat (self->home, "/", self->stem, ending != NULL ? ending : self->ending, NULL);
 }
 
 static gboolean
@@ -85,82 +96,120 @@ is_marked (const AliStaging *self)
   return g_file_test (mark, G_FILE_TEST_EXISTS);
 }
 
-typedef gboolean (*MemberFunc) (const char *fresh, const char *old, GError **error);
+typedef gboolean (*MemberFunc) (AliStaging *self, const char *staged, const char *old, GError **error);
 
 static gboolean
-for_each_member (const AliStaging *self, MemberFunc func, GError **error)
+for_each_member (AliStaging *self, const char *prefix, MemberFunc func, GError **error)
 {
   g_autoptr (GDir) listing = g_dir_open (self->folder, 0, error);
 
   for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
     {
-      const char *ending = g_str_has_prefix (name, "new.") ? name + strlen ("new") : NULL;
-      g_autofree char *fresh = ending != NULL ? ali_staging_get_new_path (self, ending) : NULL,
-                      *old = ending != NULL ? ali_staging_get_old_path (self, ending) : NULL;
+      const char *ending = g_str_has_prefix (name, prefix) ? name + strlen (prefix) : NULL;
+      g_autofree char *staged = ali_staging_get_spare_path (self, name), *old = ali_staging_get_old_path (self, ending);
 
-      if (ending != NULL && !func (fresh, old, error))
+      if (ending != NULL && (*ending == '.' || *ending == '\0') && !func (self, staged, old, error))
         return FALSE;
     }
   return listing != NULL;
 }
 
+static int
+flush_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return !ali_flush_path (path, NULL);
+}
+
 static gboolean
-prepare_member (const char *fresh, const char *old, GError **error)
+prepare_member (AliStaging *self, const char *fresh, const char *old, GError **error)
 {
   g_autoptr (GFile) from = g_file_new_for_path (old), to = g_file_new_for_path (fresh);
 
   /* The owner and the extended attributes go along as far as this user may, and the time is that of the save. */
   g_file_copy_attributes (from, to, G_FILE_COPY_ALL_METADATA, NULL, NULL);
-  return (g_access (old, W_OK) == 0 && g_utime (fresh, NULL) == 0 ? TRUE : ali_fail_to_write (error)) &&
-         ali_flush_path (fresh, error);
+  return ((g_access (old, W_OK) == 0 || errno == ENOENT) && g_utime (fresh, NULL) == 0 &&
+          nftw (fresh, flush_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0) ||
+         ali_fail_to_write (error);
 }
 
 static gboolean
-swap_member (const char *fresh, const char *old, GError **error)
+swap_member (AliStaging *self, const char *fresh, const char *old, GError **error)
 {
-  return g_rename (fresh, old) == 0 || ali_fail_to_write (error);
+  if (g_rename (fresh, old) != 0)
+    return ali_fail_to_write (error);
+  self->has_swapped = TRUE;
+  return TRUE;
 }
 
 static gboolean
-swap (const AliStaging *self, GError **error)
+remove_member (AliStaging *self, const char *note, const char *old, GError **error)
+{
+  return g_unlink (old) == 0 || errno == ENOENT || ali_fail_to_write (error);
+}
+
+/* The mark stays if the swap may not be on the disk yet. Doing it again then does no harm. */
+static gboolean
+swap (AliStaging *self, GError **error)
 {
   g_autofree char *mark = ali_staging_get_spare_path (self, MARK);
 
-  return for_each_member (self, swap_member, error) && ali_flush_path (self->home, error) &&
-         (g_unlink (mark) == 0 || ali_fail_to_write (error));
+  if (!for_each_member (self, FRESH, swap_member, error) || !for_each_member (self, STALE, remove_member, error))
+    return FALSE;
+  if (ali_flush_path (self->home, NULL))
+    g_unlink (mark);
+  return TRUE;
+}
+
+static gboolean
+note_as_stale (const AliStaging *self, const char *ending, GError **error)
+{
+  g_autofree char *note = g_strconcat (self->folder, "/" STALE, ending, NULL),
+                  *fresh = ali_staging_get_new_path (self, ending), *old = ali_staging_get_old_path (self, ending);
+
+  return !g_file_test (old, G_FILE_TEST_EXISTS) || g_file_test (fresh, G_FILE_TEST_EXISTS) ||
+         g_file_set_contents (note, "", 0, error);
 }
 
 gboolean
-ali_staging_commit (AliStaging *self, GError **error)
+ali_staging_commit (AliStaging *self, const char *const *stale, GError **error)
 {
   g_autofree char *mark = ali_staging_get_spare_path (self, MARK);
 
-  if (!for_each_member (self, prepare_member, error) || !ali_flush_path (self->folder, error))
-    return FALSE;
-  if (g_file_set_contents (mark, "", 0, error) && ali_flush_path (self->folder, error) &&
-      ali_flush_path (self->home, error))
-    return swap (self, error);
-  g_unlink (mark);
+  for (; stale != NULL && *stale != NULL; stale++)
+    {
+      g_autofree char *upper = g_ascii_strup (*stale, -1);
+
+      if (!note_as_stale (self, *stale, error) || !note_as_stale (self, upper, error))
+        return FALSE;
+    }
+  if (for_each_member (self, FRESH, prepare_member, error) && ali_flush_path (self->folder, error) &&
+      g_file_set_contents (mark, "", 0, error) && ali_flush_path (self->folder, error) &&
+      ali_flush_path (self->home, error) && swap (self, error))
+    return TRUE;
+  if (self->has_swapped)
+    g_prefix_error (error, _ ("It will be finished when the file is next opened. "));
+  else
+    g_unlink (mark);
   return FALSE;
+}
+
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  g_remove (path);
+  return 0;
 }
 
 void
 ali_staging_free (AliStaging *self)
 {
-  g_autoptr (GDir) listing = self->lock >= 0 && !is_marked (self) ? g_dir_open (self->folder, 0, NULL) : NULL;
-
-  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
-    {
-      g_autofree char *path = ali_staging_get_spare_path (self, name);
-
-      g_unlink (path);
-    }
-  if (listing != NULL)
-    g_rmdir (self->folder);
+  if (self->lock >= 0 && !is_marked (self))
+    nftw (self->folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
   if (self->lock >= 0)
     g_close (self->lock, NULL);
   g_free (self->home);
   g_free (self->stem);
+  g_free (self->ending);
   g_free (self->folder);
   g_free (self);
 }

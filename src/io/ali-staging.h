@@ -14,15 +14,17 @@ AliStaging *ali_staging_new (const char *path, GError **error);
 /* Removes what was staged, unless it has been marked as whole. */
 void ali_staging_free (AliStaging *self);
 
-/* Where the file with this ending, such as ".dbf", is to be written, and where it is now. Free with g_free(). */
+/* Where the file with this ending, such as ".dbf", is to be written, and where it is now. NULL stands for the main
+ * file. Free with g_free(). */
 char *ali_staging_get_new_path (const AliStaging *self, const char *ending);
 char *ali_staging_get_old_path (const AliStaging *self, const char *ending);
 
 /* A path in the folder for something that is not to be swapped in. Free with g_free(). */
 char *ali_staging_get_spare_path (const AliStaging *self, const char *name);
 
-/* Gives the new files the permissions of the old, puts them on the disk, and swaps them in. */
-gboolean ali_staging_commit (AliStaging *self, GError **error);
+/* Gives the new files the permissions of the old, puts them on the disk, and swaps them in. The old files that have
+ * one of the @stale endings, which may be NULL, go too. */
+gboolean ali_staging_commit (AliStaging *self, const char *const *stale, GError **error);
 
 /* Completes or clears away a save to @path that was interrupted. */
 gboolean ali_staging_recover (const char *path, GError **error);

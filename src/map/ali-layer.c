@@ -84,37 +84,56 @@ ali_layer_new (GType type, const AliLayerInfo *info)
 
 typedef struct
 {
-  AliLayer *layer;
-  const AliLoadStage *stage;
   AliProgress progress;
+  AliLayer *layer;
   guint timer;
-} Load;
-
-static void
-free_load (gpointer data)
-{
-  Load *load = data;
-
-  g_ptr_array_unref (load->progress.warnings);
-  g_free (load);
-}
+} Work;
 
 static gboolean
 show_progress (gpointer data)
 {
-  Load *load = data;
+  Work *work = data;
 
-  priv (load->layer)->progress = g_atomic_int_get (&load->progress.permille) / 1000.0;
-  ali_layer_announce_all (load->layer, ALI_CHANGED_STATUS);
+  priv (work->layer)->progress = g_atomic_int_get (&work->progress.permille) / 1000.0;
+  ali_layer_announce_all (work->layer, ALI_CHANGED_STATUS);
   return G_SOURCE_CONTINUE;
 }
+
+AliProgress *
+ali_layer_begin_work (AliLayer *self, GCancellable *cancellable)
+{
+  Work *work = g_new (Work, 1);
+
+  *work = (Work){ { .cancellable = cancellable, .permille = -1, .warnings = g_ptr_array_new_with_free_func (g_free) },
+                  self,
+                  g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, work) };
+  priv (self)->progress = -1;
+  return &work->progress;
+}
+
+void
+ali_layer_end_work (AliLayer *self, AliProgress *progress, gboolean has_succeeded)
+{
+  g_autofree Work *work = (Work *) progress;
+  g_autoptr (GPtrArray) warnings = progress->warnings;
+
+  g_source_remove (work->timer);
+  for (guint i = 0; has_succeeded && i < warnings->len; i++)
+    ali_layer_warn (self, "%s", (const char *) g_ptr_array_index (warnings, i));
+}
+
+typedef struct
+{
+  const AliLoadStage *stage;
+  AliProgress *progress;
+} Load;
 
 static void
 read_stage (GTask *task, gpointer layer, gpointer data, GCancellable *cancellable)
 {
-  Load *load = data;
+  const Load *load = data;
   GError *error = NULL;
-  gpointer result = load->stage->read (layer, &load->progress, &error);
+  gpointer result = load->stage->read (layer, load->progress, &error);
 
   if (result != NULL)
     g_task_return_pointer (task, result, load->stage->free_result);
@@ -127,21 +146,20 @@ install_stage (GObject *object, GAsyncResult *reading, gpointer data)
 {
   g_autoptr (GTask) task = data;
   AliLayer *self = ALI_LAYER (object);
-  Load *load = g_task_get_task_data (G_TASK (reading));
+  const Load *load = g_task_get_task_data (G_TASK (reading));
   GError *error = NULL;
   gpointer result = g_task_propagate_pointer (G_TASK (reading), &error);
 
-  g_source_remove (load->timer);
   if (result == NULL)
     {
+      ali_layer_end_work (self, load->progress, FALSE);
       ali_layer_set_state (self, ALI_LAYER_FAILED);
       g_task_return_error (task, error);
       return;
     }
   load->stage->install (self, result);
   load->stage->free_result (result);
-  for (guint i = 0; i < load->progress.warnings->len; i++)
-    ali_layer_warn (self, "%s", (const char *) g_ptr_array_index (load->progress.warnings, i));
+  ali_layer_end_work (self, load->progress, TRUE);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -150,16 +168,10 @@ ali_layer_run_stage (AliLayer *self, const AliLoadStage *stage, GAsyncReadyCallb
 {
   g_autoptr (GTask) reading =
       g_task_new (self, priv (self)->cancellable, install_stage, g_task_new (self, NULL, callback, user_data));
-  Load *load = g_new (Load, 1);
 
-  *load = (Load){
-    self,
-    stage,
-    { .cancellable = priv (self)->cancellable, .permille = -1, .warnings = g_ptr_array_new_with_free_func (g_free) },
-    g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, load)
-  };
-  priv (self)->progress = -1;
-  g_task_set_task_data (reading, load, free_load);
+  g_task_set_task_data (
+      reading, g_memdup2 (&(Load){ stage, ali_layer_begin_work (self, priv (self)->cancellable) }, sizeof (Load)),
+      g_free);
   g_task_run_in_thread (reading, read_stage);
 }
 

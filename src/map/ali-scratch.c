@@ -38,18 +38,11 @@ check_writable (AliVectorSource *source, GError **error)
   return ali_fail (error, ALI_ERROR_REFUSED, _ ("It is a scratch layer, and needs a file to be saved in."));
 }
 
-static gboolean
-reserves_name (AliVectorSource *source, const char *name)
-{
-  return FALSE;
-}
-
 static void
 vector_source_init (AliVectorSourceInterface *iface)
 {
   iface->read_features = read_features;
   iface->check_writable = check_writable;
-  iface->reserves_name = reserves_name;
 }
 
 static void

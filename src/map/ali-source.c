@@ -1,5 +1,9 @@
 #include "map/ali-source.h"
 
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
+
 G_DEFINE_INTERFACE (AliVectorSource, ali_vector_source, G_TYPE_OBJECT)
 G_DEFINE_INTERFACE (AliCloudSource, ali_cloud_source, G_TYPE_OBJECT)
 G_DEFINE_INTERFACE (AliRasterSource, ali_raster_source, G_TYPE_OBJECT)
@@ -43,4 +47,12 @@ ali_amendments_add (GArray *amendments, AliColumn *column, guint32 row, AliValue
   g_array_append_vals (
       amendments,
       &(AliAmendment){ column, row, value.type == ALI_VALUE_TEXT ? ALI_TEXT (g_strdup (value.as.text)) : value }, 1);
+}
+
+gboolean
+ali_fail_as_read_only (GError **error)
+{
+  return ali_fail (
+      error, ALI_ERROR_UNFIT,
+      _ ("Its file cannot be saved in place. Save the layer as a GeoPackage, or export it, to keep the edits."));
 }

@@ -17,7 +17,9 @@ typedef struct
   const AliTable *table;
   const AliUnsaved *unsaved;
   const AliBitset *present;
-  const AliShapeType *type; /* of a scratch layer, whose definition is written too; or else NULL */
+  const AliShapeType *type;
+  gboolean keeps_definition; /* the layer goes on in the new file, so its type and defaults are written too */
+  AliProgress *progress;
 } AliVectorContent;
 
 /* A cell that the source changed of its own accord during a save. */
@@ -50,9 +52,14 @@ struct _AliVectorSourceInterface
   /* Writes all of the unsaved edits, or none. */
   gboolean (*save) (AliVectorSource *self, const AliVectorContent *content, GArray *amendments, GError **error);
 
-  /* Whether the source needs @name for a column of its own, such as the key. Any thread. */
-  gboolean (*reserves_name) (AliVectorSource *self, const char *name);
+  /* Both are optional, and refuse what a save could not write: a new field, or a value that suits its field. Any
+   * thread. */
+  gboolean (*check_field) (AliVectorSource *self, const AliField *field, GError **error);
+  gboolean (*check_value) (AliVectorSource *self, const AliField *field, AliValue value, GError **error);
 };
+
+/* What check_writable() says of a format that can only be exported from. */
+gboolean ali_fail_as_read_only (GError **error);
 
 #define ALI_TYPE_CLOUD_SOURCE (ali_cloud_source_get_type ())
 G_DECLARE_INTERFACE (AliCloudSource, ali_cloud_source, ALI, CLOUD_SOURCE, GObject)

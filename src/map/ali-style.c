@@ -220,6 +220,10 @@ ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliB
 {
   g_autoptr (AliStyle) self = g_atomic_rc_box_new0 (AliStyle);
 
+  self->request = *request;
+  self->request.expression = g_strdup (request->expression);
+  self->request.breaks = request->breaks != NULL ? g_array_copy ((GArray *) request->breaks) : NULL;
+  self->request.colors = request->colors != NULL ? g_array_copy ((GArray *) request->colors) : NULL;
   self->kind = request->kind;
   self->palette = request->palette != NULL ? request->palette : ali_palette_nth (0);
   self->colors = g_array_new (FALSE, FALSE, sizeof (AliColor));
@@ -249,6 +253,9 @@ clear_style (gpointer data)
 {
   AliStyle *self = data;
 
+  g_free ((char *) self->request.expression);
+  g_clear_pointer ((GArray **) &self->request.breaks, g_array_unref);
+  g_clear_pointer ((GArray **) &self->request.colors, g_array_unref);
   g_clear_pointer (&self->expression, ali_expression_free);
   g_clear_pointer (&self->codes, g_hash_table_unref);
   g_array_unref (self->colors);

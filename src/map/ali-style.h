@@ -43,6 +43,7 @@ typedef struct
 /* Reference counted. Read-only outside ali-style.c. Main thread only. */
 typedef struct
 {
+  AliStyleRequest request; /* that would make it again */
   AliStyleKind kind;
   AliExpression *expression; /* NULL for a single colour */
   const AliPalette *palette;

@@ -1,27 +1,11 @@
-#include "map/ali-vector-layer.h"
+#include "map/ali-vector-layer-private.h"
 
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
-#include "map/ali-feature-layer-private.h"
 
 /* Each later preview waits three times as long, which keeps their total cost below that of the load. */
 #define FIRST_PREVIEW_US (500 * G_TIME_SPAN_MILLISECOND)
-
-struct _AliVectorLayer
-{
-  AliFeatureLayer parent_instance;
-
-  AliVectorSource *source;
-  AliGeometryStore *store;
-  AliUnsaved *unsaved; /* NULL until the layer has loaded */
-  gboolean exported;   /* and not edited since */
-  AliTouched *touched;
-  AliShapeType type;
-  gint64 last_fid;
-  guint32 n_loaded;
-  gboolean locked, snaps;
-};
 
 G_DEFINE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI_TYPE_FEATURE_LAYER)
 
@@ -197,6 +181,8 @@ ali_vector_layer_finalize (GObject *object)
   AliVectorLayer *self = ALI_VECTOR_LAYER (object);
 
   g_object_unref (self->source);
+  g_free (self->stored_name);
+  g_free (self->stamp);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
   g_clear_pointer (&self->touched, ali_touched_free);
@@ -224,12 +210,20 @@ ali_vector_layer_init (AliVectorLayer *self)
   self->snaps = TRUE;
 }
 
+void
+ali_vector_layer_set_source (AliVectorLayer *self, AliVectorSource *source)
+{
+  g_set_object (&self->source, source);
+  self->check_value = ALI_VECTOR_SOURCE_GET_IFACE (source)->check_value;
+}
+
 AliLayer *
 ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, const AliVectorInfo *vector)
 {
   AliVectorLayer *self = ali_layer_new (ALI_TYPE_VECTOR_LAYER, info);
 
-  self->source = g_object_ref (source);
+  ali_vector_layer_set_source (self, source);
+  self->stored_name = g_strdup (ali_layer_get_name (ALI_LAYER (self)));
   self->type = vector->type;
   self->last_fid = vector->last_fid;
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), vector->fields);
@@ -403,6 +397,39 @@ ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32
   touch (self, rows, n_rows)->whole |= has_any_present (self, rows, n_rows);
 }
 
+static void
+set_cell (AliColumn *column, AliUnsavedCells *unsaved, guint32 row, AliValue value)
+{
+  ali_unsaved_note_cell (unsaved, row, ali_column_get (column, row), value);
+  ali_column_set (column, row, value);
+}
+
+/* Sets the fields that are coordinates. */
+static void
+follow_points (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  AliFeatureLayer *layer = ALI_FEATURE_LAYER (self);
+  const AliTable *table = ali_feature_layer_get_table (layer);
+
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      AliAxis axis = ali_table_field (table, i)->axis;
+      AliUnsavedCells *unsaved;
+
+      if (axis == ALI_AXIS_NONE)
+        continue;
+      unsaved = ali_unsaved_track (self->unsaved, ali_table_column (table, i));
+      for (guint32 j = 0; j < n_rows; j++)
+        {
+          AliBox box = ali_geometry_store_get_box (self->store, rows[j]);
+
+          set_cell (ali_table_column (table, i), unsaved, rows[j],
+                    ali_box_is_empty (box) ? ALI_NULL : ALI_REAL (axis == ALI_AXIS_X ? box.x0 : box.y0));
+        }
+      ali_feature_layer_follow_cells (layer, ali_feature_layer_describe (layer, ALI_CHANGED_CELLS, rows, n_rows));
+    }
+}
+
 void
 ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBytes **geometries, guint32 n_rows)
 {
@@ -422,6 +449,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
   ali_index_update (index, self->store, rows, n_rows);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
+  follow_points (self, rows, n_rows);
 }
 
 void
@@ -431,12 +459,13 @@ ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guin
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (self);
   AliUnsavedCells *unsaved = ali_unsaved_track (self->unsaved, column);
 
+  if (ali_column_get_field (column)->axis != ALI_AXIS_NONE)
+    return;
   for (guint32 i = 0; i < n_rows; i++)
     {
-      AliValue before = ali_column_get (column, rows[i]), after = ali_column_get (values, i);
+      AliValue before = ali_column_get (column, rows[i]);
 
-      ali_unsaved_note_cell (unsaved, rows[i], before, after);
-      ali_column_set (column, rows[i], after);
+      set_cell (column, unsaved, rows[i], ali_column_get (values, i));
       ali_column_set (values, i, before);
     }
   g_ptr_array_add (touch (self, rows, n_rows)->columns, column);
@@ -467,157 +496,17 @@ ali_layer_has_unsaved_edits (AliLayer *layer)
 }
 
 gboolean
-ali_vector_layer_check_writable (AliVectorLayer *self, GError **error)
+ali_vector_layer_check_field (AliVectorLayer *self, const AliField *field, GError **error)
 {
-  return ALI_VECTOR_SOURCE_GET_IFACE (self->source)->check_writable (self->source, error);
+  const AliVectorSourceInterface *source = ALI_VECTOR_SOURCE_GET_IFACE (self->source);
+
+  return source->check_field == NULL || source->check_field (self->source, field, error);
 }
 
 gboolean
-ali_vector_layer_reserves_name (AliVectorLayer *self, const char *name)
+ali_vector_layer_accept (AliVectorLayer *self, const AliField *field, AliValue *value, GStringChunk *texts,
+                         GError **error)
 {
-  return ALI_VECTOR_SOURCE_GET_IFACE (self->source)->reserves_name (self->source, name);
-}
-
-gboolean
-ali_vector_layer_is_kept_by_export (AliVectorLayer *self)
-{
-  return self->exported && !ali_vector_layer_check_writable (self, NULL);
-}
-
-typedef struct
-{
-  AliVectorContent content;
-  char *name;
-  AliExportFunc export_func; /* NULL for a save */
-  char *path;
-  GArray *amendments;
-} Writing;
-
-static void
-free_writing (gpointer data)
-{
-  Writing *writing = data;
-
-  g_free (writing->name);
-  g_free (writing->path);
-  g_array_unref (writing->amendments);
-  g_free (writing);
-}
-
-static void
-write_content (GTask *task, gpointer layer, gpointer data, GCancellable *cancellable)
-{
-  AliVectorSource *source = ALI_VECTOR_LAYER (layer)->source;
-  const Writing *writing = data;
-  GError *error = NULL;
-
-  if (writing->export_func != NULL
-          ? writing->export_func (&writing->content, writing->path, &error)
-          : ALI_VECTOR_SOURCE_GET_IFACE (source)->save (source, &writing->content, writing->amendments, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-amend (AliVectorLayer *self, const GArray *amendments)
-{
-  AliChange change = ALI_CHANGE_NONE;
-
-  for (guint i = 0; i < amendments->len; i++)
-    {
-      const AliAmendment *amendment = &g_array_index (amendments, AliAmendment, i);
-
-      if (amendment->column == NULL)
-        ali_geometry_store_set_fid (self->store, amendment->row, amendment->value.as.integer);
-      else
-        ali_column_set (amendment->column, amendment->row, amendment->value);
-      change = ali_change_merge (
-          change, ali_feature_layer_describe (ALI_FEATURE_LAYER (self), ALI_CHANGED_CELLS, &amendment->row, 1));
-    }
-  if (amendments->len > 0)
-    ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self), change);
-}
-
-static void
-note_all_as_saved (AliVectorLayer *self)
-{
-  ali_unsaved_free (self->unsaved);
-  self->unsaved = ali_unsaved_new (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)),
-                                   ali_geometry_store_get_count (self->store));
-}
-
-void
-ali_vector_layer_settle_in (AliVectorLayer *self, AliVectorSource *source, const char *path)
-{
-  g_set_object (&self->source, source);
-  note_all_as_saved (self);
-  ali_layer_set_path (ALI_LAYER (self), path);
-  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
-}
-
-static void
-on_written (GObject *layer, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  AliVectorLayer *self = ALI_VECTOR_LAYER (layer);
-  const Writing *writing = g_task_get_task_data (G_TASK (result));
-  GError *error = NULL;
-
-  if (g_task_propagate_boolean (G_TASK (result), &error) && writing->export_func == NULL)
-    {
-      note_all_as_saved (self);
-      amend (self, writing->amendments);
-    }
-  self->exported |= error == NULL && writing->export_func != NULL;
-  ali_layer_set_state (ALI_LAYER (self), ALI_LAYER_READY);
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
-}
-
-void
-ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const char *path, GAsyncReadyCallback callback,
-                               gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (self, NULL, callback, user_data);
-  g_autoptr (GTask) worker = NULL;
-  AliLayer *layer = ALI_LAYER (self);
-  GError *error = NULL;
-  Writing *writing;
-
-  if (!ali_vector_layer_check_idle (self, &error) || (func == NULL && !ali_vector_layer_check_writable (self, &error)))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-  writing = g_new (Writing, 1);
-  *writing = (Writing){ .name = g_strdup (ali_layer_get_name (layer)),
-                        .export_func = func,
-                        .path = g_strdup (path),
-                        .amendments = ali_amendments_new () };
-  writing->content = (AliVectorContent){ writing->name,
-                                         ali_layer_get_crs (layer),
-                                         self->store,
-                                         ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)),
-                                         self->unsaved,
-                                         ali_feature_layer_get_present (ALI_FEATURE_LAYER (self)),
-                                         ali_layer_get_path (layer) == NULL ? &self->type : NULL };
-  ali_layer_set_state (layer, ALI_LAYER_SAVING);
-  worker = g_task_new (self, NULL, on_written, g_steal_pointer (&task));
-  g_task_set_task_data (worker, writing, free_writing);
-  g_task_run_in_thread (worker, write_content);
-}
-
-void
-ali_vector_layer_save_async (AliVectorLayer *self, GAsyncReadyCallback callback, gpointer user_data)
-{
-  ali_vector_layer_export_async (self, NULL, NULL, callback, user_data);
-}
-
-gboolean
-ali_vector_layer_write_finish (AliVectorLayer *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_boolean (G_TASK (result), error);
+  return ali_field_accept (field, value, texts, error) &&
+         (self->check_value == NULL || self->check_value (self->source, field, *value, error));
 }

@@ -65,26 +65,9 @@ AliTouched *ali_vector_layer_list_unsaved (AliVectorLayer *self);
 /* FALSE for any other kind of layer. */
 gboolean ali_layer_has_unsaved_edits (AliLayer *layer);
 
-/* Fails if the layer's format cannot be saved in place. */
-gboolean ali_vector_layer_check_writable (AliVectorLayer *self, GError **error);
+/* Fails if the layer's file could not be given this field. */
+gboolean ali_vector_layer_check_field (AliVectorLayer *self, const AliField *field, GError **error);
 
-/* Whether the layer cannot be saved in place, but has been exported as it is now. */
-gboolean ali_vector_layer_is_kept_by_export (AliVectorLayer *self);
-
-/* Whether no field may have this name, because the file uses it. */
-gboolean ali_vector_layer_reserves_name (AliVectorLayer *self, const char *name);
-
-/* Writes the edits to the source. If that fails they stay unsaved. */
-void ali_vector_layer_save_async (AliVectorLayer *self, GAsyncReadyCallback callback, gpointer user_data);
-
-typedef gboolean (*AliExportFunc) (const AliVectorContent *content, const char *path, GError **error);
-
-/* Has @func write the layer, edits included, to another file. */
-void ali_vector_layer_export_async (AliVectorLayer *self, AliExportFunc func, const char *path,
-                                    GAsyncReadyCallback callback, gpointer user_data);
-
-/* Ties a scratch layer to the file to which it has just been exported. */
-void ali_vector_layer_settle_in (AliVectorLayer *self, AliVectorSource *source, const char *path);
-
-/* Finishes a save or an export. */
-gboolean ali_vector_layer_write_finish (AliVectorLayer *self, GAsyncResult *result, GError **error);
+/* Like ali_field_accept(), but also refuses what the layer's file cannot hold. */
+gboolean ali_vector_layer_accept (AliVectorLayer *self, const AliField *field, AliValue *value, GStringChunk *texts,
+                                  GError **error);

@@ -14,4 +14,5 @@ sources = files(
   'ali-touched.c',
   'ali-unsaved.c',
   'ali-vector-layer.c',
+  'ali-vector-writing.c',
 )

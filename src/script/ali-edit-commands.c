@@ -1,8 +1,6 @@
-/* Commands for a layer's fields, the history, the tools' options, and writing out. */
+/* Commands for a layer's fields, the history, and the tools' options. */
 
 #include "script/ali-script-private.h"
-
-#include "app/ali-saver.h"
 
 static AliVectorLayer *
 get_editable (AliScript *script, GError **error)
@@ -92,41 +90,6 @@ list_options (AliScript *script, const AliArguments *arguments, GError **error)
   return TRUE;
 }
 
-static gboolean
-save (AliScript *script, const AliArguments *arguments, GError **error)
-{
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
-  const char *path = ali_arguments_word (arguments, 0);
-  g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GAsyncResult) result = NULL;
-
-  if (layer == NULL)
-    return FALSE;
-  if ((path != NULL) != (ali_layer_get_path (ALI_LAYER (layer)) == NULL))
-    return ali_fail (error, ALI_ERROR_REFUSED,
-                     path != NULL ? _ ("“%s” has a file already. Use “export” to write another.")
-                                  : _ ("“%s” is a scratch layer. Name a file to save it in."),
-                     ali_layer_get_name (ALI_LAYER (layer)));
-  g_ptr_array_add (layers, g_object_ref (layer));
-  if (path != NULL)
-    ali_save_layer_as_async (layer, path, ali_script_keep_result, &result);
-  else
-    ali_save_layers_async (script->map, layers, ali_script_keep_result, &result);
-  return ali_save_finish (ali_script_wait (&result), error);
-}
-
-static gboolean
-export_layer (AliScript *script, const AliArguments *arguments, GError **error)
-{
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
-  g_autoptr (GAsyncResult) result = NULL;
-
-  if (layer == NULL)
-    return FALSE;
-  ali_export_layer_async (layer, ali_arguments_word (arguments, 0), ali_script_keep_result, &result);
-  return ali_save_finish (ali_script_wait (&result), error);
-}
-
 const AliScriptCommand ali_edit_commands[] = {
   { "set", "FIELD EXPR", set_field },
   { "add-field", "NAME TYPE", add_field },
@@ -135,7 +98,5 @@ const AliScriptCommand ali_edit_commands[] = {
   { "history", "[DONE]", go_through_history },
   { "option", "NAME VALUE", set_option },
   { "options", "", list_options },
-  { "save", "[PATH]", save },
-  { "export", "PATH", export_layer },
   { NULL },
 };

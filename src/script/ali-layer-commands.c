@@ -24,49 +24,22 @@ void
 ali_script_describe_layer (AliScript *self, AliLayer *layer)
 {
   GString *reply = self->reply;
-  g_autoptr (AliJournal) journal = ali_find_lost_edits (self->editor, layer);
+  g_autoptr (AliJournal) journal = ali_find_lost_edits (layer);
   const AliCrs *crs = ali_layer_get_crs (layer);
 
   ali_json_open (reply, NULL, '{');
   ali_json_add_text (reply, "name", ali_layer_get_name (layer));
   ali_json_add_text (reply, "kind", ali_layer_get_kind (layer));
-  ali_json_add_text (reply, "crs",
-                     crs == NULL                      ? NULL
-                     : ali_crs_get_code (crs) != NULL ? ali_crs_get_code (crs)
-                                                      : ali_crs_get_wkt (crs));
+  ali_json_add_text (reply, "crs", crs != NULL ? ali_crs_get_definition (crs) : NULL);
   if (ALI_IS_FEATURE_LAYER (layer))
     ali_json_add (reply, "count", ALI_INTEGER (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer))->count));
   describe_fields (reply,
                    ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)) : NULL);
   ali_json_add (reply, "visible", ALI_BOOLEAN (ali_layer_get_visible (layer)));
   ali_json_add (reply, "unsaved", ALI_BOOLEAN (ali_layer_has_unsaved_edits (layer)));
+  ali_json_add (reply, "outdated", ALI_BOOLEAN (ali_layer_is_outdated (layer)));
   ali_json_add (reply, "recoverable", ALI_BOOLEAN (journal != NULL));
   ali_json_close (reply, '}');
-}
-
-static gboolean
-open_file (AliScript *script, const AliArguments *arguments, GError **error)
-{
-  const char *definition = ali_arguments_option (arguments, "--crs");
-  AliOpener *opener = ali_editor_get_opener (script->editor);
-  g_autoptr (AliCrs) crs = definition != NULL ? ali_crs_new (definition, error) : NULL;
-  g_autoptr (GAsyncResult) result = NULL;
-  g_autoptr (GPtrArray) layers = NULL;
-
-  if (definition != NULL && crs == NULL)
-    return FALSE;
-  ali_opener_open_async (
-      opener,
-      &(AliOpenRequest){ ali_arguments_word (arguments, 0), crs, ali_arguments_option (arguments, "--encoding") },
-      ALI_STACK_ON_TOP, ali_script_keep_result, &result);
-  layers = ali_opener_open_finish (opener, ali_script_wait (&result), error);
-  if (layers == NULL)
-    return FALSE;
-  ali_json_open (script->reply, "layers", '[');
-  for (guint i = 0; i < layers->len; i++)
-    ali_script_describe_layer (script, g_ptr_array_index (layers, i));
-  ali_json_close (script->reply, ']');
-  return TRUE;
 }
 
 static gboolean
@@ -180,7 +153,6 @@ set_snaps (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 const AliScriptCommand ali_layer_commands[] = {
-  { "open", "PATH [--crs CRS] [--encoding NAME]", open_file },
   { "layers", "", list_layers },
   { "layer", "NAME", activate },
   { "rename", "NAME", rename_layer },

@@ -30,7 +30,7 @@ add_layer (AliScript *script, AliLayer *layer, const char *path, GError **error)
 static gboolean
 recover_for (AliScript *script, AliVectorLayer *layer, const AliArguments *arguments, GError **error)
 {
-  AliJournal *journal = ali_find_lost_edits (script->editor, ALI_LAYER (layer));
+  AliJournal *journal = ali_find_lost_edits (ALI_LAYER (layer));
   g_autoptr (GAsyncResult) result = NULL;
   guint n_steps;
 

@@ -3,13 +3,12 @@
 #include <stdio.h>
 
 #include "app/ali-saver.h"
+#include "base/ali-span.h"
 #include "map/ali-query.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static const AliScriptCommand *const groups[] = { ali_layer_commands,   ali_view_commands,  ali_query_commands,
-                                                  ali_style_commands,   ali_edit_commands,  ali_geometry_commands,
-                                                  ali_scratch_commands, ali_review_commands };
+static const AliScriptCommand *const groups[] = { ali_file_commands,     ali_layer_commands,   ali_view_commands,
+                                                  ali_query_commands,    ali_style_commands,   ali_edit_commands,
+                                                  ali_geometry_commands, ali_scratch_commands, ali_review_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -160,8 +159,7 @@ run_command (AliScript *self, const char *line, GError **error)
 char *
 ali_script_run_line (AliScript *self, const char *line, gboolean *ok)
 {
-  g_autofree char *text =
-      g_strstrip (g_strdup (g_str_has_prefix (line, BYTE_ORDER_MARK) ? line + strlen (BYTE_ORDER_MARK) : line));
+  g_autofree char *text = g_strstrip (g_strdup (ali_skip_byte_order_mark (line)));
   g_autoptr (GError) error = NULL;
 
   *ok = TRUE;
@@ -171,6 +169,10 @@ ali_script_run_line (AliScript *self, const char *line, gboolean *ok)
   *ok = run_command (self, text, &error);
   if (g_error_matches (error, ALI_ERROR, ALI_ERROR_LOSSY))
     g_prefix_error (&error, _ ("Add --lossy to go ahead. "));
+  if (g_error_matches (error, ALI_ERROR, ALI_ERROR_EXISTS))
+    g_prefix_error (&error, _ ("Add --replace to go ahead. "));
+  if (g_error_matches (error, ALI_ERROR, ALI_ERROR_AMBIGUOUS))
+    g_prefix_error (&error, _ ("Add --encoding, --x and --y, --wkt, --decimal or --dates. "));
   if (!*ok)
     ali_json_add_text (g_string_assign (self->reply, "{\"ok\": false"), "error", error->message);
   if (self->warnings->len > 0)

@@ -187,7 +187,7 @@ ali_field_accept (const AliField *self, AliValue *value, GStringChunk *texts, GE
   const char *objection;
 
   if (self->read_only)
-    objection = _ ("it is read-only");
+    objection = self->axis != ALI_AXIS_NONE ? _ ("it follows the point, so move that") : _ ("it is read-only");
   else if (given.type == ALI_VALUE_NULL)
     objection = self->required ? _ ("it needs a value") : NULL;
   else

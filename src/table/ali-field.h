@@ -17,6 +17,13 @@ typedef enum
   ALI_FIELD_BINARY, /* held as hexadecimal text */
 } AliFieldType;
 
+typedef enum
+{
+  ALI_AXIS_NONE,
+  ALI_AXIS_X,
+  ALI_AXIS_Y,
+} AliAxis;
+
 typedef struct
 {
   const char *name;
@@ -28,6 +35,8 @@ typedef struct
   gboolean generated; /* the first of those */
   gboolean unique;
   const char *initial; /* the SQL for a new feature's value, or NULL */
+  AliAxis axis;        /* it is this coordinate of the feature's point, and follows that */
+  gboolean holds_json;
 } AliField;
 
 const char *ali_field_type_get_name (AliFieldType type);

@@ -81,3 +81,28 @@ ali_json_add_text (GString *json, const char *key, const char *text)
 {
   ali_json_add (json, key, text != NULL ? ALI_TEXT (text) : ALI_NULL);
 }
+
+void
+ali_json_add_raw (GString *json, const char *key, const char *text)
+{
+  begin_member (json, key);
+  g_string_append (json, text);
+}
+
+gboolean
+ali_json_is_valid (const char *text)
+{
+  static GRegex *grammar;
+
+  if (g_once_init_enter (&grammar))
+    g_once_init_leave (
+        &grammar,
+        g_regex_new ("(?(DEFINE)(?<s>[ \\t\\r\\n]*+)"
+                     "(?<string>\"(?:[^\"\\\\\\x00-\\x1f]++|\\\\[\"\\\\/bfnrt]|\\\\u[0-9a-fA-F]{4})*+\")"
+                     "(?<member>(?&s)(?&string)(?&s):(?&value))"
+                     "(?<value>(?&s)(?>(?&string)|true|false|null|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][-+]?\\d++)?"
+                     "|\\[(?:(?&value)(?:,(?&value))*+|(?&s))\\]|\\{(?:(?&member)(?:,(?&member))*+|(?&s))\\})(?&s)))"
+                     "^(?&value)\\z",
+                     G_REGEX_RAW, 0, NULL));
+  return g_regex_match (grammar, text, 0, NULL);
+}

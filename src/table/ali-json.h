@@ -13,3 +13,9 @@ void ali_json_add (GString *json, const char *key, AliValue value);
 
 /* NULL becomes null. */
 void ali_json_add_text (GString *json, const char *key, const char *text);
+
+/* @text has to be valid. */
+void ali_json_add_raw (GString *json, const char *key, const char *text);
+
+/* Whether all of @text is one value. */
+gboolean ali_json_is_valid (const char *text);

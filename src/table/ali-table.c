@@ -43,14 +43,22 @@ ali_table_contains (const AliTable *self, const AliColumn *column)
 }
 
 AliColumn *
-ali_table_find (const AliTable *self, const char *name, GError **error)
+ali_table_find_exact (const AliTable *self, const char *name)
 {
-  g_autofree char *folded = g_utf8_casefold (name, -1);
-
   for (guint i = 0; i < ali_table_n_columns (self); i++)
     if (g_str_equal (ali_table_field (self, i)->name, name))
       return ali_table_column (self, i);
+  return NULL;
+}
 
+AliColumn *
+ali_table_find (const AliTable *self, const char *name, GError **error)
+{
+  AliColumn *exact = ali_table_find_exact (self, name);
+  g_autofree char *folded = exact == NULL ? g_utf8_casefold (name, -1) : NULL;
+
+  if (exact != NULL)
+    return exact;
   for (guint i = 0; i < ali_table_n_columns (self); i++)
     {
       g_autofree char *candidate = g_utf8_casefold (ali_table_field (self, i)->name, -1);

@@ -22,6 +22,9 @@ void ali_table_add (AliTable *self, AliColumn *column);
 
 gboolean ali_table_contains (const AliTable *self, const AliColumn *column);
 
+/* Or NULL. */
+AliColumn *ali_table_find_exact (const AliTable *self, const char *name);
+
 /* Finds a column by its exact name or, failing that, whatever the case. The table keeps owning it. */
 AliColumn *ali_table_find (const AliTable *self, const char *name, GError **error);
 

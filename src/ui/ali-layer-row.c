@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "map/ali-vector-layer.h"
+#include "map/ali-vector-writing.h"
+#include "ui/ali-layer-notice.h"
 #include "ui/ali-legend.h"
 #include "ui/ali-widget.h"
 
@@ -17,7 +18,8 @@ struct _AliLayerRow
   GtkCheckButton *visible;
   AdwBin *emblem;
   GtkLabel *name, *detail;
-  GtkWidget *unsaved, *lock, *name_entry;
+  GtkWidget *unsaved, *lock, *name_entry, *work, *cancel;
+  AliLayerNotice *notice;
   GSimpleAction *lock_action;
   GtkPopover *name_popover;
   GtkMenuButton *menu;
@@ -56,6 +58,7 @@ update (GtkWidget *widget)
   AliLayerRow *self = ALI_LAYER_ROW (widget);
   g_autofree char *detail = describe (self->layer), *path = ali_layer_describe_path (self->layer);
   gboolean locked = ALI_IS_VECTOR_LAYER (self->layer) && ali_vector_layer_get_locked (ALI_VECTOR_LAYER (self->layer));
+  gboolean is_saving = ali_layer_get_state (self->layer) == ALI_LAYER_SAVING;
 
   gtk_widget_set_visible (self->lock, locked);
   g_simple_action_set_state (self->lock_action, g_variant_new_boolean (locked));
@@ -64,10 +67,11 @@ update (GtkWidget *widget)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
   gtk_label_set_text (self->detail, detail);
   gtk_widget_set_visible (self->unsaved, ali_layer_has_unsaved_edits (self->layer));
-  gtk_widget_set_visible (GTK_WIDGET (self->progress), ali_layer_is_loading (self->layer));
+  gtk_widget_set_visible (self->work, ali_layer_is_loading (self->layer) || is_saving);
+  gtk_widget_set_visible (self->cancel, is_saving);
   if (ali_layer_get_progress (self->layer) >= 0)
     gtk_progress_bar_set_fraction (self->progress, ali_layer_get_progress (self->layer));
-  else if (ali_layer_is_loading (self->layer))
+  else if (gtk_widget_get_visible (self->work))
     gtk_progress_bar_pulse (self->progress);
 
   if (!self->look_changed)
@@ -97,6 +101,12 @@ static void
 on_lock_asked (AliLayerRow *self, GVariant *locked)
 {
   ali_vector_layer_set_locked (ALI_VECTOR_LAYER (self->layer), g_variant_get_boolean (locked));
+}
+
+static void
+on_cancelled (AliLayerRow *self)
+{
+  ali_vector_layer_cancel_writing (ALI_VECTOR_LAYER (self->layer));
 }
 
 /* The menu's actions are for the active layer. */
@@ -159,6 +169,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ali_layer_row_finalize;
+  g_type_ensure (ALI_TYPE_LAYER_NOTICE);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, visible);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, emblem);
@@ -171,6 +182,10 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, progress);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, legend);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, work);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, cancel);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, notice);
+  gtk_widget_class_bind_template_callback (widget_class, on_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_visible_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_click);
   gtk_widget_class_bind_template_callback (widget_class, on_name_typed);
@@ -203,6 +218,7 @@ ali_layer_row_new (AliMap *map, AliLayer *layer)
   self->layer = g_object_ref (layer);
   self->look_changed = TRUE;
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
+  ali_layer_notice_bind (self->notice, map, layer);
   ali_widget_set_update (self, update);
   return GTK_WIDGET (self);
 }

@@ -63,17 +63,13 @@ make_layer (AliNewLayer *self, GError **error)
 static void
 add_field_row (AliNewLayer *self)
 {
-  /* In the order of AliFieldType. */
-  const char *const types[] = { _ ("Integer"), _ ("Real"),          _ ("Text"), _ ("Yes or No"),
-                                _ ("Date"),    _ ("Date and Time"), NULL };
   GtkWidget *row = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "linked", NULL }, NULL),
-            *type = gtk_drop_down_new_from_strings (types);
+            *type = ali_field_type_chooser_new ();
   GtkWidget *name = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Field Name"), "activates-default", TRUE,
                                   "hexpand", TRUE, "width-chars", 10, NULL);
   GtkWidget *initial = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Default"), "activates-default", TRUE,
                                      "width-chars", 8, "max-width-chars", 8, NULL);
 
-  g_object_set (type, "selected", ALI_FIELD_TEXT, "width-request", 130, "tooltip-text", _ ("Field Type"), NULL);
   gtk_box_append (GTK_BOX (row), name);
   gtk_box_append (GTK_BOX (row), type);
   gtk_box_append (GTK_BOX (row), initial);
@@ -109,7 +105,7 @@ on_added (GObject *editor, GAsyncResult *result, gpointer data)
   if (ali_add_layer_finish (result, &error))
     gtk_widget_activate_action (window, "map.tool", "s", "draw");
   if (error == NULL && self->in_file)
-    gtk_widget_activate_action (window, "layer.export", NULL);
+    gtk_widget_activate_action (window, "layer.save-as", NULL);
   ali_widget_report (window, error);
 }
 
@@ -137,9 +133,7 @@ ali_ask_for_new_layer (GtkWindow *parent, AliEditor *editor)
 
   self->window = parent;
   self->editor = editor;
-  gtk_editable_set_text (self->crs, crs == NULL                      ? "EPSG:4326"
-                                    : ali_crs_get_code (crs) != NULL ? ali_crs_get_code (crs)
-                                                                     : ali_crs_get_wkt (crs));
+  gtk_editable_set_text (self->crs, crs != NULL ? ali_crs_get_definition (crs) : "EPSG:4326");
   self->dialog = ali_ask (parent, _ ("New Layer"), "", answers);
   g_object_set (self->dialog, "extra-child", self, NULL);
   g_signal_connect_object (self->dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);

@@ -89,9 +89,8 @@ update (GtkWidget *widget)
     show_values (self);
 }
 
-/* Returns FALSE, and tells the user why, if what was typed is refused. */
-static gboolean
-commit (AliVertexPanel *self)
+gboolean
+ali_vertex_panel_commit (AliVertexPanel *self)
 {
   double values[N_ORDINATES];
   g_autoptr (GError) error = NULL;
@@ -124,7 +123,7 @@ on_typed (AliVertexPanel *self)
 static void
 on_entered (AliVertexPanel *self)
 {
-  if (commit (self))
+  if (ali_vertex_panel_commit (self))
     gtk_widget_activate_action (GTK_WIDGET (self), "view.focus", NULL);
 }
 
@@ -132,7 +131,7 @@ on_entered (AliVertexPanel *self)
 static void
 on_focus_left (AliVertexPanel *self)
 {
-  commit (self);
+  ali_vertex_panel_commit (self);
   show_values (self);
 }
 

@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE (AliVertexPanel, ali_vertex_panel, ALI, VERTEX_PANEL, AdwBin)
 
 void ali_vertex_panel_bind (AliVertexPanel *self, AliToolbox *toolbox);
+
+/* Returns FALSE, and tells the user why, if what was typed is refused. */
+gboolean ali_vertex_panel_commit (AliVertexPanel *self);

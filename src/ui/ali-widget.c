@@ -1,5 +1,7 @@
 #include "ui/ali-widget.h"
 
+#include <glib/gi18n.h>
+
 #include "base/ali-error.h"
 #include "base/ali-number.h"
 
@@ -164,10 +166,14 @@ ali_widget_is_typing (gpointer widget)
 void
 ali_widget_report (gpointer widget, const GError *error)
 {
+  AdwToast *toast = NULL;
+
   if (g_error_matches (error, ALI_ERROR, ALI_ERROR_LOSSY))
     gtk_widget_activate_action (widget, "edit.ask-about-loss", "s", error->message);
   else if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    ali_widget_tell (widget, "%s", error->message);
+    toast = ali_widget_tell (widget, "%s", error->message);
+  if (toast != NULL && g_error_matches (error, ALI_ERROR, ALI_ERROR_UNFIT))
+    g_object_set (toast, "button-label", _ ("Save As…"), "action-name", "layer.save-as", NULL);
 }
 
 void
@@ -212,4 +218,27 @@ ali_crs_new_typed (const char *text, GError **error)
                   *definition = g_strconcat (g_ascii_isdigit (stripped[0]) ? "EPSG:" : "", stripped, NULL);
 
   return ali_crs_new (definition, error);
+}
+
+const char *
+ali_field_type_get_label (AliFieldType type)
+{
+  const char *const labels[] = {
+    [ALI_FIELD_INTEGER] = _ ("Integer"),   [ALI_FIELD_REAL] = _ ("Real"),    [ALI_FIELD_TEXT] = _ ("Text"),
+    [ALI_FIELD_BOOLEAN] = _ ("Yes or No"), [ALI_FIELD_DATE] = _ ("Date"),    [ALI_FIELD_DATETIME] = _ ("Date and Time"),
+    [ALI_FIELD_TIME] = _ ("Time"),         [ALI_FIELD_BINARY] = _ ("Binary")
+  };
+
+  return labels[type];
+}
+
+GtkWidget *
+ali_field_type_chooser_new (void)
+{
+  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
+
+  for (AliFieldType type = 0; type <= ALI_FIELD_DATETIME; type++)
+    gtk_string_list_append (labels, ali_field_type_get_label (type));
+  return g_object_new (GTK_TYPE_DROP_DOWN, "model", labels, "selected", ALI_FIELD_TEXT, "width-request", 130,
+                       "tooltip-text", _ ("Field Type"), NULL);
 }

@@ -6,6 +6,7 @@
 
 #include "geo/ali-crs.h"
 #include "map/ali-color.h"
+#include "table/ali-field.h"
 
 typedef void (*AliUpdateFunc) (GtkWidget *widget);
 
@@ -37,6 +38,11 @@ void ali_widget_name_buttons (GtkWidget *widget);
 
 /* Like ali_crs_new(), but a bare number is an EPSG code. */
 AliCrs *ali_crs_new_typed (const char *text, GError **error);
+
+const char *ali_field_type_get_label (AliFieldType type);
+
+/* A drop-down of the types that a new field can have, each at the position of its number. */
+GtkWidget *ali_field_type_chooser_new (void);
 
 /* Such as "12 345". Free with g_free(). */
 char *ali_format_count (guint32 count);

@@ -31,8 +31,8 @@ struct _AliWindow
   guint removed_position; /* of the layer that a toast offers to put back */
   const AliToolClass *shown_tool;
   gboolean scripted;
-  gboolean closing;        /* as soon as the save that is under way has succeeded */
-  AliSaveAim after_naming; /* what goes on once a scratch layer has its file */
+  gboolean closing; /* as soon as the save that is under way has succeeded */
+  AliSaveAim aim;   /* of the save whose dialogs are showing */
 
   AdwWindowTitle *title;
   GtkStack *pages, *detail_pages;
@@ -55,9 +55,11 @@ struct _AliWindow
   AliStatusBar *status_bar;
 };
 
-/* Opening, saving, removing and closing: all that could lose work. */
 void ali_window_install_file_actions (GtkWidgetClass *klass);
 gboolean ali_window_confirm_close (GtkWindow *window);
+
+/* Applies what has been typed into a form. Returns FALSE, and tells the user why, if it is refused. */
+gboolean ali_window_commit_typing (AliWindow *self);
 
 /* An action without a parameter, whose error is shown to the user. */
 typedef struct
@@ -68,8 +70,8 @@ typedef struct
   GdkModifierType modifiers;
 } AliWindowAction;
 
-/* Ends in an entry without a name. */
-extern const AliWindowAction ali_edit_actions[];
+/* Each ends in an entry without a name. */
+extern const AliWindowAction ali_edit_actions[], ali_saving_actions[];
 
 void ali_window_install_map_actions (GtkWidgetClass *klass);
 void ali_window_offer_layer_back (AliWindow *self, AliLayer *layer, guint position);

@@ -43,8 +43,8 @@ on_answered (AliWindow *self, const char *answer, GObject *dialog)
 void
 ali_window_offer_recovery (AliWindow *self, AliLayer *layer)
 {
-  AliJournal *journal = ali_find_lost_edits (self->editor, layer);
-  gboolean fits = journal != NULL && layer != NULL && ali_can_reapply (self->editor, layer, journal) &&
+  AliJournal *journal = ali_find_lost_edits (layer);
+  gboolean fits = journal != NULL && layer != NULL && ali_can_reapply (ALI_VECTOR_LAYER (layer), journal) &&
                   !ali_layer_has_unsaved_edits (layer);
   const AliAnswer answers[] = { { "later", _ ("_Later") },
                                 { "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE },

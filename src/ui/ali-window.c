@@ -63,6 +63,9 @@ update (GtkWidget *widget)
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits") : active != NULL ? "Alidade" : "");
   gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_VECTOR_LAYER (active));
+  gtk_widget_action_set_enabled (widget, "layer.save-as", ALI_IS_VECTOR_LAYER (active));
+  gtk_widget_action_set_enabled (widget, "layer.reload",
+                                 ALI_IS_VECTOR_LAYER (active) && ali_layer_get_path (active) != NULL);
   (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
 }
 

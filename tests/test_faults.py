@@ -1,0 +1,144 @@
+"""Fails each step of a save or an export in turn, by a full disk and by a kill."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from osgeo import gdal
+
+from support import Alidade, box, write_vector
+
+FORMATS = ["gpkg", "shp", "geojson", "fgb", "csv"]
+EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set name \"'new'\"", "move 1 1", "add-field more real"]
+
+
+def start(folder):
+    os.makedirs(folder, exist_ok=True)
+    return Alidade(LD_PRELOAD=os.environ["FAULTS"], FAULT_FOLDER=os.path.abspath(folder),
+                   FAULT_PLAN=os.path.abspath("plan"),
+                   ASAN_OPTIONS="verify_asan_link_order=0:detect_leaks=0")
+
+
+def arm(step, kind):
+    os.symlink(f"{step} {kind}", "plan")
+
+
+def disarm():
+    """Returns whether the step was reached."""
+    reached = os.path.islink("plan.reached")
+    for name in ("plan", "plan.reached")[:1 + reached]:
+        os.remove(name)
+    return reached
+
+
+def write_original(ending):
+    shutil.rmtree("data", ignore_errors=True)
+    os.mkdir("data")
+    if ending == "csv":
+        Path("data/a.csv").write_text("n,name,WKT\n" + "".join(f'{n},old,"{box(10 * n)}"\n' for n in range(4)))
+    else:
+        write_vector(f"data/a.{ending}", [box(10 * n) for n in range(4)], "a", n=range(4), name=["old"] * 4)
+    return f"data/a.{ending}"
+
+
+def content(program):
+    return [(row["attributes"], sorted(set(program.do(f"geometry {row['fid']}")["wkt"].split("((")[1][:-2].split(","))))
+            for row in program.do("rows --sort n")["rows"]]
+
+
+def in_file(reader, path):
+    reader.do("open " + path)
+    found = content(reader)
+    reader.do("remove")
+    return found
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_a_full_disk_at_any_step_of_a_save_loses_nothing(alidade, ending):
+    program = start("data")
+    for step in itertools.count():
+        path = write_original(ending)
+        program.do("open " + path)
+        old = content(program)
+        program.do(*EDITS)
+        new = content(program)
+        arm(step, "full")
+        reply = program.attempt("save")
+        reached = disarm()
+        assert content(program) == new and program.do("layers")["layers"][0]["unsaved"] != reply["ok"]
+        if reply["ok"] or "next opened" in reply["error"]:
+            assert in_file(alidade, path) == new
+        else:
+            assert in_file(alidade, path) == old
+            assert program.do("save") and in_file(alidade, path) == new
+        assert not [name for name in os.listdir("data") if name.startswith(".")]
+        program.do("remove --discard")
+        if not reached:
+            break
+    program.finish()
+    assert step > 5
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_a_kill_at_any_step_of_a_save_loses_nothing(alidade, ending):
+    # Each costs a process, and most of the steps of these two are more of the same writing.
+    for step in itertools.count(0, {"gpkg": 5, "shp": 2}.get(ending, 1)):
+        shutil.rmtree("STATE/alidade", ignore_errors=True)
+        path, program = write_original(ending), start("data")
+        program.do("open " + path)
+        old = content(program)
+        program.do(*EDITS)
+        new = content(program)
+        arm(step, "kill")
+        program.process.communicate("save\n")
+        if not disarm():
+            break
+        alidade.do("open " + path)
+        if content(alidade) != new:
+            assert content(alidade) == old
+            assert alidade.do("recover") and content(alidade) == new
+        alidade.do("remove --discard")
+    assert step > 5
+
+
+@pytest.mark.parametrize("ending", [*FORMATS, "kml", "gpx", "gml", "dxf", "xlsx", "gdb"])
+def test_a_full_disk_at_any_step_of_an_export_leaves_no_file_or_a_whole_one(ending):
+    program = start("out")
+    program.do("open " + write_vector("a.gpkg", [f"POINT ({n} 1)" for n in range(3)], n=range(3)))
+    for step in itertools.count(0):
+        arm(step * (1 + step // 12), "full")
+        reply = program.attempt(f"export out/b.{ending} --lossy")
+        reached = disarm()
+        if reply["ok"] or "next opened" in reply["error"]:
+            assert program.do(f"open out/b.{ending}")["layers"][0]["count"] == 3
+            program.do(*["remove"] * (len(program.do("layers")["layers"]) - 1))
+        else:
+            assert os.listdir("out") == []
+        shutil.rmtree("out")
+        os.mkdir("out")
+        if not reached:
+            break
+    program.finish()
+    assert step > 5 and reply["ok"]
+
+
+@pytest.mark.parametrize("name", ["more", "things"])
+def test_a_full_disk_while_a_geopackage_gains_or_replaces_a_layer_leaves_it_as_it_was(name):
+    def layers():
+        dataset = gdal.OpenEx("out/b.gpkg", gdal.OF_UPDATE)
+        return {layer.GetName(): len(list(layer)) for layer in map(dataset.GetLayer, range(dataset.GetLayerCount()))}
+
+    program = start("out")
+    program.do("open " + write_vector("a.gpkg", [box(0)] * 3, name, n=range(3)))
+    write_vector("out/b.gpkg", [box(0)], n=[1])
+    for step in itertools.count(0, 3):
+        arm(step, "full")
+        reply = program.attempt("export out/b.gpkg --replace")
+        disarm()
+        if reply["ok"]:
+            break
+        assert layers() == {"things": 1}
+    program.finish()
+    assert step > 5 and layers() == {"things": 1, name: 3}
