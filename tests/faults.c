@@ -14,24 +14,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static atomic_long n_steps;
+static atomic_long n_steps, last_plan = -1;
 
 static bool
 fails_for_path (const char *path)
 {
   const char *folder = getenv ("FAULT_FOLDER");
-  char plan[64] = "", reached[PATH_MAX], *kind;
+  char plan[64] = "", reached[PATH_MAX], *kind = plan;
   long step;
 
   if (folder == NULL || strncmp (path, folder, strlen (folder)) != 0)
     return false;
-  if (readlink (getenv ("FAULT_PLAN"), plan, sizeof plan - 1) < 0)
-    {
-      n_steps = 0;
-      return false;
-    }
-  step = strtol (plan, &kind, 10);
-  if (n_steps++ < step)
+  step = readlink (getenv ("FAULT_PLAN"), plan, sizeof plan - 1) > 0 ? strtol (plan, &kind, 10) : -1;
+  if (atomic_exchange (&last_plan, step) != step)
+    n_steps = 0;
+  if (step < 0 || n_steps++ < step)
     return false;
   if (snprintf (reached, sizeof reached, "%s.reached", getenv ("FAULT_PLAN")) > 0 && symlink (plan, reached) == 0 &&
       strcmp (kind, " kill") == 0)

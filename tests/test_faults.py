@@ -11,7 +11,7 @@ from osgeo import gdal
 from support import Alidade, box, write_vector
 
 FORMATS = ["gpkg", "shp", "geojson", "fgb", "csv"]
-EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set name \"'new'\"", "move 1 1", "add-field more real"]
+EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set text \"'new'\"", "move 1 1", "add-field more real"]
 
 
 def start(folder):
@@ -37,9 +37,9 @@ def write_original(ending):
     shutil.rmtree("data", ignore_errors=True)
     os.mkdir("data")
     if ending == "csv":
-        Path("data/a.csv").write_text("n,name,WKT\n" + "".join(f'{n},old,"{box(10 * n)}"\n' for n in range(4)))
+        Path("data/a.csv").write_text("n,text,WKT\n" + "".join(f'{n},old,"{box(10 * n)}"\n' for n in range(4)))
     else:
-        write_vector(f"data/a.{ending}", [box(10 * n) for n in range(4)], "a", n=range(4), name=["old"] * 4)
+        write_vector(f"data/a.{ending}", [box(10 * n) for n in range(4)], "a", n=range(4), text=["old"] * 4)
     return f"data/a.{ending}"
 
 

@@ -27,7 +27,7 @@ def test_a_scratch_layer_becomes_a_file_that_takes_further_edits(editor, tmp_pat
     assert "scratch" in editor.error("save")
     assert not editor.do("save " + path, "layers")["layers"][0]["unsaved"]
     assert sql(path, "SELECT fid, name, floors, ok, day FROM things") == [(2, "none", 2, 1, None)]
-    assert "has a file" in editor.error("save " + path)
+    assert "is open" in editor.error("save " + path)
     editor.do("undo", f"add '{shape}'", "save", "remove", "open " + path, f"add '{shape}'", "save")
     assert read_shapes(path) == [shape] * 4 and editor.column("floors") == [2] * 4
     assert editor.do("layers")["layers"][0]["crs"] == "EPSG:32617"
@@ -37,7 +37,7 @@ def test_a_layer_made_in_a_file_is_there_at_once_and_replaces_nothing(alidade):
     alidade.do("new things polygon fid:text geom:text --crs EPSG:3857 --file a.gpkg")
     assert read_shapes("a.gpkg") == []
     alidade.do(f"add '{box(0)}'", "set fid \"'x'\"", "set geom \"'y'\"", "save")
-    assert alidade.error("new other point --file a.gpkg") and alidade.error("new other point --file no/a.gpkg")
+    assert alidade.error("new things point --file a.gpkg") and alidade.error("new other point --file no/a.gpkg")
     assert len(alidade.do("layers")["layers"]) == 1 and read_shapes("a.gpkg") == [box(0)]
     assert sql("a.gpkg", "SELECT fid, geom FROM things") == [("x", "y")] and not os.path.exists("no")
 

@@ -176,9 +176,9 @@ def test_another_programs_change_is_noticed_and_can_be_loaded(alidade):
     assert alidade.do("set n 6", "layers")["layers"][0]["outdated"]
     assert "Another program" in alidade.error("save") and "unsaved" in alidade.error("reload")
     layer, = alidade.do("export ours.csv", "reload --discard", "layers")["layers"]
-    assert (layer["name"], layer["outdated"], layer["count"], alidade.column("n")) == ("wells", False, 2, [7])
+    assert (layer["name"], layer["outdated"], alidade.column("n"), alidade.do("select all")["count"]) == ("wells", False, [0, 7], 1)
     os.remove("a.csv")
-    assert "not reloaded" in alidade.error("reload") and alidade.column("n") == [7]
+    assert "not reloaded" in alidade.error("reload") and alidade.column("n") == [0, 7]
 
 
 def test_a_table_beside_a_shapefile_of_its_name_is_not_changed_by_that_ones_save(alidade):

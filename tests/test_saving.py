@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from osgeo import gdal
 
 from support import box, read_shapes, sql, write_vector
 
@@ -74,9 +75,10 @@ def test_names_and_values_stay_text_in_sql(alidade):
 
 
 def test_other_formats_are_exported_and_never_touched(alidade, path):
-    alidade.do("open " + write_vector("things.geojson", [box(0)], n=[1]), "select all", "set n 2")
+    gdal.VectorTranslate("things.sqlite", write_vector("things.geojson", [box(0)], n=[1]))
+    alidade.do("open things.sqlite", "select all", "set n 2")
     files = {file: file.read_bytes() for file in Path().glob("*.*")}
-    assert "Export" in alidade.error("save")
+    assert "export" in alidade.error("save")
     assert "exists" in alidade.error("export " + path)
     assert {file: file.read_bytes() for file in Path().glob("*.*")} == files
     alidade.do("export b.gpkg")

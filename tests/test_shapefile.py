@@ -53,15 +53,26 @@ def test_any_run_of_edits_and_saves_reads_back(alidade, rng):
             assert state(fresh) == state(alidade) and fresh.finish() == 0
 
 
-@pytest.mark.parametrize("lines, cause", [
-    (["set town \"'東京'\""], "東京"), (["set town \"''\""], "“town”"), (["set town \"'x '\""], "feature 1"),
-    (["set share 1e-300"], "“share”"), (["add-field far_too_long text"], "far_too_long"),
-    (["add-field at datetime"], "“at”"),
+@pytest.mark.parametrize("line, cause", [
+    ("set town \"'東京'\"", "東京"), ("set town \"''\"", "empty"), ("set town \"'x '\"", "spaces"),
+    (f"set town \"'{'x' * 255}'\"", "254"), ("add-field far_too_long text", "far_too_long"),
+    ("add-field at datetime", "“at”"),
 ])
-def test_what_it_cannot_hold_is_refused_by_name(alidade, lines, cause):
-    alidade.do("open " + parcels(encoding="CP852"), "select fid 1", *lines)
+def test_what_it_cannot_hold_is_refused_at_the_edit(alidade, line, cause):
+    alidade.do("open " + parcels(encoding="CP852"), "select fid 1")
+    assert cause in alidade.error(line) and not alidade.do("layers")["layers"][0]["unsaved"]
+    alidade.do("save b.gpkg", line, "save")
+
+
+def test_a_number_that_it_cannot_hold_is_refused_at_the_save(alidade):
+    alidade.do("open " + parcels(), "select fid 1", "set share 1e-300")
     before = contents()
-    assert cause in alidade.error("save") and contents() == before
+    assert "“share” of feature 1" in alidade.error("save") and contents() == before
+
+
+def test_a_field_widens_for_a_long_text(alidade):
+    alidade.do("open " + parcels(), "select fid 1", f"set town \"'{'x' * 254}'\"", "save", "reload")
+    assert alidade.column("town")[1] == "x" * 254
 
 
 def test_heights_and_measures_are_saved(alidade):

@@ -95,7 +95,7 @@ def test_an_unknown_system_is_a_warning_and_a_prj_file_names_it(editor, table):
 @pytest.mark.parametrize("text, options, expected", [
     ("v\n1,5\n2,5\n", "", [{"v": 1.5}, {"v": 2.5}]),
     ("land,2020,2021\nA,1,2\n", "", [{"land": "A", "2020": 1, "2021": 2}]),
-    (",a,A\n0,x,y,z\n", "", [{"field_1": 0, "a": "x", "A_3": "y", "field_4": "z"}]),
+    (",a,A\n0,p,q,r\n", "", [{"field_1": 0, "a": "p", "A_3": "q", "field_4": "r"}]),
     ("1.5,2\n3.5,4\n", "", [{"field_1": 1.5, "field_2": 2}, {"field_1": 3.5, "field_2": 4}]),
     ('a,b\n"x\ny,""z",1\n', "", [{"a": 'x\ny,"z', "b": 1}]),
     ("name\nAl\nBo, Jr.\nCy\nDi\n", "--separator tab", [{"name": name} for name in ("Al", "Bo, Jr.", "Cy", "Di")]),

@@ -123,7 +123,7 @@ find_header (const GArray *lines, guint first)
     {
       const Line *line = &g_array_index (lines, Line, i);
 
-      if (line->extent > 0 && (3 * n_usual <= n_filled ||
+      if (line->extent > 0 && (3 * n_usual <= n_filled || (n_usual == 1 && line->n_filled > 1) ||
                                (line->n_cells >= width && line->extent == width && 2 * line->n_filled >= fullest) ||
                                (line->n_cells >= width && 2 * line->n_filled > fullest)))
         return i;

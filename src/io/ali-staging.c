@@ -10,6 +10,7 @@
 #include <utime.h>
 
 #include "base/ali-error.h"
+#include "base/ali-paths.h"
 
 #define MARK "whole"
 
@@ -53,7 +54,9 @@ locate (const char *path)
                       g_strdup (ending), NULL, -1 };
 
   free (real);
-  self.folder = g_strdup_printf ("%s/.%s.alidade-save", self.home, name);
+  /* GDAL would take a folder with that ending in its name for the workbook's own archive. */
+  self.folder =
+      g_strdup_printf ("%s/.%s.alidade-save", self.home, ali_path_has_ending (name, ".xlsx") ? self.stem : name);
   return g_memdup2 (&self, sizeof self);
 }
 

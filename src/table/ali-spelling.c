@@ -126,7 +126,7 @@ read_degrees (const char *text)
   parts = g_match_info_fetch_all (match);
   for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
     numbers[i] = g_ascii_strtod (g_strdelimit (parts[2 + i], ",", '.'), NULL);
-  degrees = numbers[0] + numbers[1] / 60 + numbers[2] / 3600;
+  degrees = numbers[1] + numbers[2] > 0 ? (numbers[0] * 3600 + numbers[1] * 60 + numbers[2]) / 3600 : numbers[0];
   if (numbers[1] >= 60 || numbers[2] >= 60 || (parts[1][0] != '\0' && parts[5][0] != '\0'))
     return ALI_NULL;
   return ALI_REAL (strpbrk (parts[1], "-SW\xe2") != NULL || strpbrk (parts[5], "SW") != NULL ? -degrees : degrees);
@@ -183,7 +183,9 @@ static gboolean
 is_missing (const char *text)
 {
   return !g_ascii_isdigit (*text) &&
-         g_strv_contains ((const char *[]){ "", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null", NULL }, text);
+         g_strv_contains ((const char *[]){ "", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!",
+                                            "NaN", "NULL", "null", NULL },
+                          text);
 }
 
 static void
