@@ -132,3 +132,7 @@ def test_each_sheet_of_a_workbook_is_a_layer(alidade, driver):
     assert [(layer["name"], layer["crs"]) for layer in layers] == [("first", "EPSG:4326"), ("second", "EPSG:4326")]
     assert attributes(alidade) == rows
     assert alidade.do("select all", "delete") and "in place" in alidade.error("save")
+
+
+def test_a_column_that_is_chosen_as_wkt_has_to_hold_some(table):
+    assert "no WKT" in table(CLEAN, "--wkt lon")["error"]

@@ -192,6 +192,7 @@ gboolean
 ali_sheet_find_position (AliSheet *sheet, const char *text, const AliSheetOptions *options, GError **error)
 {
   g_autofree Sample *samples = take_samples (sheet, text);
+  int wkt;
 
   if ((options->x == NULL) != (options->y == NULL) ||
       (options->x != NULL) + (options->wkt != NULL) + options->is_tabular > 1)
@@ -200,6 +201,13 @@ ali_sheet_find_position (AliSheet *sheet, const char *text, const AliSheetOption
       !assign_role (sheet, options->wkt, ALI_ROLE_WKT, error) ||
       (options->x == NULL && options->wkt == NULL && !options->is_tabular && !guess_roles (sheet, samples, error)))
     return FALSE;
+  wkt = ali_sheet_find_role (sheet, ALI_ROLE_WKT);
+  if (wkt >= 0 && samples[wkt].n_filled > 0 && samples[wkt].n_geometries == 0)
+    {
+      ali_sheet_column (sheet, wkt)->role = ALI_ROLE_FIELD;
+      return ali_fail (error, ALI_ERROR_AMBIGUOUS, _ ("“%s” holds no WKT. For coordinates, choose both X and Y."),
+                       options->wkt);
+    }
   sheet->is_geographic = holds_degrees (sheet, samples, ALI_ROLE_X) && holds_degrees (sheet, samples, ALI_ROLE_Y);
   return TRUE;
 }

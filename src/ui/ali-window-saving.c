@@ -76,7 +76,9 @@ on_exported (GObject *source, GAsyncResult *result, gpointer data)
 
   if (ali_save_finish (result, &error))
     {
-      go_on (self, exporting->aim, exporting->request->settles ? _ ("Saved") : _ ("Exported"));
+      gboolean is_kept = exporting->request->settles || ali_vector_layer_is_kept_by_export (exporting->layer);
+
+      go_on (self, is_kept ? exporting->aim : ALI_SAVE_ONE, exporting->request->settles ? _ ("Saved") : _ ("Exported"));
       return;
     }
   self->closing = FALSE;
