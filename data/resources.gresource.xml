@@ -5,10 +5,12 @@
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
     <file>ui/check-panel.ui</file>
     <file>ui/export-dialog.ui</file>
+    <file>ui/field-dialog.ui</file>
     <file>ui/field-row.ui</file>
     <file>ui/history-panel.ui</file>
     <file>ui/import-dialog.ui</file>
     <file>ui/inspector.ui</file>
+    <file>ui/join-dialog.ui</file>
     <file>ui/layer-notice.ui</file>
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>

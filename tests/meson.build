@@ -43,6 +43,7 @@ suites = {
   'editing': [''],
   'exporting': [''],
   'faults': [''],
+  'fields': [''],
   'geometry_edits': [''],
   'new_layers': [''],
   'opening': [''],

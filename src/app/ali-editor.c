@@ -4,6 +4,7 @@
 
 #include "base/ali-error.h"
 #include "edit/ali-draw-edits.h"
+#include "edit/ali-field-command.h"
 #include "edit/ali-preview.h"
 #include "edit/ali-table-command.h"
 #include "io/ali-default.h"
@@ -126,9 +127,8 @@ ali_editor_get_editable (AliEditor *self, GError **error)
   return ali_vector_layer_check_editable (ALI_VECTOR_LAYER (layer), error) ? ALI_VECTOR_LAYER (layer) : NULL;
 }
 
-/* Takes over @command, which is NULL if it could not be made. */
-static gboolean
-apply (AliEditor *self, AliCommand *command)
+gboolean
+ali_editor_apply (AliEditor *self, AliCommand *command)
 {
   if (command != NULL)
     ali_history_apply (self->history, command);
@@ -244,7 +244,7 @@ ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error)
       return ali_fail_for_losses (edit->lost, error);
     }
   fault = ali_edit_find_new_fault (edit, &place);
-  apply (self, ali_edit_finish (edit));
+  ali_editor_apply (self, ali_edit_finish (edit));
   if (n_added > 0 && !edit->keeps_selection)
     ali_selector_clear (self->selector);
   if (n_added > 0)
@@ -294,7 +294,7 @@ ali_editor_calculate (AliEditor *self, const char *field, const char *expression
   /* An empty selection is no error: a script may well find no rows to correct. */
   rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer));
   return formula != NULL &&
-         (rows->count == 0 || apply (self, ali_calculate_command_new (layer, column, rows, formula, error)));
+         (rows->count == 0 || ali_editor_apply (self, ali_calculate_command_new (layer, column, rows, formula, error)));
 }
 
 gboolean
@@ -302,7 +302,7 @@ ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GErr
 {
   AliVectorLayer *layer = ali_editor_get_editable (self, error);
 
-  return layer != NULL && apply (self, ali_add_field_command_new (layer, name, type, error));
+  return layer != NULL && ali_editor_apply (self, ali_add_field_command_new (layer, name, type, error));
 }
 
 gboolean
@@ -317,7 +317,7 @@ ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, 
   /* What is typed into the form of a feature that has gone goes with it. */
   return ali_value_equal (value, ali_column_get (column, row)) ||
          !ali_bitset_has (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)), row) ||
-         apply (self, ali_set_cell_command_new (layer, column, row, value, error));
+         ali_editor_apply (self, ali_set_cell_command_new (layer, column, row, value, error));
 }
 
 gboolean

@@ -29,6 +29,9 @@ AliSelector *ali_editor_get_selector (AliEditor *self);
 /* The active layer, if it is a vector layer that may change now. */
 AliVectorLayer *ali_editor_get_editable (AliEditor *self, GError **error);
 
+/* Takes over @command and carries it out. Returns FALSE for NULL, one that could not be made. */
+gboolean ali_editor_apply (AliEditor *self, AliCommand *command);
+
 /* Where a vertex put at @pixel would go, by the options. @dragged may be NULL. */
 AliSnap ali_editor_snap (AliEditor *self, AliPoint pixel, const AliCoordSet *dragged);
 

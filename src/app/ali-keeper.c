@@ -134,7 +134,7 @@ record (AliKeeper *self, Ward *ward, AliVectorLayer *layer, AliTouched *touched)
       g_clear_pointer (&ward->journal, ali_journal_discard);
       return;
     }
-  if (ward->journal == NULL || ward->has_failed ||
+  if (ward->journal == NULL || ward->has_failed || (touched != NULL && touched->fields) ||
       ali_journal_get_size (ward->journal) > MAX (LEAST_REWRITTEN_BYTES, 4 * ward->first_size))
     start_anew (ward, layer, &error);
   else if (touched != NULL)

@@ -5,6 +5,7 @@
 #include "app/ali-layer-maker.h"
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
+#include "edit/ali-field-command.h"
 #include "io/ali-stamp.h"
 #include "map/ali-scratch.h"
 
@@ -122,6 +123,31 @@ restore_rows (AliEdit *edit, const AliReplay *replay, GError **error)
   return TRUE;
 }
 
+/* NULL if the layer has them already. */
+static AliCommand *
+restore_fields (AliVectorLayer *layer, const AliReplay *replay)
+{
+  const AliTable *stored = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)), *wanted = replay->features->table;
+  g_autoptr (AliTable) table = ali_table_new ();
+  gboolean is_same = ali_table_n_columns (stored) == ali_table_n_columns (wanted);
+
+  for (guint i = 0; i < ali_table_n_columns (wanted); i++)
+    {
+      const AliField *field = ali_table_field (wanted, i);
+      const char *origin = field->name;
+      AliColumn *column;
+
+      if (replay->origins != NULL)
+        g_variant_get_child (replay->origins, i, "m&s", &origin);
+      column = origin != NULL ? ali_table_find_exact (stored, origin) : NULL;
+      is_same &= column != NULL && g_str_equal (origin, field->name);
+      ali_table_add (table, column != NULL ? ali_column_ref (column) : ali_column_new (field, 0));
+    }
+  return is_same ? NULL
+                 : ali_fields_command_new (layer, _ ("Recover Fields"), g_steal_pointer (&table),
+                                           ali_table_list_names (wanted));
+}
+
 gboolean
 ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guint *n_steps, GError **error)
 {
@@ -140,14 +166,7 @@ ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guin
   if (replay == NULL)
     return FALSE;
   ali_map_set_active (ali_editor_get_map (editor), ALI_LAYER (layer));
-  for (guint i = 0; i < replay->has_cell->len; i++)
-    {
-      const AliField *field = ali_table_field (replay->features->table, i);
-
-      if (ali_table_find (ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)), field->name, NULL) == NULL &&
-          !ali_editor_add_field (editor, field->name, field->type, error))
-        return FALSE;
-    }
+  ali_editor_apply (editor, restore_fields (layer, replay));
   edit = ali_editor_begin (editor, error);
   if (edit == NULL || !restore_rows (edit, replay, error))
     return FALSE;

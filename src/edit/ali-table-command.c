@@ -23,12 +23,6 @@ swap_cells (AliCommand *command)
 }
 
 static void
-swap_column (AliCommand *command)
-{
-  ali_vector_layer_toggle_column (command->layer, ((TableCommand *) command)->column);
-}
-
-static void
 clear_table_command (AliCommand *command)
 {
   TableCommand *self = (TableCommand *) command;
@@ -104,23 +98,5 @@ ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const g
 
   ali_column_unref (self->values);
   self->values = ali_column_ref (values);
-  return &self->head;
-}
-
-AliCommand *
-ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error)
-{
-  AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
-  TableCommand *self;
-
-  if (name[0] == '\0')
-    return ali_fail_null (error, ALI_ERROR_INVALID, _ ("A field needs a name."));
-  if (ali_table_find (ali_feature_layer_get_table (features), name, NULL) != NULL)
-    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is a field called “%s” already."), name);
-  if (!ali_vector_layer_check_field (layer, &(AliField){ name, type }, error))
-    return NULL;
-
-  self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });
-  self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_n_rows (features));
   return &self->head;
 }

@@ -12,5 +12,3 @@ AliCommand *ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, 
 /* Gives @rows the @values, one each, that they have had, and that so need no check. */
 AliCommand *ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const guint32 *rows,
                                            guint32 n_rows, AliColumn *values);
-
-AliCommand *ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error);

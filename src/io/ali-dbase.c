@@ -32,7 +32,7 @@ typedef struct
 {
   Descriptor descriptor;
   const AliFieldPlan *plan;
-  guint old_start, old_width; /* both 0 for a new field */
+  guint old_start, old_width; /* the width is 0 for a new field */
 } Field;
 
 typedef struct
@@ -142,24 +142,18 @@ list_fields (Table *table, const Descriptor *old, GError **error)
     {
       Field field = { .plan = ali_rewrite_field (table->rewrite, i) };
       const AliField *wanted = ali_column_get_field (field.plan->column);
-      g_autofree char *name = NULL;
+      gboolean is_named_anew = field.plan->stored < 0 || field.plan->old_name != NULL;
+      g_autofree char *name = encode_text (table->rewrite->file, wanted->name);
 
-      if (field.plan->stored >= 0)
-        {
-          field.descriptor = old[field.plan->stored];
-          field.old_width = field.descriptor.width;
-          field.old_start = 1;
-          for (int j = 0; j < field.plan->stored; j++)
-            field.old_start += old[j].width;
-        }
-      else if (ali_dbase_check_field (table->rewrite->file, wanted, error))
-        {
-          name = encode_text (table->rewrite->file, wanted->name);
-          field.descriptor = new_descriptors[wanted->type];
-          g_strlcpy (field.descriptor.name, name, sizeof field.descriptor.name);
-        }
-      else
+      if (is_named_anew && !ali_dbase_check_field (table->rewrite->file, wanted, error))
         return FALSE;
+      field.descriptor = field.plan->stored >= 0 ? old[field.plan->stored] : new_descriptors[wanted->type];
+      field.old_width = field.plan->stored >= 0 ? field.descriptor.width : 0;
+      field.old_start = 1;
+      for (int j = 0; j < field.plan->stored; j++)
+        field.old_start += old[j].width;
+      if (is_named_anew)
+        memcpy (memset (field.descriptor.name, 0, sizeof field.descriptor.name), name, strlen (name));
       g_array_append_val (table->fields, field);
     }
   return TRUE;

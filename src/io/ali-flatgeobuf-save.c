@@ -127,7 +127,8 @@ renew_columns (AliFlat *header, const AliFlatgeobufLayout *layout)
       AliFlat *column = plan->stored >= 0 ? g_steal_pointer (&old->pdata[plan->stored])
                                           : ali_flat_new (&ali_flatgeobuf_column_schema);
 
-      column->bytes[ALI_FGB_COLUMN_NAME] = (AliSpan){ field->name, strlen (field->name) };
+      if (plan->stored < 0 || plan->old_name != NULL)
+        column->bytes[ALI_FGB_COLUMN_NAME] = (AliSpan){ field->name, strlen (field->name) };
       if (plan->stored < 0)
         column->bytes[ALI_FGB_COLUMN_TYPE] = (AliSpan){ (const char *) ali_flatgeobuf_choose_type (field->type), 1 };
       g_byte_array_append (layout->new_types, &(guint8){ ali_flat_get (column, ALI_FGB_COLUMN_TYPE, 0) }, 1);

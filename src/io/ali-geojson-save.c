@@ -101,42 +101,58 @@ edit_value (const AliField *field, AliValue value, AliSpan old, GString *json)
 }
 
 static gboolean
-is_id (const Splice *splice, const AliColumn *column, AliSpan properties)
+is_id (const Splice *splice, const char *name, AliSpan properties)
 {
-  return splice->has_id_field && g_str_equal (ali_column_get_field (column)->name, "id") &&
-         ali_json_find_member (properties, "id").data == NULL;
+  return splice->has_id_field && g_str_equal (name, "id") && ali_json_find_member (properties, "id").data == NULL;
 }
 
-static void
-edit_properties (const Splice *splice, guint32 row, AliSpan old, gboolean is_new)
+/* Returns whether anything changes among the properties. */
+static gboolean
+edit_member (const Splice *splice, const AliFieldPlan *plan, guint32 row, AliSpan old, AliSpan properties)
 {
-  const AliTable *before = splice->rewrite->content->unsaved->fields;
-  AliSpan properties = ali_json_find_member (old, "properties");
-  gboolean any = FALSE;
+  const AliField *field = ali_column_get_field (plan->column);
+  const char *key = plan->old_name != NULL ? plan->old_name : field->name;
+  AliValue value = ali_column_get (plan->column, row);
+  gboolean is_kept = old.data != NULL && ali_field_plan_keeps (plan, row);
 
-  for (guint i = 0; i < splice->rewrite->fields->len; i++)
+  if (plan->stored >= 0 && is_id (splice, key, properties))
     {
-      const AliFieldPlan *plan = ali_rewrite_field (splice->rewrite, i);
-      const AliField *field = ali_column_get_field (plan->column);
-      AliValue value = ali_column_get (plan->column, row);
+      GString *id = is_kept && plan->old_name == NULL ? NULL : ali_json_patch_set (splice->feature, "id");
 
-      if (!is_new && ali_field_plan_keeps (plan, row))
-        continue;
-      if (!is_id (splice, plan->column, properties))
-        edit_value (field, value, ali_json_find_member (properties, field->name),
-                    ali_json_patch_set (splice->part, field->name));
-      else if (value.type != ALI_VALUE_NULL)
-        edit_value (field, value, ali_json_find_member (old, "id"), ali_json_patch_set (splice->feature, "id"));
-      else
-        ali_json_patch_set (splice->feature, "id");
-      any = TRUE;
+      if (plan->old_name != NULL)
+        edit_value (field, value, ali_json_find_member (old, "id"), ali_json_patch_set (splice->part, key));
+      else if (id != NULL && value.type != ALI_VALUE_NULL)
+        edit_value (field, value, ali_json_find_member (old, "id"), id);
     }
-  for (guint i = 0; splice->rewrite->has_other_fields && i < ali_table_n_columns (before); i++)
-    if (ali_table_find_exact (splice->rewrite->content->table, ali_table_field (before, i)->name) == NULL)
-      any =
-          ali_json_patch_set (is_id (splice, ali_table_column (before, i), properties) ? splice->feature : splice->part,
-                              ali_table_field (before, i)->name) != NULL;
-  if (any || is_new)
+  else if (!is_kept)
+    edit_value (field, value, plan->stored >= 0 ? ali_json_find_member (properties, key) : (AliSpan){ 0 },
+                ali_json_patch_set (splice->part, key));
+  if (plan->old_name != NULL)
+    ali_json_patch_rename (splice->part, key, field->name);
+  return !is_kept || plan->old_name != NULL;
+}
+
+/* The fields that the file has come first, since a new one may take the name of one of them. */
+static void
+edit_properties (const Splice *splice, guint32 row, AliSpan old)
+{
+  const AliUnsaved *unsaved = splice->rewrite->content->unsaved;
+  AliSpan properties = ali_json_find_member (old, "properties");
+  gboolean any = old.data == NULL;
+
+  for (guint i = 0; splice->rewrite->has_other_fields && i < ali_table_n_columns (unsaved->fields); i++)
+    if (!ali_table_contains (splice->rewrite->content->table, ali_table_column (unsaved->fields, i)))
+      {
+        const char *name = ali_table_field (unsaved->definitions, i)->name;
+
+        ali_json_patch_set (is_id (splice, name, properties) ? splice->feature : splice->part, name);
+        any = TRUE;
+      }
+  for (int are_new = FALSE; are_new <= TRUE; are_new++)
+    for (guint i = 0; i < splice->rewrite->fields->len; i++)
+      if ((ali_rewrite_field (splice->rewrite, i)->stored < 0) == are_new)
+        any |= edit_member (splice, ali_rewrite_field (splice->rewrite, i), row, old, properties);
+  if (any)
     ali_json_patch_apply (splice->part, properties, ali_json_patch_set (splice->feature, "properties"));
 }
 
@@ -151,7 +167,7 @@ edit_feature (gpointer data, guint32 row, AliSpan old, GString *record, GError *
   if (old.data == NULL && splice->has_ids && !splice->has_id_field)
     ali_json_add (ali_json_patch_set (splice->feature, "id"), NULL,
                   ALI_INTEGER (ali_geometry_store_get_fid (content->store, row)));
-  edit_properties (splice, row, old, old.data == NULL);
+  edit_properties (splice, row, old);
   if (old.data == NULL || (ali_row_is_reshaped (content, row) && ali_bitset_has (content->present, row)))
     edit_geometry (splice, row, old);
   ali_json_patch_apply (splice->feature, old, record);
@@ -200,7 +216,7 @@ follow_first_record (Splice *splice)
 
   splice->has_ids = ali_json_find_member (first, "id").data != NULL;
   splice->has_id_field = splice->has_ids &&
-                         ali_table_find_exact (splice->rewrite->content->unsaved->fields, "id") != NULL &&
+                         ali_table_find_exact (splice->rewrite->content->unsaved->definitions, "id") != NULL &&
                          ali_json_find_member (ali_json_find_member (first, "properties"), "id").data == NULL;
   if (splice->records->len > 1)
     splice->separator = get_gap_before (splice->records, 1);

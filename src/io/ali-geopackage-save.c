@@ -58,9 +58,9 @@ step (const Save *save, GError **error)
 }
 
 static int
-find_field (const Save *save, const AliColumn *column)
+find_field (const Save *save, const char *name)
 {
-  return OGR_FD_GetFieldIndex (OGR_L_GetLayerDefn (save->layer), ali_column_get_field (column)->name);
+  return OGR_FD_GetFieldIndex (OGR_L_GetLayerDefn (save->layer), name);
 }
 
 static gboolean
@@ -87,7 +87,7 @@ check_rows (const Save *save, GError **error)
 {
   g_auto (AliRowReader) reader = { 0 };
 
-  if (!ali_row_reader_init (&reader, save->dataset, save->layer, save->content->unsaved->fields))
+  if (!ali_row_reader_init (&reader, save->dataset, save->layer, save->content->unsaved->definitions))
     return ali_fail (error, ALI_ERROR_CONFLICT,
                      _ ("Another program has removed a field. Export the layer to keep your edits."));
   ALI_BITSET_FOREACH (row, save->rows)
@@ -112,23 +112,48 @@ check_rows (const Save *save, GError **error)
   return TRUE;
 }
 
-/* Removes a field whose adding was saved and then undone, unless someone else has filled it since. */
+/* Unless someone else has put more values into it since. */
 static gboolean
 remove_field (const Save *save, const AliColumn *column, GError **error)
 {
+  const AliUnsaved *unsaved = save->content->unsaved;
+  const char *name = ali_unsaved_get_name (unsaved, column);
   g_autoptr (sqlite3_stmt) statement =
-      ali_sqlite_prepare (save->database, "SELECT count(\"%w\") FROM \"%w\"", ali_column_get_field (column)->name,
-                          OGR_L_GetName (save->layer));
-  const AliUnsavedCells *cells = g_hash_table_lookup (save->content->unsaved->columns, column);
+      ali_sqlite_prepare (save->database, "SELECT count(\"%w\") FROM \"%w\"", name, OGR_L_GetName (save->layer));
+  gint64 n_known = 0;
 
   if (!check_sql (save, sqlite3_step (statement) == SQLITE_ROW, error))
     return FALSE;
-  if (sqlite3_column_int64 (statement, 0) > (cells != NULL ? cells->rows->count : 0))
+  ALI_BITSET_FOREACH (row, save->content->present)
+    n_known += !is_toggled (save, row, TRUE) && ali_unsaved_get_value (unsaved, column, row).type != ALI_VALUE_NULL;
+  if (sqlite3_column_int64 (statement, 0) > n_known)
     return ali_fail (error, ALI_ERROR_CONFLICT,
-                     _ ("Another program has put values into the field “%s”, so it was not removed."),
-                     ali_column_get_field (column)->name);
+                     _ ("Another program has put values into the field “%s”, so it was not removed."), name);
   g_clear_pointer (&statement, sqlite3_finalize);
-  return check (save, OGR_L_DeleteField (save->layer, find_field (save, column)), error);
+  return check (save, OGR_L_DeleteField (save->layer, find_field (save, name)), error);
+}
+
+/* By way of a name that no other has, since two may exchange theirs. */
+static gboolean
+rename_fields (const Save *save, gboolean is_first_half, GError **error)
+{
+  const AliTable *table = save->content->table;
+
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      const char *name = ali_table_field (table, i)->name,
+                 *old_name = ali_unsaved_get_name (save->content->unsaved, ali_table_column (table, i));
+      g_autofree char *between = g_strdup_printf ("alidade renames %u", i);
+      g_auto (OGRFieldDefnH) field = OGR_Fld_Create (is_first_half ? between : name, OFTString);
+
+      if (old_name != NULL && !g_str_equal (name, old_name) &&
+          !check (save,
+                  OGR_L_AlterFieldDefn (save->layer, find_field (save, is_first_half ? old_name : between), field,
+                                        ALTER_NAME_FLAG),
+                  error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -140,6 +165,8 @@ write_fields (const Save *save, GError **error)
     if (!ali_table_contains (after, ali_table_column (before, i)) &&
         !remove_field (save, ali_table_column (before, i), error))
       return FALSE;
+  if (!rename_fields (save, TRUE, error) || !rename_fields (save, FALSE, error))
+    return FALSE;
   for (guint i = 0; i < ali_table_n_columns (after); i++)
     {
       g_auto (OGRFieldDefnH) field = ali_ogr_field_new (ali_table_field (after, i));

@@ -88,7 +88,7 @@ ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched)
   guint n_rows = touched->rows->len;
   gint64 *fids = g_new (gint64, n_rows);
   guint8 *present = g_new (guint8, n_rows);
-  GVariantBuilder fields, columns;
+  GVariantBuilder fields, origins, columns;
   GVariantDict step;
 
   for (guint i = 0; i < n_rows; i++)
@@ -97,11 +97,14 @@ ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched)
       present[i] = ali_bitset_has (layer_present, rows[i]);
     }
   g_variant_builder_init (&fields, G_VARIANT_TYPE ("a(ss)"));
+  g_variant_builder_init (&origins, G_VARIANT_TYPE ("ams"));
   g_variant_builder_init (&columns, G_VARIANT_TYPE ("a(uayaxay)"));
   for (guint i = 0; i < ali_table_n_columns (table); i++)
     {
       g_variant_builder_add (&fields, "(ss)", ali_table_field (table, i)->name,
                              ali_field_type_get_name (ali_table_field (table, i)->type));
+      g_variant_builder_add (&origins, "ms",
+                             ali_unsaved_get_name (ali_vector_layer_get_unsaved (layer), ali_table_column (table, i)));
       if (touched->whole || g_ptr_array_find (touched->columns, ali_table_column (table, i), NULL))
         g_variant_builder_add_value (&columns, describe_column (ali_table_column (table, i), i, rows, n_rows));
     }
@@ -110,6 +113,7 @@ ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched)
                          array_new ("au", g_memdup2 (rows, n_rows * sizeof *rows), n_rows * sizeof *rows),
                          array_new ("ax", fids, n_rows * sizeof *fids), array_new ("ay", present, n_rows));
   g_variant_dict_insert_value (&step, "fields", g_variant_builder_end (&fields));
+  g_variant_dict_insert_value (&step, "origins", g_variant_builder_end (&origins));
   g_variant_dict_insert_value (&step, "columns", g_variant_builder_end (&columns));
   if (touched->whole || touched->geometry)
     g_variant_dict_insert_value (&step, "geometries", describe_geometries (store, rows, n_rows));
@@ -256,7 +260,10 @@ read_step (Reading *reading, GVariant *record, GVariant *rows)
       ali_table_add (replay->features->table, ali_column_new (&(AliField){ name, ali_field_type_from_name (type) }, 0));
       g_ptr_array_add (replay->has_cell, ali_bitset_new (0));
     }
-  replay->n_steps++;
+  if (replay->n_steps++ == 0)
+    replay->origins = g_variant_lookup_value (record, "origins", G_VARIANT_TYPE ("ams"));
+  if (replay->origins != NULL && g_variant_n_children (replay->origins) != replay->has_cell->len)
+    return FALSE;
   if (reading->has_ended == NULL)
     reading->has_ended = ali_bitset_new (replay->has_cell->len);
   if (!read_rows (reading, rows) || (geometries != NULL && !read_geometries (reading, geometries)))
@@ -327,5 +334,6 @@ ali_replay_free (AliReplay *self)
   ali_bitset_free (self->present);
   ali_bitset_free (self->has_geometry);
   g_ptr_array_unref (self->has_cell);
+  g_clear_pointer (&self->origins, g_variant_unref);
   g_free (self);
 }

@@ -48,6 +48,7 @@ typedef struct
   AliBitset *present;
   AliBitset *has_geometry;
   GPtrArray *has_cell; /* an AliBitset for each field */
+  GVariant *origins;   /* "ams": what the source calls each field, if it has it. Without this, the same. */
 } AliReplay;
 
 /* Reads up to the first step that is torn. */

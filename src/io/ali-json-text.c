@@ -141,7 +141,8 @@ typedef struct
 {
   const char *key;
   GString *value; /* kept for the next use of the patch */
-  gboolean was_found;
+  const char *new_key;
+  gboolean keeps_value, was_found;
 } Change;
 
 struct _AliJsonPatch
@@ -185,6 +186,17 @@ ali_json_patch_set (AliJsonPatch *self, const char *key)
   return g_string_truncate (change->value, 0);
 }
 
+void
+ali_json_patch_rename (AliJsonPatch *self, const char *key, const char *new_key)
+{
+  if (self->n_changes == 0 || g_array_index (self->changes, Change, self->n_changes - 1).key != key)
+    {
+      ali_json_patch_set (self, key);
+      g_array_index (self->changes, Change, self->n_changes - 1).keeps_value = TRUE;
+    }
+  g_array_index (self->changes, Change, self->n_changes - 1).new_key = new_key;
+}
+
 static Change *
 find_change (AliJsonPatch *self, const Member *member)
 {
@@ -198,20 +210,16 @@ find_change (AliJsonPatch *self, const Member *member)
 static void
 add_members (AliJsonPatch *self, const Member *model, gboolean is_first, GString *result)
 {
-  g_autoptr (GString) key = NULL;
-
   for (guint i = 0; i < self->n_changes; i++)
     {
       const Change *change = &g_array_index (self->changes, Change, i);
 
       if (change->was_found || change->value->len == 0)
         continue;
-      key = key != NULL ? g_string_truncate (key, 0) : g_string_new (NULL);
-      ali_json_add_text (key, NULL, change->key);
       g_string_append (result, is_first ? "" : model->lead != NULL ? "," : ", ");
       if (model->lead != NULL)
         ali_span_append (result, ali_span_between (model->lead, model->key.data));
-      ali_span_append (result, ali_span_of (key));
+      ali_json_append_text (result, change->new_key != NULL ? change->new_key : change->key);
       ali_span_append (result, model->lead != NULL ? ali_span_between (ali_span_end (model->key), model->value.data)
                                                    : (AliSpan){ ": ", 2 });
       ali_span_append (result, ali_span_of (change->value));
@@ -232,10 +240,15 @@ ali_json_patch_apply (AliJsonPatch *self, AliSpan object, GString *result)
 
       if (change != NULL)
         change->was_found = TRUE;
-      if (change != NULL && change->value->len == 0)
+      if (change != NULL && change->value->len == 0 && !change->keeps_value)
         continue;
-      ali_span_append (result, ali_span_between (is_first ? member.lead : copied, member.value.data));
-      ali_span_append (result, change != NULL ? ali_span_of (change->value) : member.value);
+      ali_span_append (result, ali_span_between (is_first ? member.lead : copied, member.key.data));
+      if (change != NULL && change->new_key != NULL)
+        ali_json_append_text (result, change->new_key);
+      else
+        ali_span_append (result, member.key);
+      ali_span_append (result, ali_span_between (ali_span_end (member.key), member.value.data));
+      ali_span_append (result, change != NULL && !change->keeps_value ? ali_span_of (change->value) : member.value);
       is_first = FALSE;
     }
   add_members (self, &member, is_first, result);

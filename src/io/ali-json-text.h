@@ -20,9 +20,13 @@ typedef struct _AliJsonPatch AliJsonPatch;
 AliJsonPatch *ali_json_patch_new (void);
 void ali_json_patch_free (AliJsonPatch *self);
 
-/* Returns the empty text to write the member's value into. If that stays empty, the member is removed. @key has to last
+/* Returns the empty text to write the member's value into. If that stays empty, the member is removed. A second
+ * change to one key adds a member. @key has to last
  * until the patch is applied. */
 GString *ali_json_patch_set (AliJsonPatch *self, const char *key);
+
+/* Gives a member another name. If its value is set too, that has to be the call before. */
+void ali_json_patch_rename (AliJsonPatch *self, const char *key, const char *new_key);
 
 /* Appends @object, changed, and empties the patch. Anything other than an object counts as an empty one. */
 void ali_json_patch_apply (AliJsonPatch *self, AliSpan object, GString *result);

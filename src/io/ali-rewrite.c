@@ -172,7 +172,10 @@ plan (AliRewrite *rewrite)
 
       if (cells != NULL)
         ali_bitset_unite (rewrite->edited, cells->rows);
-      rewrite->has_other_fields |= field.stored != (int) i;
+      if (field.stored >= 0 &&
+          !g_str_equal (ali_unsaved_get_name (content->unsaved, column), ali_column_get_field (column)->name))
+        field.old_name = ali_unsaved_get_name (content->unsaved, column);
+      rewrite->has_other_fields |= field.stored != (int) i || field.old_name != NULL;
       g_array_append_val (rewrite->fields, field);
     }
 }

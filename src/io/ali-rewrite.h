@@ -27,6 +27,7 @@ typedef struct
   const AliColumn *column;
   const AliBitset *edited; /* or NULL */
   int stored;              /* its position among those that the file has now, or -1 */
+  const char *old_name;    /* NULL unless it is renamed */
 } AliFieldPlan;
 
 typedef struct

@@ -10,6 +10,7 @@ typedef struct
   gboolean geometry;
   GPtrArray *columns; /* only to be compared */
   gboolean whole;     /* some have come, so all that they have is new */
+  gboolean fields;    /* some have gone, come back or been renamed */
 } AliTouched;
 
 AliTouched *ali_touched_new (void);

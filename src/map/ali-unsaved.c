@@ -17,6 +17,7 @@ ali_unsaved_new (const AliTable *table, guint32 n_rows)
 
   self->toggled = ali_bitset_new (n_rows);
   self->fields = ali_table_copy (table);
+  self->definitions = ali_table_new_like (table);
   self->geometries = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   self->columns = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) ali_column_unref, free_cells);
   return self;
@@ -27,6 +28,7 @@ ali_unsaved_free (AliUnsaved *self)
 {
   ali_bitset_free (self->toggled);
   ali_table_free (self->fields);
+  ali_table_free (self->definitions);
   g_hash_table_unref (self->geometries);
   g_hash_table_unref (self->columns);
   g_free (self);
@@ -85,6 +87,29 @@ ali_unsaved_note_cell (AliUnsavedCells *cells, guint32 row, AliValue before, Ali
   ali_bitset_put (cells->rows, row, !ali_value_equal (before, after));
 }
 
+const AliBitset *
+ali_unsaved_note_column (AliUnsaved *self, AliColumn *column)
+{
+  AliUnsavedCells *cells;
+
+  g_hash_table_remove (self->columns, column);
+  cells = ali_unsaved_track (self, column);
+  for (guint32 row = 0; row < cells->rows->size; row++)
+    if (ali_column_get (column, row).type != ALI_VALUE_NULL)
+      ali_bitset_put (cells->rows, row, TRUE);
+  return cells->rows;
+}
+
+const char *
+ali_unsaved_get_name (const AliUnsaved *self, const AliColumn *column)
+{
+  guint position;
+
+  return g_ptr_array_find (self->fields->columns, column, &position)
+             ? ali_table_field (self->definitions, position)->name
+             : NULL;
+}
+
 static gboolean
 has_any (const AliBitset *rows, const AliBitset *present)
 {
@@ -105,6 +130,7 @@ ali_unsaved_is_empty (const AliUnsaved *self, const AliTable *table, const AliBi
       const AliUnsavedCells *cells = g_hash_table_lookup (self->columns, ali_table_column (table, i));
 
       if (ali_table_column (table, i) != ali_table_column (self->fields, i) ||
+          !g_str_equal (ali_table_field (table, i)->name, ali_table_field (self->definitions, i)->name) ||
           (cells != NULL && has_any (cells->rows, present)))
         return FALSE;
     }

@@ -17,6 +17,7 @@ typedef struct
 {
   AliBitset *toggled;     /* the rows that only one of the two has */
   AliTable *fields;       /* the columns that the source has */
+  AliTable *definitions;  /* the same, under the names that they have there, without rows */
   GHashTable *geometries; /* from row to GBytes */
   GHashTable *columns;    /* from AliColumn to AliUnsavedCells */
 } AliUnsaved;
@@ -32,6 +33,12 @@ void ali_unsaved_note_geometry (AliUnsaved *self, guint32 row, GBytes *before, G
 /* The record of @column, to pass to ali_unsaved_note_cell(). */
 AliUnsavedCells *ali_unsaved_track (AliUnsaved *self, AliColumn *column);
 void ali_unsaved_note_cell (AliUnsavedCells *cells, guint32 row, AliValue before, AliValue after);
+
+/* For a column that joins the layer, and that the source lacks: all that it holds is unsaved. Returns those rows. */
+const AliBitset *ali_unsaved_note_column (AliUnsaved *self, AliColumn *column);
+
+/* What the source calls a column, or NULL if it lacks that. */
+const char *ali_unsaved_get_name (const AliUnsaved *self, const AliColumn *column);
 
 /* Whether there is nothing to save of a layer that now has @table and the rows in @present. */
 gboolean ali_unsaved_is_empty (const AliUnsaved *self, const AliTable *table, const AliBitset *present);

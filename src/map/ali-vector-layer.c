@@ -473,16 +473,47 @@ ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guin
       layer, ali_feature_layer_describe (layer, ALI_CHANGED_CELLS | ALI_CHANGED_STATUS, rows, n_rows));
 }
 
-void
-ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column)
+static void
+add_column (AliVectorLayer *self, AliColumn *column)
 {
-  AliTable *table = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self)));
+  const AliBitset *filled;
+  g_autofree guint32 *rows = NULL;
 
-  touch (self, NULL, 0);
   ali_column_grow (column, ali_geometry_store_get_count (self->store));
-  if (!g_ptr_array_remove (table->columns, column))
-    ali_table_add (table, ali_column_ref (column));
-  ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), table);
+  if (ali_unsaved_get_name (self->unsaved, column) != NULL)
+    {
+      self->touched->fields = TRUE;
+      return;
+    }
+  filled = ali_unsaved_note_column (self->unsaved, column);
+  rows = ali_bitset_list (filled);
+  g_ptr_array_add (touch (self, rows, filled->count)->columns, column);
+}
+
+void
+ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray **names)
+{
+  AliTable *before = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self))), *after = *table;
+  g_autoptr (GPtrArray) new_names = *names;
+  AliTouched *touched = touch (self, NULL, 0);
+
+  *table = before;
+  *names = ali_table_list_names (before);
+  for (guint i = 0; i < ali_table_n_columns (after); i++)
+    {
+      touched->fields |= !g_str_equal (ali_table_field (after, i)->name, new_names->pdata[i]);
+      ali_column_rename (ali_table_column (after, i), new_names->pdata[i]);
+      if (!ali_table_contains (before, ali_table_column (after, i)))
+        add_column (self, ali_table_column (after, i));
+    }
+  for (guint i = 0; i < ali_table_n_columns (before); i++)
+    if (!ali_table_contains (after, ali_table_column (before, i)))
+      {
+        touched->fields = TRUE;
+        if (ali_unsaved_get_name (self->unsaved, ali_table_column (before, i)) == NULL)
+          g_hash_table_remove (self->unsaved->columns, ali_table_column (before, i));
+      }
+  ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), after);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
 }
 

@@ -54,7 +54,7 @@ void ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows
 void ali_vector_layer_swap_cells (AliVectorLayer *self, AliColumn *column, const guint32 *rows, AliColumn *values,
                                   guint32 n_rows);
 void ali_vector_layer_toggle_rows (AliVectorLayer *self, const guint32 *rows, guint32 n_rows);
-void ali_vector_layer_toggle_column (AliVectorLayer *self, AliColumn *column);
+void ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray **names);
 
 /* What commands have changed since the last call, or NULL for nothing. */
 AliTouched *ali_vector_layer_take_touched (AliVectorLayer *self);

@@ -2,17 +2,10 @@
 
 #include "script/ali-script-private.h"
 
-static AliVectorLayer *
-get_editable (AliScript *script, GError **error)
-{
-  ali_script_settle (ali_map_get_active (script->map));
-  return ali_editor_get_editable (script->editor, error);
-}
-
 static gboolean
 set_field (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliVectorLayer *layer = get_editable (script, error);
+  AliVectorLayer *layer = ali_script_get_editable (script, error);
 
   if (layer == NULL)
     return FALSE;
@@ -28,7 +21,7 @@ add_field (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFieldType type;
 
-  return get_editable (script, error) != NULL &&
+  return ali_script_get_editable (script, error) != NULL &&
          ali_field_type_parse (ali_arguments_word (arguments, 1), &type, error) &&
          ali_editor_add_field (script->editor, ali_arguments_word (arguments, 0), type, error);
 }

@@ -32,8 +32,9 @@ typedef struct
 } AliScriptCommand;
 
 /* Each ends in an entry without a name. */
-extern const AliScriptCommand ali_file_commands[], ali_layer_commands[], ali_view_commands[], ali_query_commands[],
-    ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[], ali_review_commands[];
+extern const AliScriptCommand ali_file_commands[], ali_field_commands[], ali_layer_commands[], ali_view_commands[],
+    ali_query_commands[], ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[],
+    ali_review_commands[];
 
 gboolean ali_script_run_edit (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments,
                               GError **error);
@@ -50,6 +51,9 @@ AliFeatureLayer *ali_script_get_features (AliScript *self, GError **error);
 
 /* @layer, once it has settled, if it is a vector layer. Passes NULL on without an error. */
 AliVectorLayer *ali_script_get_vectors (AliLayer *layer, GError **error);
+
+/* The active layer, once it has settled, if it may change. */
+AliVectorLayer *ali_script_get_editable (AliScript *self, GError **error);
 
 /* Reads a feature's id. The second also finds one that has been deleted. */
 gboolean ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);

@@ -6,9 +6,10 @@
 #include "base/ali-span.h"
 #include "map/ali-query.h"
 
-static const AliScriptCommand *const groups[] = { ali_file_commands,     ali_layer_commands,   ali_view_commands,
-                                                  ali_query_commands,    ali_style_commands,   ali_edit_commands,
-                                                  ali_geometry_commands, ali_scratch_commands, ali_review_commands };
+static const AliScriptCommand *const groups[] = { ali_file_commands,  ali_field_commands,    ali_layer_commands,
+                                                  ali_view_commands,  ali_query_commands,    ali_style_commands,
+                                                  ali_edit_commands,  ali_geometry_commands, ali_scratch_commands,
+                                                  ali_review_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -77,6 +78,13 @@ ali_script_get_vectors (AliLayer *layer, GError **error)
   if (layer != NULL && !ALI_IS_VECTOR_LAYER (layer))
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer."), ali_layer_get_name (layer));
   return layer != NULL && ali_layer_check_loaded (layer, error) ? ALI_VECTOR_LAYER (layer) : NULL;
+}
+
+AliVectorLayer *
+ali_script_get_editable (AliScript *self, GError **error)
+{
+  ali_script_settle (ali_map_get_active (self->map));
+  return ali_editor_get_editable (self->editor, error);
 }
 
 gboolean

@@ -1,6 +1,7 @@
 sources = files(
   'ali-arguments.c',
   'ali-edit-commands.c',
+  'ali-field-commands.c',
   'ali-file-commands.c',
   'ali-geometry-commands.c',
   'ali-layer-commands.c',

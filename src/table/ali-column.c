@@ -74,6 +74,12 @@ ali_column_get_field (const AliColumn *self)
   return &self->field;
 }
 
+void
+ali_column_rename (AliColumn *self, const char *name)
+{
+  self->field.name = g_string_chunk_insert_const (self->texts, name);
+}
+
 AliValueType
 ali_column_get_value_type (const AliColumn *self)
 {

@@ -34,6 +34,10 @@ AliColumn *ali_column_ref (AliColumn *self);
 void ali_column_unref (AliColumn *self);
 
 const AliField *ali_column_get_field (const AliColumn *self);
+
+/* The old name stays valid too. */
+void ali_column_rename (AliColumn *self, const char *name);
+
 AliValueType ali_column_get_value_type (const AliColumn *self);
 
 /* Text stays valid as long as the column, and equal texts of one column are the same pointer. */

@@ -5,8 +5,8 @@
 
 #include "base/ali-number.h"
 
-static void
-append_text (GString *json, const char *text)
+void
+ali_json_append_text (GString *json, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
@@ -42,7 +42,7 @@ begin_member (GString *json, const char *key)
     g_string_append (json, ", ");
   if (key != NULL)
     {
-      append_text (json, key);
+      ali_json_append_text (json, key);
       g_string_append (json, ": ");
     }
 }
@@ -65,7 +65,7 @@ ali_json_add (GString *json, const char *key, AliValue value)
 {
   begin_member (json, key);
   if (value.type == ALI_VALUE_TEXT)
-    append_text (json, value.as.text);
+    ali_json_append_text (json, value.as.text);
   else if (value.type == ALI_VALUE_INTEGER)
     g_string_append_printf (json, "%" G_GINT64_FORMAT, value.as.integer);
   else if (value.type == ALI_VALUE_BOOLEAN)

@@ -19,3 +19,6 @@ void ali_json_add_raw (GString *json, const char *key, const char *text);
 
 /* Whether all of @text is one value. */
 gboolean ali_json_is_valid (const char *text);
+
+/* Only the string, with nothing before it. */
+void ali_json_append_text (GString *json, const char *text);

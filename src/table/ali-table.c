@@ -36,6 +36,16 @@ ali_table_add (AliTable *self, AliColumn *column)
   g_ptr_array_add (self->columns, column);
 }
 
+GPtrArray *
+ali_table_list_names (const AliTable *self)
+{
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < ali_table_n_columns (self); i++)
+    g_ptr_array_add (names, g_strdup (ali_table_field (self, i)->name));
+  return names;
+}
+
 gboolean
 ali_table_contains (const AliTable *self, const AliColumn *column)
 {

@@ -20,6 +20,9 @@ AliTable *ali_table_new_like (const AliTable *other);
 /* Takes over the caller's reference. */
 void ali_table_add (AliTable *self, AliColumn *column);
 
+/* Copies of them. */
+GPtrArray *ali_table_list_names (const AliTable *self);
+
 gboolean ali_table_contains (const AliTable *self, const AliColumn *column);
 
 /* Or NULL. */

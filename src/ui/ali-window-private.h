@@ -73,6 +73,10 @@ typedef struct
 /* Each ends in an entry without a name. */
 extern const AliWindowAction ali_edit_actions[], ali_saving_actions[];
 
+/* Gives a toast, which may be NULL, a button that undoes the step that was just made. */
+void ali_window_offer_undo (AliWindow *self, AdwToast *toast);
+
+void ali_window_install_field_actions (GtkWidgetClass *klass);
 void ali_window_install_map_actions (GtkWidgetClass *klass);
 void ali_window_offer_layer_back (AliWindow *self, AliLayer *layer, guint position);
 void ali_window_install_edit_actions (GtkWidgetClass *klass);

@@ -96,18 +96,25 @@ withdraw_undo (AdwToast *toast)
   adw_toast_set_button_label (toast, NULL);
 }
 
-/* The selection may have reached out of view. The button goes with the next step, which it would undo instead. */
-static void
-on_features_deleted (AliWindow *self, guint count)
+/* The button goes with the next step, which it would undo instead. */
+void
+ali_window_offer_undo (AliWindow *self, AdwToast *toast)
 {
-  g_autofree char *number = ali_format_count (count);
-  AdwToast *toast = ali_widget_tell (self, ngettext ("%s feature deleted", "%s features deleted", count), number);
-
   if (toast == NULL)
     return;
   g_object_set (toast, "button-label", _ ("Undo"), "action-name", "edit.undo", NULL);
   g_signal_connect_object (ali_editor_get_history (self->editor), "changed", G_CALLBACK (withdraw_undo), toast,
                            G_CONNECT_SWAPPED);
+}
+
+/* The selection may have reached out of view. */
+static void
+on_features_deleted (AliWindow *self, guint count)
+{
+  g_autofree char *number = ali_format_count (count);
+
+  ali_window_offer_undo (self,
+                         ali_widget_tell (self, ngettext ("%s feature deleted", "%s features deleted", count), number));
 }
 
 static void
@@ -189,6 +196,7 @@ ali_window_class_init (AliWindowClass *klass)
       object_class, PROP_TOOL,
       g_param_spec_string ("tool", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
   ali_window_install_file_actions (widget_class);
+  ali_window_install_field_actions (widget_class);
   ali_window_install_map_actions (widget_class);
   ali_window_install_edit_actions (widget_class);
   ali_window_install_tool_actions (widget_class);
