@@ -113,17 +113,21 @@ ali_editor_get_selector (AliEditor *self)
   return self->selector;
 }
 
+gboolean
+ali_layer_check_editable (AliLayer *layer, GError **error)
+{
+  if (!ALI_IS_VECTOR_LAYER (layer))
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer, so it cannot be edited."),
+                     ali_layer_get_name (layer));
+  return ali_vector_layer_check_editable (ALI_VECTOR_LAYER (layer), error);
+}
+
 AliVectorLayer *
 ali_editor_get_editable (AliEditor *self, GError **error)
 {
   AliLayer *layer = ali_map_need_active (self->map, error);
 
-  if (layer == NULL)
-    return NULL;
-  if (!ALI_IS_VECTOR_LAYER (layer))
-    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer, so it cannot be edited."),
-                          ali_layer_get_name (layer));
-  return ali_vector_layer_check_editable (ALI_VECTOR_LAYER (layer), error) ? ALI_VECTOR_LAYER (layer) : NULL;
+  return layer != NULL && ali_layer_check_editable (layer, error) ? ALI_VECTOR_LAYER (layer) : NULL;
 }
 
 /* Takes over @command, which is NULL if it could not be made. */

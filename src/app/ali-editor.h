@@ -26,6 +26,9 @@ AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);
 
+/* Fails, and says why, unless @layer is a vector layer that may change now. */
+gboolean ali_layer_check_editable (AliLayer *layer, GError **error);
+
 /* The active layer, if it is a vector layer that may change now. */
 AliVectorLayer *ali_editor_get_editable (AliEditor *self, GError **error);
 

@@ -1,5 +1,6 @@
 sources = files(
   'ali-canvas.c',
+  'ali-cells.c',
   'ali-drawing-tools.c',
   'ali-editor.c',
   'ali-exporter.c',

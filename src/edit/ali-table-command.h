@@ -9,7 +9,7 @@ AliCommand *ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column,
 AliCommand *ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value,
                                       GError **error);
 
-/* Gives @rows the @values, one each, that they have had, and that so need no check. */
+/* Gives @rows the @values, one each, that they have had or that have been checked. */
 AliCommand *ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const guint32 *rows,
                                            guint32 n_rows, AliColumn *values);
 

@@ -4,7 +4,6 @@
 
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
-#include "table/ali-statistics.h"
 
 AliFeatureLayer *
 ali_query_active (AliMap *map, GError **error)
@@ -137,23 +136,4 @@ ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows)
       total = (AliMeasure){ total.length + measure.length, total.area + measure.area };
     }
   return total;
-}
-
-GArray *
-ali_query_page (AliFeatureLayer *layer, const AliPage *page)
-{
-  const AliBitset *listed = page->rows;
-  guint32 start = MIN (page->start, listed->count), count = MIN (page->count, listed->count - start);
-  GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), count);
-  g_autofree guint32 *sorted = NULL;
-
-  if (page->sort == NULL || count == 0)
-    {
-      for (guint32 row = ali_bitset_nth (listed, start); rows->len < count; row = ali_bitset_next (listed, row + 1))
-        g_array_append_val (rows, row);
-      return rows;
-    }
-  sorted = ali_bitset_list (listed);
-  ali_statistics_sort_rows (page->sort, sorted, listed->count);
-  return g_array_append_vals (rows, sorted + start, count);
 }

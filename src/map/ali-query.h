@@ -27,14 +27,3 @@ AliBitset *ali_query_intersecting (AliFeatureLayer *layer, AliBox box);
 
 /* The length and area of @rows together, on the ellipsoid. */
 AliMeasure ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows);
-
-/* A page of the attribute table. */
-typedef struct
-{
-  const AliBitset *rows;
-  const AliColumn *sort; /* NULL for the order of the file */
-  guint32 start, count;
-} AliPage;
-
-/* An array of guint32. */
-GArray *ali_query_page (AliFeatureLayer *layer, const AliPage *page);

@@ -8,6 +8,7 @@ sources = files(
   'ali-map.c',
   'ali-query.c',
   'ali-raster-layer.c',
+  'ali-row-list.c',
   'ali-scratch.c',
   'ali-source.c',
   'ali-style.c',

@@ -7,8 +7,8 @@
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
 
-static void
-describe_row (GString *reply, AliFeatureLayer *layer, guint32 row)
+void
+ali_script_describe_row (GString *reply, AliFeatureLayer *layer, guint32 row)
 {
   const AliTable *table = ali_feature_layer_get_table (layer);
 
@@ -64,7 +64,7 @@ pick (AliScript *script, const AliArguments *arguments, GError **error)
       ali_json_open (script->reply, NULL, '{');
       ali_json_add_text (script->reply, "layer", ali_layer_get_name (hit->layer));
       if (ALI_IS_FEATURE_LAYER (hit->layer))
-        describe_row (script->reply, ALI_FEATURE_LAYER (hit->layer), hit->row);
+        ali_script_describe_row (script->reply, ALI_FEATURE_LAYER (hit->layer), hit->row);
       else
         describe_cell (script->reply, ALI_RASTER_LAYER (hit->layer),
                        ali_camera_to_map (ali_map_get_camera (script->map), pixel));
@@ -160,43 +160,6 @@ select_box (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static gboolean
-read_page (const AliArguments *arguments, AliFeatureLayer *layer, AliPage *page, GError **error)
-{
-  const char *field = ali_arguments_option (arguments, "--sort");
-
-  *page = (AliPage){ .rows = ali_feature_layer_get_present (layer), .count = G_MAXUINT32 };
-  if (ali_arguments_option (arguments, "--selected") != NULL)
-    page->rows = ali_feature_layer_get_selection (layer);
-  if (field != NULL)
-    page->sort = ali_table_find (ali_feature_layer_get_table (layer), field, error);
-  return (field == NULL || page->sort != NULL) &&
-         ali_parse_count (ali_arguments_option (arguments, "--start"), 0, G_MAXUINT32, &page->start, error) &&
-         ali_parse_count (ali_arguments_option (arguments, "--count"), 0, G_MAXUINT32, &page->count, error);
-}
-
-static gboolean
-list_rows (AliScript *script, const AliArguments *arguments, GError **error)
-{
-  AliFeatureLayer *layer = ali_script_get_features (script, error);
-  g_autoptr (GArray) rows = NULL;
-  AliPage page;
-
-  if (layer == NULL || !read_page (arguments, layer, &page, error))
-    return FALSE;
-  rows = ali_query_page (layer, &page);
-  ali_json_add (script->reply, "total", ALI_INTEGER (page.rows->count));
-  ali_json_open (script->reply, "rows", '[');
-  for (guint i = 0; i < rows->len; i++)
-    {
-      ali_json_open (script->reply, NULL, '{');
-      describe_row (script->reply, layer, g_array_index (rows, guint32, i));
-      ali_json_close (script->reply, '}');
-    }
-  ali_json_close (script->reply, ']');
-  return TRUE;
-}
-
-static gboolean
 show_geometry (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_query_active (script->map, error);
@@ -220,7 +183,6 @@ const AliScriptCommand ali_query_commands[] = {
   { "select fid", "N…", select_fids },
   { "select where", "EXPR", select_where },
   { "select rect", "XMIN YMIN XMAX YMAX", select_box },
-  { "rows", "[--selected] [--sort FIELD] [--start N] [--count N]", list_rows },
   { "geometry", "FID", show_geometry },
   { NULL },
 };

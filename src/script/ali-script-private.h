@@ -33,7 +33,8 @@ typedef struct
 
 /* Each ends in an entry without a name. */
 extern const AliScriptCommand ali_file_commands[], ali_layer_commands[], ali_view_commands[], ali_query_commands[],
-    ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[], ali_review_commands[];
+    ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[], ali_review_commands[],
+    ali_table_commands[];
 
 gboolean ali_script_run_edit (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments,
                               GError **error);
@@ -56,3 +57,4 @@ gboolean ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 
 gboolean ali_script_find_any_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
 
 void ali_script_describe_layer (AliScript *self, AliLayer *layer);
+void ali_script_describe_row (GString *reply, AliFeatureLayer *layer, guint32 row);

@@ -9,5 +9,6 @@ sources = files(
   'ali-scratch-commands.c',
   'ali-script.c',
   'ali-style-commands.c',
+  'ali-table-commands.c',
   'ali-view-commands.c',
 )

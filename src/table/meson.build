@@ -6,8 +6,10 @@ sources = files(
   'ali-json.c',
   'ali-lexer.c',
   'ali-operator.c',
+  'ali-search.c',
   'ali-spelling.c',
   'ali-statistics.c',
+  'ali-summary.c',
   'ali-table.c',
   'ali-value.c',
 )
