@@ -16,6 +16,8 @@
     <file>ui/prompt.ui</file>
     <file>ui/status-bar.ui</file>
     <file>ui/style-editor.ui</file>
+    <file>ui/summary-panel.ui</file>
+    <file>ui/table-pane.ui</file>
     <file>ui/tool-bar.ui</file>
     <file>ui/vertex-panel.ui</file>
     <file>ui/welcome.ui</file>
@@ -52,6 +54,8 @@
     <file alias="ali-snap-symbolic.svg">icons/ali-snap-symbolic.svg</file>
     <file alias="ali-split-symbolic.svg">icons/ali-split-symbolic.svg</file>
     <file alias="ali-square-symbolic.svg">icons/ali-square-symbolic.svg</file>
+    <file alias="ali-summary-symbolic.svg">icons/ali-summary-symbolic.svg</file>
+    <file alias="ali-table-symbolic.svg">icons/ali-table-symbolic.svg</file>
     <file alias="ali-topology-symbolic.svg">icons/ali-topology-symbolic.svg</file>
     <file alias="ali-trace-symbolic.svg">icons/ali-trace-symbolic.svg</file>
     <file alias="ali-vertex-symbolic.svg">icons/ali-vertex-symbolic.svg</file>

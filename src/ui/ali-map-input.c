@@ -1,5 +1,6 @@
 #include "ui/ali-map-input.h"
 
+#include "ui/ali-grid.h"
 #include "ui/ali-widget.h"
 
 #define ZOOM_PER_NOTCH 1.5
@@ -60,11 +61,14 @@ on_motion (gpointer controller, double x, double y, Input *input)
                                        : &pointer.pixel);
 }
 
-/* Space and the arrows are for the map that the pointer is over, not for the last button that was clicked. */
+/* Space and the arrows are for the map that the pointer is over, not for the last button that was clicked. The
+ * table has its own use for them. */
 static void
 on_enter (gpointer controller, double x, double y, Input *input)
 {
-  if (!ali_widget_is_typing (input->view))
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (input->view)));
+
+  if (!ali_widget_is_typing (input->view) && (focus == NULL || gtk_widget_get_ancestor (focus, ALI_TYPE_GRID) == NULL))
     gtk_widget_grab_focus (GTK_WIDGET (input->view));
   on_motion (controller, x, y, input);
 }

@@ -162,3 +162,26 @@ ali_show_about (GtkWindow *parent, const char *comments)
                          ALI_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments", comments, NULL),
            parent);
 }
+
+GdkRGBA
+ali_widget_get_color (GtkWidget *widget)
+{
+  GdkRGBA color;
+
+#if GTK_CHECK_VERSION(4, 10, 0)
+  gtk_widget_get_color (widget, &color);
+#else
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
+#endif
+  return color;
+}
+
+void
+ali_calendar_set_date (GtkCalendar *calendar, GDateTime *date)
+{
+#if GTK_CHECK_VERSION(4, 20, 0)
+  gtk_calendar_set_date (calendar, date);
+#else
+  gtk_calendar_select_day (calendar, date);
+#endif
+}

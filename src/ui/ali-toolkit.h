@@ -32,3 +32,8 @@ void ali_show_about (GtkWindow *parent, const char *comments);
 
 /* Either kind of button has an "rgba" property. */
 GtkWidget *ali_color_button_new (void);
+
+/* Of its text. */
+GdkRGBA ali_widget_get_color (GtkWidget *widget);
+
+void ali_calendar_set_date (GtkCalendar *calendar, GDateTime *date);

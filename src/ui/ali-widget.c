@@ -211,6 +211,52 @@ ali_format_count (guint32 count)
   return ali_number_format (count, 0);
 }
 
+char *
+ali_format_figure (AliValue value)
+{
+  double size = ali_value_type_is_numeric (value.type) ? fabs (ali_value_to_real (value)) : 0;
+  char *text;
+
+  if (value.type == ALI_VALUE_INTEGER && size < 1e15)
+    return ali_number_format (ali_value_to_real (value), 0);
+  if (value.type != ALI_VALUE_REAL)
+    return ali_value_to_string (value);
+  if (size < 1e-4 || size >= 1e15)
+    return g_ascii_formatd (g_malloc (G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%.6g", value.as.real);
+  text = ali_number_format (value.as.real, MAX (2, 4 - (int) floor (log10 (size))));
+  for (char *last = text + strlen (text) - 1; strchr (text, '.') != NULL && strchr ("0.", *last) != NULL; last--)
+    *last = '\0';
+  return text;
+}
+
+static void
+add_figure (GtkWidget *box, const char *name, AliValue value)
+{
+  g_autofree char *text = ali_format_figure (value);
+  GtkWidget *line;
+
+  if (value.type == ALI_VALUE_NULL)
+    return;
+  line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  gtk_box_append (GTK_BOX (line), g_object_new (GTK_TYPE_LABEL, "label", name, "css-classes",
+                                                (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (line), g_object_new (GTK_TYPE_LABEL, "label", text, "hexpand", TRUE, "xalign", 1.0,
+                                                "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (GTK_BOX (box), line);
+}
+
+void
+ali_box_show_totals (GtkWidget *box, const AliTotals *totals)
+{
+  ali_widget_empty (box);
+  add_figure (box, _ ("Count"), ALI_INTEGER (totals->count));
+  add_figure (box, "NULL", ALI_INTEGER (totals->n_null));
+  add_figure (box, _ ("Sum"), ali_totals_get_sum (totals));
+  add_figure (box, _ ("Minimum"), totals->minimum);
+  add_figure (box, _ ("Mean"), ali_totals_get_mean (totals));
+  add_figure (box, _ ("Maximum"), totals->maximum);
+}
+
 AliCrs *
 ali_crs_new_typed (const char *text, GError **error)
 {

@@ -6,7 +6,13 @@
 
 #include "geo/ali-crs.h"
 #include "map/ali-color.h"
-#include "table/ali-field.h"
+#include "table/ali-summary.h"
+
+/* An entry holds only so much, so editing a longer text in one would cut it. */
+enum
+{
+  ALI_LONGEST_EDITABLE_CHARS = 8000
+};
 
 typedef void (*AliUpdateFunc) (GtkWidget *widget);
 
@@ -46,6 +52,12 @@ GtkWidget *ali_field_type_chooser_new (void);
 
 /* Such as "12 345". Free with g_free(). */
 char *ali_format_count (guint32 count);
+
+/* The same for any value. Reals are rounded to what a reader can take in. */
+char *ali_format_figure (AliValue value);
+
+/* Fills a GtkBox with a line for each of @totals' figures. */
+void ali_box_show_totals (GtkWidget *box, const AliTotals *totals);
 
 static inline GdkRGBA
 ali_color_to_rgba (AliColor color, double alpha)

@@ -10,6 +10,8 @@
 #include "ui/ali-prompt.h"
 #include "ui/ali-sketch-view.h"
 #include "ui/ali-status-bar.h"
+#include "ui/ali-summary-panel.h"
+#include "ui/ali-table-pane.h"
 #include "ui/ali-tool-bar.h"
 #include "ui/ali-vertex-panel.h"
 #include "ui/ali-window.h"
@@ -50,6 +52,10 @@ struct _AliWindow
   AliVertexPanel *vertex_panel;
   AliHistoryPanel *history_panel;
   AliCheckPanel *check_panel;
+  GtkPaned *table_pane;
+  GtkWidget *table_toggle;
+  AliTablePane *table;
+  AliSummaryPanel *summary_panel;
   AliInspector *inspector;
   AliLayerPanel *layer_panel;
   AliStatusBar *status_bar;
@@ -77,6 +83,7 @@ void ali_window_install_map_actions (GtkWidgetClass *klass);
 void ali_window_offer_layer_back (AliWindow *self, AliLayer *layer, guint position);
 void ali_window_install_edit_actions (GtkWidgetClass *klass);
 void ali_window_install_tool_actions (GtkWidgetClass *klass);
+void ali_window_install_table_actions (GtkWidgetClass *klass);
 void ali_window_add_tools (AliWindow *self);
 
 /* Offers, for @layer or for NULL a scratch layer, the newest journal that a crash has left. The second does so at the

@@ -192,6 +192,7 @@ ali_window_class_init (AliWindowClass *klass)
   ali_window_install_map_actions (widget_class);
   ali_window_install_edit_actions (widget_class);
   ali_window_install_tool_actions (widget_class);
+  ali_window_install_table_actions (widget_class);
 
   for (gsize i = 0; i < G_N_ELEMENTS (child_types); i++)
     g_type_ensure (child_types[i]);
@@ -220,6 +221,10 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, vertex_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, history_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, check_panel);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, table_pane);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, table_toggle);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, table);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, summary_panel);
   gtk_widget_class_bind_template_callback (widget_class, ali_window_confirm_close);
   gtk_widget_class_bind_template_callback (widget_class, on_files_dropped);
   gtk_widget_class_bind_template_callback (widget_class, is_map_page);
@@ -243,6 +248,8 @@ ali_window_init (AliWindow *self)
   ali_vertex_panel_bind (self->vertex_panel, self->toolbox);
   ali_history_panel_bind (self->history_panel, self->editor);
   ali_check_panel_bind (self->check_panel, self->editor, self->toolbox);
+  ali_table_pane_bind (self->table, self->editor);
+  ali_summary_panel_bind (self->summary_panel, self->map);
   ali_scale_bar_attach (self->scale_bar, self->map);
   ali_layer_list_attach (self->layer_list, self->map);
   ali_inspector_bind (self->inspector, self->editor);
