@@ -38,6 +38,7 @@ environment += {'FAULTS': faults.full_path()}
 # The distribution's Python comes first, since its packages are the ones that ./dev installs.
 python = find_program('/usr/bin/python3', 'python3')
 suites = {
+  'attributes': [''],
   'command_line': [''],
   'desktop': [''],
   'editing': [''],
@@ -51,6 +52,7 @@ suites = {
   'saving': [''],
   'shapefile': [''],
   'styling': gl_apis,
+  'table_window': [''],
   'tables': [''],
   'window': gl_apis,
 }

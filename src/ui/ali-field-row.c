@@ -2,14 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-cells.h"
 #include "table/ali-statistics.h"
 #include "ui/ali-widget.h"
-
-/* An entry holds only so much, so editing a longer text in one would cut it. */
-enum
-{
-  LONGEST_EDITABLE_CHARS = 8000
-};
 
 /* A longer value gets a line of its own. */
 enum
@@ -30,15 +25,43 @@ struct _AliFieldRow
   AliFeatureLayer *layer;
   AliColumn *column;
   guint32 row;
+  GArray *rows;     /* in place of that, where it stands for several features that can be edited */
+  gboolean is_many; /* then these are its values */
+  AliTotals totals;
   gboolean typed, choosing;
 
   GtkLabel *name;
   GtkEntry *entry;
   GtkPopover *popover;
-  GtkWidget *offers;
+  GtkWidget *offers, *line, *figures;
 };
 
 G_DEFINE_FINAL_TYPE (AliFieldRow, ali_field_row, GTK_TYPE_LIST_BOX_ROW)
+
+static gboolean
+varies (AliFieldRow *self)
+{
+  return self->is_many && !ali_totals_is_uniform (&self->totals);
+}
+
+/* NULL too where the features differ. */
+static AliValue
+get_value (AliFieldRow *self)
+{
+  if (!self->is_many)
+    return ali_column_get (self->column, self->row);
+  return varies (self) ? ALI_NULL : self->totals.first;
+}
+
+static const char *
+get_placeholder (AliFieldRow *self, AliValue value)
+{
+  if (value.type != ALI_VALUE_NULL)
+    return "";
+  if (varies (self))
+    return _ ("Various");
+  return self->column != NULL && ali_column_get_field (self->column)->required ? _ ("Required") : "NULL";
+}
 
 static void
 show_value (AliFieldRow *self, AliValue value, gboolean editable)
@@ -46,23 +69,20 @@ show_value (AliFieldRow *self, AliValue value, gboolean editable)
   g_autofree char *text = value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
   gboolean is_long = g_utf8_strlen (text, -1) > CHARS_BESIDE_NAME;
 
-  if (g_utf8_strlen (text, -1) > LONGEST_EDITABLE_CHARS)
+  if (g_utf8_strlen (text, -1) > ALI_LONGEST_EDITABLE_CHARS)
     {
-      *g_utf8_offset_to_pointer (text, LONGEST_EDITABLE_CHARS) = '\0';
+      *g_utf8_offset_to_pointer (text, ALI_LONGEST_EDITABLE_CHARS) = '\0';
       editable = FALSE;
     }
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->entry))))
     gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
-  g_object_set (self->entry, "editable", editable, "placeholder-text",
-                value.type != ALI_VALUE_NULL                                            ? ""
-                : self->column != NULL && ali_column_get_field (self->column)->required ? _ ("Required")
-                                                                                        : "NULL",
+  g_object_set (self->entry, "editable", editable, "placeholder-text", get_placeholder (self, value),
                 "secondary-icon-name", editable ? "pan-down-symbolic" : NULL, "secondary-icon-tooltip-text",
                 editable ? _ ("Existing Values (Alt+Down)") : NULL, NULL);
-  g_object_set (gtk_widget_get_parent (GTK_WIDGET (self->entry)), "orientation",
-                is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
+  g_object_set (self->line, "orientation", is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->entry), is_long && editable ? text : NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "field.clear", editable && value.type != ALI_VALUE_NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "field.clear",
+                                 editable && (value.type != ALI_VALUE_NULL || varies (self)));
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
   self->typed = FALSE;
 }
@@ -71,8 +91,66 @@ void
 ali_field_row_refresh (AliFieldRow *self)
 {
   if (self->column != NULL && !self->typed)
-    show_value (self, ali_column_get (self->column, self->row),
+    show_value (self, get_value (self),
                 ALI_IS_VECTOR_LAYER (self->layer) && !ali_column_get_field (self->column)->read_only);
+}
+
+void
+ali_field_row_show_feature (AliFieldRow *self, guint32 row)
+{
+  self->row = row;
+  self->is_many = self->typed = FALSE;
+  g_clear_pointer (&self->rows, g_array_unref);
+  gtk_widget_set_visible (self->figures, FALSE);
+  ali_field_row_refresh (self);
+}
+
+static void
+append_figure (GString *text, const char *name, AliValue value, const char *separator)
+{
+  g_autofree char *figure = ali_format_figure (value);
+
+  g_string_append_printf (text, "%s\u00a0%s%s", name, figure, separator);
+}
+
+static void
+show_totals (AliFieldRow *self, const AliTotals *totals)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  gtk_widget_set_visible (self->figures, totals->minimum.type != ALI_VALUE_NULL);
+  append_figure (text, _ ("count"), ALI_INTEGER (totals->count), "\u00a0· ");
+  append_figure (text, _ ("sum"), ali_totals_get_sum (totals), varies (self) ? "\n" : "");
+  if (varies (self))
+    {
+      append_figure (text, _ ("min"), totals->minimum, "\u00a0· ");
+      append_figure (text, _ ("mean"), ali_totals_get_mean (totals), "\u00a0· ");
+      append_figure (text, _ ("max"), totals->maximum, "");
+    }
+  gtk_label_set_text (GTK_LABEL (self->figures), text->str);
+}
+
+void
+ali_field_row_show_features (AliFieldRow *self, GArray *rows, const AliTotals *totals)
+{
+  self->typed &= self->is_many && rows == self->rows;
+  self->is_many = TRUE;
+  self->totals = *totals;
+  g_clear_pointer (&self->rows, g_array_unref);
+  self->rows = rows != NULL ? g_array_ref (rows) : NULL;
+  show_totals (self, totals);
+  ali_field_row_refresh (self);
+}
+
+static gboolean
+write_value (AliFieldRow *self, AliValue value, GError **error)
+{
+  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
+
+  if (!self->is_many)
+    return ali_editor_set_cell (self->editor, ALI_VECTOR_LAYER (self->layer), self->column, self->row, value, error);
+  g_ptr_array_add (columns, self->column);
+  return ali_cells_fill (&(AliCells){ self->layer, self->rows, columns }, self->editor, value, error);
 }
 
 static gboolean
@@ -80,7 +158,7 @@ set_value (AliFieldRow *self, AliValue value)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!ali_editor_set_cell (self->editor, ALI_VECTOR_LAYER (self->layer), self->column, self->row, value, &error))
+  if (!write_value (self, value, &error))
     {
       gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
       ali_widget_report (self, error);
@@ -95,14 +173,15 @@ gboolean
 ali_field_row_commit (AliFieldRow *self)
 {
   g_autofree char *text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+  AliValue value;
 
   if (!self->typed || !ali_map_find_position (ali_editor_get_map (self->editor), ALI_LAYER (self->layer), NULL))
     return TRUE;
-  if (ali_column_get_field (self->column)->type != ALI_FIELD_TEXT)
-    return set_value (self, g_strstrip (text)[0] != '\0' ? ALI_TEXT (text) : ALI_NULL);
-  return set_value (self, text[0] != '\0' || ali_column_get (self->column, self->row).type != ALI_VALUE_NULL
-                              ? ALI_TEXT (text)
-                              : ALI_NULL);
+  value = ali_cells_read_typed (ali_column_get_field (self->column), text, get_value (self));
+
+  /* Where the features differ, an empty entry is how it began, and must not wipe them. */
+  self->typed = value.type != ALI_VALUE_NULL || !varies (self);
+  return !self->typed || set_value (self, value);
 }
 
 static void
@@ -178,7 +257,7 @@ offer_values (AliFieldRow *self)
     {
       g_autofree char *text = ali_value_to_string (g_array_index (values, AliValue, i));
 
-      if (g_utf8_strlen (text, -1) <= LONGEST_EDITABLE_CHARS)
+      if (g_utf8_strlen (text, -1) <= ALI_LONGEST_EDITABLE_CHARS)
         gtk_list_box_append (GTK_LIST_BOX (self->offers),
                              g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
                                            PANGO_ELLIPSIZE_END, "max-width-chars", 30, "width-chars", 18,
@@ -213,6 +292,7 @@ ali_field_row_finalize (GObject *object)
 
   g_clear_object (&self->editor);
   g_clear_object (&self->layer);
+  g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->column, ali_column_unref);
   G_OBJECT_CLASS (ali_field_row_parent_class)->finalize (object);
 }
@@ -228,6 +308,8 @@ ali_field_row_class_init (AliFieldRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliFieldRow, entry);
   gtk_widget_class_bind_template_child (widget_class, AliFieldRow, popover);
   gtk_widget_class_bind_template_child (widget_class, AliFieldRow, offers);
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, line);
+  gtk_widget_class_bind_template_child (widget_class, AliFieldRow, figures);
   gtk_widget_class_bind_template_callback (widget_class, offer_values);
   gtk_widget_class_bind_template_callback (widget_class, on_value_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_offers_closed);
@@ -259,7 +341,7 @@ ali_field_row_new_read_only (const char *name, AliValue value)
 }
 
 GtkWidget *
-ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column, guint32 row)
+ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column)
 {
   const AliField *field = ali_column_get_field (column);
   AliFieldRow *self = ALI_FIELD_ROW (ali_field_row_new_read_only (field->name, ALI_NULL));
@@ -268,8 +350,6 @@ ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column,
   self->editor = g_object_ref (editor);
   self->layer = g_object_ref (layer);
   self->column = ali_column_ref (column);
-  self->row = row;
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
-  ali_field_row_refresh (self);
   return GTK_WIDGET (self);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ali-parallel.h"
 #include "geo/ali-ground.h"
 #include "map/ali-raster-layer.h"
 #include "ui/ali-field-row.h"
@@ -18,8 +19,11 @@ struct _AliInspector
   AdwBin parent_instance;
 
   AliEditor *editor;
-  guint32 index; /* within a selection that is not from a click */
+  guint32 index; /* within a selection that is not from a click: 0 for all of it, and then its features from 1 */
   AliHit listed; /* what the rows are of; its layer is only compared, and NULL if they are out of date */
+  gboolean lists_many;
+  GArray *rows;       /* those many, if they can be edited */
+  AliChanged pending; /* in that layer */
 
   GtkStack *pages;
   GtkLabel *title, *subtitle, *position, *note;
@@ -33,6 +37,7 @@ typedef struct
 {
   AliHit hit;
   guint32 index, count;
+  gboolean is_many; /* all that is selected in the hit's layer */
 } Subject;
 
 static const AliClick *
@@ -53,8 +58,10 @@ find_subject (AliInspector *self)
     return (Subject){ g_array_index (click->hits, AliHit, click->index), click->index, click->hits->len };
   if (rows == NULL || rows->count == 0)
     return (Subject){ 0 };
-  self->index %= rows->count;
-  return (Subject){ { layer, ali_bitset_nth (rows, self->index) }, self->index, rows->count };
+  self->index %= rows->count + 1;
+  if (self->index == 0)
+    return (Subject){ { layer, ali_bitset_next (rows, 0) }, 0, rows->count, rows->count > 1 };
+  return (Subject){ { layer, ali_bitset_nth (rows, self->index - 1) }, self->index - 1, rows->count };
 }
 
 gboolean
@@ -82,35 +89,83 @@ list_bands (AliInspector *self, AliRasterLayer *layer)
 }
 
 static void
-list_fields (AliInspector *self, AliFeatureLayer *layer, guint32 row)
+list_fields (AliInspector *self, AliFeatureLayer *layer)
 {
   const AliTable *table = ali_feature_layer_get_table (layer);
 
   for (guint i = 0; i < ali_table_n_columns (table); i++)
     gtk_list_box_append (GTK_LIST_BOX (self->fields),
-                         ali_field_row_new (self->editor, layer, ali_table_column (table, i), row));
+                         ali_field_row_new (self->editor, layer, ali_table_column (table, i)));
+}
+
+typedef struct
+{
+  AliFeatureLayer *layer;
+  AliTotals *totals;
+} Tally;
+
+static void
+tally_column (guint index, gpointer data)
+{
+  const Tally *tally = data;
+
+  tally->totals[index] = ali_totals_compute (ali_table_column (ali_feature_layer_get_table (tally->layer), index),
+                                             ali_feature_layer_get_selection (tally->layer));
 }
 
 static void
-show_values (AliInspector *self, AliHit hit)
+show_many (AliInspector *self, AliFeatureLayer *layer)
+{
+  const AliBitset *selection = ali_feature_layer_get_selection (layer);
+  guint n_columns = ali_table_n_columns (ali_feature_layer_get_table (layer)), index = 0;
+  g_autofree AliTotals *totals = g_new (AliTotals, n_columns + 1);
+
+  if (self->rows == NULL && ALI_IS_VECTOR_LAYER (layer))
+    {
+      g_autofree guint32 *list = ali_bitset_list (selection);
+
+      self->rows = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint32)), list, selection->count);
+    }
+  ali_parallel_for (n_columns, tally_column, &(Tally){ layer, totals });
+  for (GtkWidget *row = gtk_widget_get_first_child (self->fields); row != NULL; row = gtk_widget_get_next_sibling (row))
+    ali_field_row_show_features (ALI_FIELD_ROW (row), self->rows, &totals[index++]);
+}
+
+/* The rows stay while the layer does, since making hundreds anew would slow each step through the table. */
+static void
+show_values (AliInspector *self, AliHit hit, gboolean is_many)
 {
   g_autoptr (GError) unloaded = NULL;
-  gboolean any;
+  gboolean any, is_other, is_other_layer;
 
   if (hit.layer != NULL && !ali_layer_check_loaded (hit.layer, &unloaded))
     hit.layer = NULL;
-  if (hit.layer == NULL || hit.layer != self->listed.layer || hit.row != self->listed.row)
+  is_other_layer = hit.layer == NULL || hit.layer != self->listed.layer;
+  is_other = is_other_layer || hit.row != self->listed.row || is_many != self->lists_many ||
+             (is_many && self->pending & ALI_CHANGED_SELECTION);
+  if (is_other)
     {
       ali_inspector_commit (self);
+      g_clear_pointer (&self->rows, g_array_unref);
+    }
+  if (is_other_layer)
+    {
       ali_widget_empty (self->fields);
       if (ALI_IS_FEATURE_LAYER (hit.layer))
-        list_fields (self, ALI_FEATURE_LAYER (hit.layer), hit.row);
+        list_fields (self, ALI_FEATURE_LAYER (hit.layer));
       else if (hit.layer != NULL)
         list_bands (self, ALI_RASTER_LAYER (hit.layer));
-      self->listed = hit;
     }
+  if (is_many && hit.layer != NULL && (is_other || self->pending & ALI_CHANGED_CELLS))
+    show_many (self, ALI_FEATURE_LAYER (hit.layer));
   for (GtkWidget *row = gtk_widget_get_first_child (self->fields); row != NULL; row = gtk_widget_get_next_sibling (row))
-    ali_field_row_refresh (ALI_FIELD_ROW (row));
+    if (is_other && !is_many)
+      ali_field_row_show_feature (ALI_FIELD_ROW (row), hit.row);
+    else
+      ali_field_row_refresh (ALI_FIELD_ROW (row));
+  self->listed = hit;
+  self->lists_many = is_many;
+  self->pending = 0;
 
   any = gtk_widget_get_first_child (self->fields) != NULL;
   gtk_widget_set_visible (self->fields, any);
@@ -175,14 +230,34 @@ show_heading (AliInspector *self, const Subject *subject)
 }
 
 static void
+show_heading_of_many (AliInspector *self, const Subject *subject)
+{
+  g_autofree char *count = ali_format_count (subject->count);
+  g_autofree char *position = g_strdup_printf (ngettext ("All %s selected", "All %s selected", subject->count), count);
+
+  gtk_label_set_text (self->title, ali_layer_get_name (subject->hit.layer));
+  gtk_label_set_text (self->subtitle,
+                      ALI_IS_VECTOR_LAYER (subject->hit.layer) ? _ ("Edits apply to all") : _ ("Points"));
+  gtk_label_set_text (self->position, position);
+  gtk_widget_set_visible (self->revert, FALSE);
+  gtk_widget_set_visible (self->stepper, TRUE);
+}
+
+static void
 update (GtkWidget *widget)
 {
   AliInspector *self = ALI_INSPECTOR (widget);
   Subject subject = find_subject (self);
 
   gtk_stack_set_visible_child_name (self->pages, subject.count > 0 ? "values" : "empty");
-  show_values (self, subject.hit);
-  if (subject.count > 0)
+
+  /* Totals of millions of rows are not worked out for nobody to see. */
+  if (subject.is_many && !gtk_widget_get_mapped (widget))
+    subject = (Subject){ 0 };
+  show_values (self, subject.hit, subject.is_many);
+  if (subject.is_many)
+    show_heading_of_many (self, &subject);
+  else if (subject.count > 0)
     show_heading (self, &subject);
 }
 
@@ -215,6 +290,8 @@ on_layer_changed (AliInspector *self, AliLayer *layer, const AliChange *change)
 {
   if (change->what & ALI_CHANGED_SELECTION)
     self->index = 0;
+  if (layer == self->listed.layer)
+    self->pending |= change->what;
   if (change->what & ALI_CHANGED_FIELDS && layer == self->listed.layer)
     list_again (self);
   ali_widget_queue_update (self);
@@ -229,7 +306,7 @@ step (GtkWidget *widget, const char *action, GVariant *parameter)
   if (get_click (self)->hits->len > 0)
     ali_selector_step (ali_editor_get_selector (self->editor), g_variant_get_int32 (parameter));
   else
-    self->index = subject.index + subject.count + g_variant_get_int32 (parameter);
+    self->index += subject.count + 1 + g_variant_get_int32 (parameter);
   ali_widget_queue_update (self);
 }
 
@@ -240,6 +317,7 @@ ali_inspector_bind (AliInspector *self, AliEditor *editor)
 
   self->editor = editor;
   ali_widget_set_update (self, update);
+  ali_widget_follow (self, self, "map");
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (list_again), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (list_again), self, G_CONNECT_SWAPPED);
@@ -248,10 +326,18 @@ ali_inspector_bind (AliInspector *self, AliEditor *editor)
 }
 
 static void
+ali_inspector_finalize (GObject *object)
+{
+  g_clear_pointer (&ALI_INSPECTOR (object)->rows, g_array_unref);
+  G_OBJECT_CLASS (ali_inspector_parent_class)->finalize (object);
+}
+
+static void
 ali_inspector_class_init (AliInspectorClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = ali_inspector_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/inspector.ui");
   gtk_widget_class_bind_template_child (widget_class, AliInspector, pages);
   gtk_widget_class_bind_template_child (widget_class, AliInspector, title);

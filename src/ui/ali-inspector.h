@@ -1,4 +1,5 @@
-/* The attributes of what is selected. It steps through all that lay under a click, or through a larger selection. */
+/* The attributes of what is selected. It steps through all that lay under a click, or through a larger selection,
+ * which it first shows as a whole. */
 
 #pragma once
 
