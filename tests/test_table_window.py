@@ -72,8 +72,15 @@ def test_cells_are_typed_copied_and_pasted(table):
 
     # With the first column hidden, the second is where the cursor starts.
     table.send("key Home alt+Down sleep 0.4 key h sleep 0.3 key ctrl+Home x")
-    table.at(40, 200)
+    table.at(200, 200)
     table.holds("word", ["x", "oak", "elm", "ash"])
+
+
+def test_leaving_the_calendar_applies_nothing(table):
+    table.do("add-field day date", "select fid 1", "set day \"'2024-02-10'\"", "frame")
+    for keys, day in ("Escape", "2024-02-10"), ("Return", "2024-01-10"):
+        table.send("key End Return alt+Down sleep 0.4 key Tab space Escape sleep 0.3 key " + keys)
+        table.holds("day", [day, None, None, None])
 
 
 def test_the_inspector_sets_many_only_when_typed_in(table):

@@ -58,7 +58,7 @@ name_bars (AliChart *self, int first, int last)
   g_autofree char *to = ali_format_figure (ALI_REAL (ali_summary_bar (self->summary, last)->to));
 
   if (self->summary->is_histogram)
-    return g_strdup_printf (_ ("%s to under %s"), from, to);
+    return g_strdup_printf ("%s – %s", from, to);
   return g_utf8_strlen (from, -1) > MAX_LABEL_CHARS ? g_utf8_substring (from, 0, MAX_LABEL_CHARS) : g_strdup (from);
 }
 
@@ -265,6 +265,19 @@ on_left (AliChart *self)
   set_hovered (self, NONE);
 }
 
+static void
+reveal_group (AliChart *self, int index)
+{
+  GtkWidget *viewport = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_VIEWPORT);
+  graphene_point_t top;
+
+  if (viewport != NULL && !self->summary->is_histogram &&
+      gtk_widget_compute_point (GTK_WIDGET (self), gtk_viewport_get_child (GTK_VIEWPORT (viewport)),
+                                &GRAPHENE_POINT_INIT (0, index * self->line_height), &top))
+    gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)), top.y,
+                               top.y + 2 * self->line_height);
+}
+
 static gboolean
 on_key (AliChart *self, guint key, guint code, GdkModifierType modifiers)
 {
@@ -274,7 +287,10 @@ on_key (AliChart *self, guint key, guint code, GdkModifierType modifiers)
   if (key == GDK_KEY_Escape && self->anchor != NONE)
     ali_chart_unmark (self);
   else if (step != 0 && count_bars (self) > 0)
-    mark (self, modifiers & GDK_SHIFT_MASK && self->anchor != NONE ? self->anchor : index, index);
+    {
+      mark (self, modifiers & GDK_SHIFT_MASK && self->anchor != NONE ? self->anchor : index, index);
+      reveal_group (self, index);
+    }
   else
     return FALSE;
   return TRUE;

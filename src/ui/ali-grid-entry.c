@@ -22,16 +22,24 @@ set_cell (AliGrid *self, AliColumn *column, guint32 row, AliValue value)
   return error == NULL;
 }
 
+/* A popover that closes leaves the window without a focus for a moment. */
+static gboolean
+holds_focus (AliGrid *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  return root != NULL && (focus == NULL || gtk_widget_is_ancestor (focus, GTK_WIDGET (self)));
+}
+
 void
 ali_grid_close_entry (AliGrid *self)
 {
-  gboolean has_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
-
   if (self->edited_column == NULL)
     return;
   g_clear_pointer (&self->edited_column, ali_column_unref);
   gtk_popover_popdown (GTK_POPOVER (self->popover));
-  if (has_focus)
+  if (holds_focus (self))
     gtk_widget_grab_focus (GTK_WIDGET (self));
   gtk_widget_set_visible (self->entry, FALSE);
 }
@@ -152,13 +160,6 @@ on_day_chosen (AliGrid *self)
 }
 
 static void
-on_calendar_closed (AliGrid *self)
-{
-  if (self->edited_column != NULL)
-    gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->entry));
-}
-
-static void
 commit_and_step (AliGrid *self, int rows, int columns)
 {
   if (ali_grid_commit (self))
@@ -200,8 +201,7 @@ commit_if_left (gpointer data)
 {
   AliGrid *self = data;
 
-  if (self->edited_column != NULL && gtk_widget_get_focus_child (GTK_WIDGET (self)) == NULL &&
-      !gtk_widget_has_css_class (self->entry, "error"))
+  if (self->edited_column != NULL && !holds_focus (self) && !gtk_widget_has_css_class (self->entry, "error"))
     ali_grid_commit (self);
   return G_SOURCE_REMOVE;
 }
@@ -231,6 +231,6 @@ ali_grid_create_entry (AliGrid *self)
                                      "swapped-signal::notify::month", on_day_chosen, self,
                                      "swapped-signal::notify::year", on_day_chosen, self, NULL);
   self->popover = g_object_new (GTK_TYPE_POPOVER, "child", self->calendar, "position", GTK_POS_TOP, NULL);
-  g_signal_connect_swapped (self->popover, "closed", G_CALLBACK (on_calendar_closed), self);
+  g_signal_connect_object (self->popover, "closed", G_CALLBACK (gtk_widget_grab_focus), self, G_CONNECT_SWAPPED);
   gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
 }

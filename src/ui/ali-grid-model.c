@@ -191,6 +191,9 @@ go_to_selection (AliGrid *self)
   if (place.position > bottom && !ali_row_list_find_any (self->list, selection, &place.position))
     return;
   ali_grid_set_cursor (self, place, place);
+  if (place.position < top || place.position > bottom)
+    gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_VERTICAL],
+                              (place.position - floor ((bottom - top) / 2.0)) * self->row_height);
   ali_grid_reveal (self, (AliGridPlace){ place.position, G_MAXUINT });
 }
 

@@ -8,7 +8,7 @@ enum
 {
   EDGE_REACH = 4,
   ROW_PADDING = 4,
-  NARROWEST_ENTRY = 200
+  NARROWEST_ENTRY = 80
 };
 
 enum
@@ -191,8 +191,11 @@ ali_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   place_child (self->cells[0], box);
   if (gtk_widget_get_visible (self->entry))
     {
-      if (gtk_entry_get_icon_name (GTK_ENTRY (self->entry), GTK_ENTRY_ICON_SECONDARY) != NULL)
-        box.width = MAX (box.width, MIN (NARROWEST_ENTRY, width - box.x));
+      gboolean has_icon = gtk_entry_get_icon_name (GTK_ENTRY (self->entry), GTK_ENTRY_ICON_SECONDARY) != NULL;
+
+      box.width = MAX (box.width + has_icon * ALI_GRID_ICON_WIDTH, NARROWEST_ENTRY);
+      if (box.x < width)
+        box.x = MIN (box.x, MAX (width - box.width, self->id_width));
       place_child (self->entry, box);
     }
   gtk_popover_present (GTK_POPOVER (self->menu));
@@ -227,7 +230,10 @@ ali_grid_map (GtkWidget *widget)
 static gboolean
 ali_grid_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (ALI_GRID (widget)->cells[0]);
+  AliGrid *self = ALI_GRID (widget);
+
+  return self->edited_column != NULL ? gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->entry))
+                                     : gtk_widget_grab_focus (self->cells[0]);
 }
 
 /* The whole grid is one stop for Tab. */

@@ -22,8 +22,8 @@ struct _AliSummaryPanel
   GtkDropDown *field, *by;
   GtkToggleButton *filter;
   AliChart *chart;
-  GtkWidget *content, *figures;
-  GtkLabel *note;
+  GtkWidget *content, *figures, *scope;
+  GtkLabel *note, *condition;
 };
 
 G_DEFINE_FINAL_TYPE (AliSummaryPanel, ali_summary_panel, ADW_TYPE_BIN)
@@ -72,6 +72,8 @@ show_figures (AliSummaryPanel *self)
   const AliSummary *summary = self->summary;
   g_autofree char *n_groups = ali_format_count (summary->n_groups), *note = NULL;
 
+  gtk_widget_set_visible (self->scope, self->base_filter != NULL);
+  g_object_set (self->condition, "label", self->base_filter, "tooltip-text", self->base_filter, NULL);
   ali_box_show_totals (self->figures, &summary->totals);
   if (summary->is_partial)
     note =
@@ -165,8 +167,16 @@ on_effect_toggled (AliSummaryPanel *self)
 
   if (condition == NULL)
     return;
-  ali_feature_layer_set_selection (self->layer, NULL);
   on_marked (self);
+  ali_feature_layer_set_selection (self->layer, NULL);
+}
+
+static void
+on_filter_cleared (AliSummaryPanel *self)
+{
+  if (self->layer != NULL)
+    ali_feature_layer_set_filter (self->layer, NULL, NULL);
+  gtk_widget_grab_focus (GTK_WIDGET (self->chart));
 }
 
 static void
@@ -176,6 +186,9 @@ on_layer_changed (AliSummaryPanel *self, AliLayer *layer, const AliChange *chang
     {
       self->has_new_fields |= (change->what & ALI_CHANGED_FIELDS) != 0;
       self->is_stale |= (change->what & (ALI_CHANGED_CELLS | ALI_CHANGED_FILTER | ALI_CHANGED_ROWS)) != 0;
+      /* The mark would claim a selection that is no more. */
+      if (change->what & ALI_CHANGED_SELECTION && !self->filters && !self->has_new_mark)
+        ali_chart_set_summary (self->chart, self->summary);
     }
   ali_widget_queue_update (self);
 }
@@ -235,6 +248,9 @@ ali_summary_panel_class_init (AliSummaryPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliSummaryPanel, content);
   gtk_widget_class_bind_template_child (widget_class, AliSummaryPanel, figures);
   gtk_widget_class_bind_template_child (widget_class, AliSummaryPanel, note);
+  gtk_widget_class_bind_template_child (widget_class, AliSummaryPanel, scope);
+  gtk_widget_class_bind_template_child (widget_class, AliSummaryPanel, condition);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_cleared);
   gtk_widget_class_bind_template_callback (widget_class, on_field_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_effect_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_marked);

@@ -222,7 +222,8 @@ ali_format_figure (AliValue value)
   if (value.type != ALI_VALUE_REAL)
     return ali_value_to_string (value);
   if (size < 1e-4 || size >= 1e15)
-    return g_ascii_formatd (g_malloc (G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%.6g", value.as.real);
+    return g_ascii_formatd (g_malloc (G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, size < 1 ? "%.6g" : "%.15g",
+                            value.as.real);
   text = ali_number_format (value.as.real, MAX (2, 4 - (int) floor (log10 (size))));
   for (char *last = text + strlen (text) - 1; strchr (text, '.') != NULL && strchr ("0.", *last) != NULL; last--)
     *last = '\0';
