@@ -11,7 +11,7 @@ enum
 {
   HEAD_ROWS = 512, /* sorted at once */
   MAX_CANDIDATES = 8 * HEAD_ROWS,
-  N_LOSERS = 1021
+  N_LOSERS = 262139
 };
 
 struct _AliRowList
@@ -87,7 +87,7 @@ static void
 sort_head (AliRowList *self)
 {
   AliScan scan = { self->sort, self->rows };
-  const char *losers[N_LOSERS] = { 0 };
+  g_autofree const char **losers = g_new0 (const char *, N_LOSERS);
   guint32 *candidates = g_new (guint32, MAX_CANDIDATES), n = 0;
   gboolean has_bar = FALSE, descending = self->descending;
   AliValue bar = ALI_NULL;

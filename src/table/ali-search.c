@@ -5,7 +5,7 @@
 enum
 {
   BLOCK_ROWS = 128 * ALI_BATCH_SIZE, /* whole words of a bit set, so that no two threads share one */
-  N_VERDICTS = 1021
+  N_REMEMBERED = 262139
 };
 
 typedef struct
@@ -14,14 +14,10 @@ typedef struct
   const char *folded;
   AliValue number; /* NULL unless the text reads as one */
   AliBitset *found;
-} Search;
 
-/* Equal texts of a column have one address, so most need no second look. */
-typedef struct
-{
-  const char *text;
-  gboolean matches;
-} Verdict;
+  /* Equal texts of a column have one address, so most need no second look. The threads share these. */
+  gconstpointer *hits, *misses;
+} Search;
 
 static char *
 fold (const char *text)
@@ -35,17 +31,20 @@ fold (const char *text)
 }
 
 static gboolean
-text_matches (const Search *search, const char *text, Verdict *verdicts)
+text_matches (const Search *search, const char *text)
 {
-  Verdict *verdict = &verdicts[GPOINTER_TO_SIZE (text) % N_VERDICTS];
+  gsize slot = GPOINTER_TO_SIZE (text) % N_REMEMBERED;
+  g_autofree char *folded = NULL;
+  gboolean matches;
 
-  if (verdict->text != text)
-    {
-      g_autofree char *folded = fold (text);
-
-      *verdict = (Verdict){ text, folded != NULL && strstr (folded, search->folded) != NULL };
-    }
-  return verdict->matches;
+  if (g_atomic_pointer_get (&search->misses[slot]) == text)
+    return FALSE;
+  if (g_atomic_pointer_get (&search->hits[slot]) == text)
+    return TRUE;
+  folded = fold (text);
+  matches = folded != NULL && strstr (folded, search->folded) != NULL;
+  g_atomic_pointer_set (matches ? &search->hits[slot] : &search->misses[slot], text);
+  return matches;
 }
 
 /* A cloud's scaled coordinates differ from what is written in their last bit. */
@@ -62,7 +61,6 @@ search_block (guint block, gpointer data)
 {
   const Search *search = data;
   guint32 end = MIN ((block + 1) * BLOCK_ROWS, search->found->size);
-  Verdict verdicts[N_VERDICTS] = { 0 };
   AliBatch batch;
 
   for (guint i = 0; i < ali_table_n_columns (search->table); i++)
@@ -79,7 +77,7 @@ search_block (guint block, gpointer data)
           ali_column_read (column, first, count, &batch);
           for (guint j = 0; j < count; j++)
             if (batch.present[j] &&
-                (type == ALI_VALUE_TEXT ? text_matches (search, batch.cells[j].text, verdicts)
+                (type == ALI_VALUE_TEXT ? text_matches (search, batch.cells[j].text)
                                         : number_matches (search->number, ali_batch_get (&batch, j))))
               search->found->words[(first + j) / 32] |= 1U << j % 32;
         }
@@ -91,7 +89,8 @@ ali_search_narrow (const AliTable *table, const char *text, AliBitset *rows)
 {
   g_autofree char *folded = fold (text);
   g_autoptr (AliBitset) found = ali_bitset_new (rows->size);
-  Search search = { table, folded, .found = found };
+  g_autofree gconstpointer *hits = g_new0 (gconstpointer, N_REMEMBERED), *misses = g_new0 (gconstpointer, N_REMEMBERED);
+  Search search = { table, folded, .found = found, hits, misses };
 
   if (!ali_value_parse_number (text, &search.number))
     search.number = ALI_NULL;
