@@ -24,3 +24,6 @@ AliChange ali_feature_layer_describe (AliFeatureLayer *self, AliChanged what, co
 
 /* Brings filter and style up to date with new cells, and announces it all. */
 void ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change);
+
+/* The same for new geometries, if filter or style reads them. */
+void ali_feature_layer_follow_geometries (AliFeatureLayer *self, const guint32 *rows, guint32 n_rows);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-properties.h"
 
 typedef struct
 {
@@ -80,10 +81,7 @@ ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *ind
 static gboolean
 has_lost_a_field (const AliExpression *expression, const AliTable *table)
 {
-  g_autoptr (AliExpression) again =
-      expression != NULL ? ali_expression_new (ali_expression_get_text (expression), table, NULL) : NULL;
-
-  return expression != NULL && (again == NULL || !ali_expression_equal (expression, again));
+  return expression != NULL && !ali_expression_fits (expression, table);
 }
 
 void
@@ -91,6 +89,7 @@ ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table)
 {
   ali_table_free (priv (self)->table);
   priv (self)->table = table;
+  table->source = ali_properties_get_source (self);
   if (has_lost_a_field (priv (self)->filter, table))
     ali_feature_layer_set_filter (self, NULL, NULL);
   if (has_lost_a_field (priv (self)->style->expression, table))
@@ -233,11 +232,33 @@ ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GErr
   return TRUE;
 }
 
+static gboolean
+has_new_aggregates (AliExpression *expression)
+{
+  return expression != NULL && ali_expression_refresh (expression);
+}
+
+static gboolean
+reads_geometry (const AliExpression *expression)
+{
+  return expression != NULL && ali_expression_reads_geometry (expression);
+}
+
+void
+ali_feature_layer_follow_geometries (AliFeatureLayer *self, const guint32 *rows, guint32 n_rows)
+{
+  if (reads_geometry (priv (self)->filter) || reads_geometry (priv (self)->style->expression))
+    ali_feature_layer_follow_cells (self, ali_feature_layer_describe (self, ALI_CHANGED_CELLS, rows, n_rows));
+}
+
 void
 ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change)
 {
   AliFeatureLayerPrivate *layer = priv (self);
+  gboolean reaches_all = has_new_aggregates (layer->filter);
 
+  if (has_new_aggregates (layer->style->expression) || reaches_all)
+    change = (AliChange){ change.what, 0, layer->present->size, ALI_BOX_EVERYWHERE };
   if (layer->filter != NULL)
     {
       ali_expression_match (layer->filter, change.first_row, change.end_row, layer->shown);

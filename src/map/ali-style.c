@@ -48,7 +48,7 @@ add_category (AliStyle *self, AliValue value)
 {
   guint code = self->colors->len;
 
-  self->categories[code] = value;
+  self->categories[code] = ali_expression_keep (self->expression, value);
   g_hash_table_insert (self->codes, &self->categories[code], GUINT_TO_POINTER (code));
   add_color (self, ali_value_to_string (value), ali_color_for_category (code));
 }

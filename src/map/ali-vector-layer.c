@@ -450,6 +450,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
   follow_points (self, rows, n_rows);
+  ali_feature_layer_follow_geometries (layer, rows, n_rows);
 }
 
 void

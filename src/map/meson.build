@@ -6,6 +6,7 @@ sources = files(
   'ali-features.c',
   'ali-layer.c',
   'ali-map.c',
+  'ali-properties.c',
   'ali-query.c',
   'ali-raster-layer.c',
   'ali-scratch.c',

@@ -4,294 +4,73 @@
 #include <string.h>
 
 #include "base/ali-error.h"
-#include "table/ali-lexer.h"
-#include "table/ali-operator.h"
+#include "base/ali-parallel.h"
+#include "table/ali-step.h"
 
 enum
 {
-  MAX_NESTING = 200,
-  MAX_STEPS = 10000
-};
-
-/* A field, a literal, or an operator on earlier steps. */
-typedef struct _Step Step;
-struct _Step
-{
-  AliColumn *column;
-  AliOperator operation;
-  const Step *left, *right;
-  AliBatch result;
+  ROWS_IN_A_SHARE = 128 * ALI_BATCH_SIZE /* whole words of a bit set, so that threads write none in common */
 };
 
 struct _AliExpression
 {
   char *text;
-  GPtrArray *steps; /* in the order of evaluation, so the last one has the result */
-  GStringChunk *literals;
+  GPtrArray *steps;
+  AliRowSource source;
+  GStringChunk *kept;
   gboolean overflowed;
 };
 
-typedef enum
+static GPtrArray *
+parse (const char *text, const AliTable *table, gboolean is_condition, AliTextRange *place, GError **error)
 {
-  LEVEL_OR,
-  LEVEL_AND,
-  LEVEL_NOT,
-  LEVEL_COMPARISON,
-  LEVEL_SUM,
-  LEVEL_PRODUCT,
-  LEVEL_POWER,
-  LEVEL_SIGN
-} Level;
+  g_autoptr (GPtrArray) steps = ali_steps_parse (text, table, place, error);
 
-typedef struct
-{
-  const char *spelling;
-  Level level;
-  AliOperator operation;
-} Infix;
-
-static const Infix infixes[] = {
-  { "OR", LEVEL_OR, ALI_OPERATOR_OR },
-  { "AND", LEVEL_AND, ALI_OPERATOR_AND },
-  { "=", LEVEL_COMPARISON, ALI_OPERATOR_EQUAL },
-  { "<>", LEVEL_COMPARISON, ALI_OPERATOR_UNEQUAL },
-  { "!=", LEVEL_COMPARISON, ALI_OPERATOR_UNEQUAL },
-  { "<", LEVEL_COMPARISON, ALI_OPERATOR_LESS },
-  { "<=", LEVEL_COMPARISON, ALI_OPERATOR_LESS_OR_EQUAL },
-  { ">", LEVEL_COMPARISON, ALI_OPERATOR_GREATER },
-  { ">=", LEVEL_COMPARISON, ALI_OPERATOR_GREATER_OR_EQUAL },
-  { "IS", LEVEL_COMPARISON, ALI_OPERATOR_IS },
-  { "+", LEVEL_SUM, ALI_OPERATOR_ADD },
-  { "-", LEVEL_SUM, ALI_OPERATOR_SUBTRACT },
-  { "*", LEVEL_PRODUCT, ALI_OPERATOR_MULTIPLY },
-  { "/", LEVEL_PRODUCT, ALI_OPERATOR_DIVIDE },
-  { "%", LEVEL_PRODUCT, ALI_OPERATOR_REMAINDER },
-  { "^", LEVEL_POWER, ALI_OPERATOR_POWER },
-};
-
-typedef struct
-{
-  AliExpression *expression;
-  const AliTable *table;
-  AliLexer lexer;
-  guint nesting;
-  GError **error;
-} Parser;
-
-static const Step *parse_level (Parser *parser, Level level);
-
-static void
-free_step (gpointer data)
-{
-  Step *step = data;
-
-  g_clear_pointer (&step->column, ali_column_unref);
-  g_free (step);
+  if (steps == NULL || !is_condition || ali_steps_last (steps)->result.type == ALI_VALUE_BOOLEAN)
+    return g_steal_pointer (&steps);
+  *place = (AliTextRange){ 0, strlen (text) };
+  return ali_fail_null (error, ALI_ERROR_INVALID,
+                        _ ("“%s” is not a condition. Compare it with something, as in height > 10."), text);
 }
 
-static gboolean
-advance (Parser *parser)
+gboolean
+ali_expression_check (const char *text, const AliTable *table, gboolean is_condition, AliTextRange *place,
+                      GError **error)
 {
-  return ali_lexer_advance (&parser->lexer, parser->error);
+  g_autoptr (GPtrArray) steps = parse (text, table, is_condition, place, error);
+
+  return steps != NULL;
 }
 
-static const Step *
-fail_at_token (Parser *parser)
+static AliExpression *
+expression_new (const char *text, const AliTable *table, gboolean is_condition, GError **error)
 {
-  if (parser->lexer.kind == ALI_TOKEN_END)
-    return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("The expression ends too early."));
-  return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("“%s” is not expected here."), parser->lexer.token->str);
-}
+  AliTextRange place;
+  GPtrArray *steps = parse (text, table, is_condition, &place, error);
+  AliExpression *self;
 
-static Step *
-add_step (Parser *parser, AliValueType type)
-{
-  Step *step;
-
-  if (parser->expression->steps->len == MAX_STEPS)
-    return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("The expression has more than %d parts."), MAX_STEPS);
-  step = g_new0 (Step, 1);
-  step->result.type = type;
-  g_ptr_array_add (parser->expression->steps, step);
-  return step;
-}
-
-static const Step *
-add_operation (Parser *parser, AliOperator operation, const Step *left, const Step *right)
-{
-  AliValueType type;
-  Step *step;
-
-  if (left == NULL || right == NULL ||
-      !ali_operator_check (operation, left->result.type, right->result.type, &type, parser->error))
-    return NULL;
-  step = add_step (parser, type);
-  if (step != NULL)
+  if (steps == NULL)
     {
-      step->operation = operation;
-      step->left = left;
-      step->right = right;
+      if (place.start > 0)
+        g_prefix_error (error, _ ("At character %ld: "), g_utf8_pointer_to_offset (text, text + place.start) + 1);
+      return NULL;
     }
-  return step;
-}
-
-static const Step *
-add_field (Parser *parser, const char *name)
-{
-  AliColumn *column = ali_table_find (parser->table, name, parser->error);
-  Step *step = column != NULL ? add_step (parser, ali_column_get_value_type (column)) : NULL;
-
-  if (step != NULL)
-    step->column = ali_column_ref (column);
-  return step;
-}
-
-static const Step *
-take_literal (Parser *parser, AliValue value)
-{
-  Step *step = add_step (parser, value.type);
-
-  for (guint i = 0; step != NULL && i < ALI_BATCH_SIZE; i++)
-    {
-      step->result.present[i] = value.type != ALI_VALUE_NULL;
-      step->result.cells[i] = value.as;
-    }
-  return step != NULL && advance (parser) ? step : NULL;
-}
-
-static const Step *
-parse_brackets (Parser *parser)
-{
-  const Step *inner = advance (parser) ? parse_level (parser, LEVEL_OR) : NULL;
-
-  if (inner != NULL && !ali_lexer_is (&parser->lexer, ")"))
-    return fail_at_token (parser);
-  return inner != NULL && advance (parser) ? inner : NULL;
-}
-
-static const Step *
-parse_name (Parser *parser)
-{
-  g_autofree char *name = g_strdup (parser->lexer.token->str);
-  gboolean quoted = parser->lexer.kind == ALI_TOKEN_QUOTED_FIELD;
-  const Step *argument;
-  AliOperator function;
-
-  if (!advance (parser))
-    return NULL;
-  if (quoted || !ali_lexer_is (&parser->lexer, "("))
-    return add_field (parser, name);
-  if (!ali_operator_find_function (name, &function))
-    return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("There is no function called “%s”."), name);
-  argument = parse_brackets (parser);
-  return add_operation (parser, function, argument, argument);
-}
-
-static const Step *
-parse_prefixed (Parser *parser, AliOperator operation, Level level)
-{
-  const Step *operand = advance (parser) ? parse_level (parser, level) : NULL;
-
-  return add_operation (parser, operation, operand, operand);
-}
-
-static const Step *
-parse_operand (Parser *parser)
-{
-  const AliLexer *lexer = &parser->lexer;
-  AliValue number;
-
-  if (ali_lexer_is (lexer, "("))
-    return parse_brackets (parser);
-  if (ali_lexer_is (lexer, "NOT"))
-    return parse_prefixed (parser, ALI_OPERATOR_NOT, LEVEL_NOT);
-  if (ali_lexer_is (lexer, "-"))
-    return parse_prefixed (parser, ALI_OPERATOR_NEGATE, LEVEL_SIGN);
-  if (ali_lexer_is (lexer, "NULL"))
-    return take_literal (parser, ALI_NULL);
-  if (ali_lexer_is (lexer, "TRUE") || ali_lexer_is (lexer, "FALSE"))
-    return take_literal (parser, ALI_BOOLEAN (ali_lexer_is (lexer, "TRUE")));
-  if (lexer->kind == ALI_TOKEN_TEXT)
-    return take_literal (parser, ALI_TEXT (g_string_chunk_insert (parser->expression->literals, lexer->token->str)));
-  if (lexer->kind == ALI_TOKEN_NUMBER && ali_value_parse_number (lexer->token->str, &number))
-    return take_literal (parser, number);
-  if (lexer->kind == ALI_TOKEN_WORD || lexer->kind == ALI_TOKEN_QUOTED_FIELD)
-    return parse_name (parser);
-  return fail_at_token (parser);
-}
-
-static const Infix *
-find_infix (const AliLexer *lexer, Level level)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (infixes); i++)
-    if (infixes[i].level >= level && ali_lexer_is (lexer, infixes[i].spelling))
-      return &infixes[i];
-  return NULL;
-}
-
-static const Step *
-parse_infix (Parser *parser, const Step *left, const Infix *infix)
-{
-  AliOperator operation = infix->operation;
-
-  if (!advance (parser))
-    return NULL;
-  if (operation == ALI_OPERATOR_IS && ali_lexer_is (&parser->lexer, "NOT"))
-    {
-      operation = ALI_OPERATOR_IS_NOT;
-      if (!advance (parser))
-        return NULL;
-    }
-  /* Only powers group from the right. */
-  return add_operation (parser, operation, left, parse_level (parser, infix->level + (infix->level != LEVEL_POWER)));
-}
-
-/* Reads operands joined by operators that bind at least as tightly as @level. */
-static const Step *
-parse_level (Parser *parser, Level level)
-{
-  const Step *step;
-  const Infix *infix;
-
-  if (++parser->nesting > MAX_NESTING)
-    return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("The expression is nested more than %d deep."),
-                          MAX_NESTING);
-  step = parse_operand (parser);
-  while (step != NULL && (infix = find_infix (&parser->lexer, level)) != NULL)
-    step = parse_infix (parser, step, infix);
-  parser->nesting--;
-  return step;
+  self = g_new (AliExpression, 1);
+  *self = (AliExpression){ g_strdup (text), steps, table->source, g_string_chunk_new (256) };
+  ali_expression_refresh (self);
+  return self;
 }
 
 AliExpression *
 ali_expression_new (const char *text, const AliTable *table, GError **error)
 {
-  g_autoptr (AliExpression) self = g_new0 (AliExpression, 1);
-  g_autoptr (GString) token = g_string_new (NULL);
-  Parser parser = { self, table, { .rest = text, .token = token }, 0, error };
-  const Step *root;
-
-  self->text = g_strdup (text);
-  self->steps = g_ptr_array_new_with_free_func (free_step);
-  self->literals = g_string_chunk_new (256);
-
-  if (!g_utf8_validate (text, -1, NULL))
-    return ali_fail_null (error, ALI_ERROR_INVALID, _ ("The expression is not UTF-8 text."));
-  root = advance (&parser) ? parse_level (&parser, LEVEL_OR) : NULL;
-  if (root != NULL && parser.lexer.kind != ALI_TOKEN_END)
-    root = fail_at_token (&parser);
-  return root != NULL ? g_steal_pointer (&self) : NULL;
+  return expression_new (text, table, FALSE, error);
 }
 
 AliExpression *
 ali_expression_new_condition (const char *text, const AliTable *table, GError **error)
 {
-  g_autoptr (AliExpression) self = ali_expression_new (text, table, error);
-
-  if (self != NULL && ali_expression_get_value_type (self) != ALI_VALUE_BOOLEAN)
-    return ali_fail_null (error, ALI_ERROR_INVALID,
-                          _ ("“%s” is not a condition. Compare it with something, as in height > 10."), text);
-  return g_steal_pointer (&self);
+  return expression_new (text, table, TRUE, error);
 }
 
 void
@@ -299,14 +78,8 @@ ali_expression_free (AliExpression *self)
 {
   g_free (self->text);
   g_ptr_array_unref (self->steps);
-  g_string_chunk_free (self->literals);
+  g_string_chunk_free (self->kept);
   g_free (self);
-}
-
-static const AliBatch *
-last_result (const AliExpression *self)
-{
-  return &((const Step *) g_ptr_array_index (self->steps, self->steps->len - 1))->result;
 }
 
 const char *
@@ -318,33 +91,85 @@ ali_expression_get_text (const AliExpression *self)
 AliValueType
 ali_expression_get_value_type (const AliExpression *self)
 {
-  return last_result (self)->type;
+  return ali_steps_last (self->steps)->result.type;
+}
+
+AliFieldType
+ali_expression_get_field_type (const AliExpression *self)
+{
+  static const AliFieldType types[] = { ALI_FIELD_TEXT, ALI_FIELD_BOOLEAN, ALI_FIELD_INTEGER, ALI_FIELD_REAL,
+                                        ALI_FIELD_TEXT };
+  const AliStep *last = ali_steps_last (self->steps);
+
+  return ali_step_is_moment (last) ? last->form : types[last->result.type];
+}
+
+static gboolean
+reads_geometry (const GPtrArray *steps)
+{
+  for (guint i = 0; steps != NULL && i < steps->len; i++)
+    {
+      const AliStep *step = g_ptr_array_index (steps, i);
+
+      if ((step->kind == ALI_STEP_PROPERTY && step->property != ALI_PROPERTY_ID) || reads_geometry (step->aggregated))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+ali_expression_reads_geometry (const AliExpression *self)
+{
+  return reads_geometry (self->steps);
+}
+
+gboolean
+ali_expression_refresh (AliExpression *self)
+{
+  return ali_steps_aggregate (self->steps, &self->source, &self->overflowed);
+}
+
+static gboolean
+read_the_same (const GPtrArray *first, const GPtrArray *second)
+{
+  gboolean same = first->len == second->len;
+
+  for (guint i = 0; same && i < first->len; i++)
+    {
+      const AliStep *a = g_ptr_array_index (first, i), *b = g_ptr_array_index (second, i);
+
+      same = a->kind == b->kind && a->column == b->column &&
+             (a->aggregated == NULL || read_the_same (a->aggregated, b->aggregated));
+    }
+  return same;
+}
+
+gboolean
+ali_expression_fits (const AliExpression *self, const AliTable *table)
+{
+  AliTextRange place;
+  g_autoptr (GPtrArray) again = ali_steps_parse (self->text, table, &place, NULL);
+
+  return again != NULL && read_the_same (self->steps, again);
 }
 
 gboolean
 ali_expression_equal (const AliExpression *a, const AliExpression *b)
 {
-  gboolean equal = g_str_equal (a->text, b->text);
-
-  for (guint i = 0; equal && i < a->steps->len; i++)
-    equal = ((Step *) g_ptr_array_index (a->steps, i))->column == ((Step *) g_ptr_array_index (b->steps, i))->column;
-  return equal;
+  return g_str_equal (a->text, b->text) && read_the_same (a->steps, b->steps);
 }
 
 const AliBatch *
 ali_expression_evaluate (AliExpression *self, guint32 first, guint count)
 {
-  for (guint i = 0; i < self->steps->len; i++)
-    {
-      Step *step = g_ptr_array_index (self->steps, i);
+  self->overflowed |= !ali_steps_run (self->steps, &self->source, first, count);
+  return &ali_steps_last (self->steps)->result;
+}
 
-      if (step->column != NULL)
-        ali_column_read (step->column, first, count, &step->result);
-      else if (step->left != NULL)
-        self->overflowed |=
-            !ali_operator_apply (step->operation, &step->left->result, &step->right->result, count, &step->result);
-    }
-  return last_result (self);
+AliValue
+ali_expression_keep (AliExpression *self, AliValue value)
+{
+  return value.type == ALI_VALUE_TEXT ? ALI_TEXT (g_string_chunk_insert_const (self->kept, value.as.text)) : value;
 }
 
 gboolean
@@ -371,12 +196,35 @@ ali_expression_match (AliExpression *self, guint32 first, guint32 end, AliBitset
     }
 }
 
+typedef struct
+{
+  const AliExpression *expression;
+  AliBitset *matches;
+  gint count, overflowed;
+} Matching;
+
+static void
+match_share (guint share, gpointer data)
+{
+  Matching *matching = data;
+  g_autoptr (GPtrArray) steps = ali_steps_copy (matching->expression->steps);
+  AliExpression own = { .steps = steps, .source = matching->expression->source };
+  AliBitset matches = { matching->matches->size, 0, matching->matches->words };
+
+  ali_expression_match (&own, share * ROWS_IN_A_SHARE, MIN ((share + 1) * ROWS_IN_A_SHARE, matches.size), &matches);
+  g_atomic_int_add (&matching->count, matches.count);
+  g_atomic_int_add (&matching->overflowed, own.overflowed);
+}
+
 AliBitset *
 ali_expression_match_all (AliExpression *self, guint32 n_rows, GError **error)
 {
   g_autoptr (AliBitset) matches = ali_bitset_new (n_rows);
+  Matching matching = { self, matches };
 
-  ali_expression_match (self, 0, n_rows, matches);
+  ali_parallel_for ((n_rows + ROWS_IN_A_SHARE - 1) / ROWS_IN_A_SHARE, match_share, &matching);
+  matches->count = matching.count;
+  self->overflowed |= matching.overflowed > 0;
   return ali_expression_check_overflow (self, error) ? g_steal_pointer (&matches) : NULL;
 }
 
@@ -385,7 +233,8 @@ ali_expression_quote_field (const char *name)
 {
   GString *quoted = g_string_new (name);
 
-  if (!g_regex_match_simple ("^(?!(and|or|not|is|null|true|false)\\z)[a-z_][a-z_0-9]*\\z", name, G_REGEX_CASELESS, 0))
+  if (!g_regex_match_simple ("^(?!(and|or|not|is|null|true|false|case)\\z)[a-z_][a-z_0-9]*\\z", name, G_REGEX_CASELESS,
+                             0))
     {
       g_string_replace (quoted, "\"", "\"\"", 0);
       g_string_append_c (g_string_prepend_c (quoted, '"'), '"');

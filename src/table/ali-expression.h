@@ -8,7 +8,18 @@
 
 typedef struct _AliExpression AliExpression;
 
-/* Parses @text and checks its types against @table, whose columns it keeps alive. */
+/* A part of a text, in bytes. */
+typedef struct
+{
+  gsize start, end;
+} AliTextRange;
+
+/* Reads no rows. On failure @place is the part of @text that is at fault. */
+gboolean ali_expression_check (const char *text, const AliTable *table, gboolean is_condition, AliTextRange *place,
+                               GError **error);
+
+/* Parses @text and checks its types against @table, whose columns it keeps alive. The table's layer has to outlive
+ * its use. An error says at which character the mistake is. */
 AliExpression *ali_expression_new (const char *text, const AliTable *table, GError **error);
 
 /* The same, but the result has to be true or false. */
@@ -19,11 +30,25 @@ void ali_expression_free (AliExpression *self);
 const char *ali_expression_get_text (const AliExpression *self);
 AliValueType ali_expression_get_value_type (const AliExpression *self);
 
+/* The type of field that suits its values. */
+AliFieldType ali_expression_get_field_type (const AliExpression *self);
+
+gboolean ali_expression_reads_geometry (const AliExpression *self);
+
+/* Works its aggregates out again after an edit. Returns whether one has changed, and so perhaps every row's value. */
+gboolean ali_expression_refresh (AliExpression *self);
+
+/* Whether all the columns that it reads are still in @table, under the names that it has for them. */
+gboolean ali_expression_fits (const AliExpression *self, const AliTable *table);
+
 /* Whether both have the same text and read the same columns. */
 gboolean ali_expression_equal (const AliExpression *a, const AliExpression *b);
 
 /* Works out at most ALI_BATCH_SIZE rows. The result is valid until the next call. */
 const AliBatch *ali_expression_evaluate (AliExpression *self, guint32 first, guint count);
+
+/* Makes the text of one of its results last as long as the expression. */
+AliValue ali_expression_keep (AliExpression *self, AliValue value);
 
 /* Fails if integer arithmetic overflowed since the last check. Those rows were NULL. */
 gboolean ali_expression_check_overflow (AliExpression *self, GError **error);

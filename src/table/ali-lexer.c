@@ -55,7 +55,7 @@ ali_lexer_advance (AliLexer *self, GError **error)
 
   while (g_unichar_isspace (g_utf8_get_char (self->rest)))
     self->rest = g_utf8_next_char (self->rest);
-  start = end = self->rest;
+  self->start = start = end = self->rest;
   g_string_truncate (self->token, 0);
 
   if (*start == '"' || *start == '\'')

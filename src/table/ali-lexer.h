@@ -16,7 +16,7 @@ typedef enum
 
 typedef struct
 {
-  const char *rest;
+  const char *start, *rest; /* of the token, and after it */
   AliTokenKind kind;
   GString *token; /* without its quotes */
 } AliLexer;

@@ -167,6 +167,12 @@ ali_operator_find_function (const char *name, AliOperator *function)
   return FALSE;
 }
 
+const char *
+ali_operator_get_spelling (AliOperator self)
+{
+  return definitions[self].spelling;
+}
+
 gboolean
 ali_operator_check (AliOperator self, AliValueType left, AliValueType right, AliValueType *result, GError **error)
 {

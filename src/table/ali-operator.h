@@ -41,3 +41,4 @@ gboolean ali_operator_apply (AliOperator self, const AliBatch *left, const AliBa
                              AliBatch *result);
 
 gboolean ali_operator_find_function (const char *name, AliOperator *function);
+const char *ali_operator_get_spelling (AliOperator self);

@@ -140,7 +140,7 @@ ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint
       {
         if (n_found == limit)
           return NULL;
-        found[n_found] = value;
+        found[n_found] = ali_expression_keep (expression, value);
         g_hash_table_add (seen, &found[n_found++]);
       }
   g_array_append_vals (values, found, n_found);

@@ -7,7 +7,7 @@
 AliTable *
 ali_table_new (void)
 {
-  AliTable *self = g_new (AliTable, 1);
+  AliTable *self = g_new0 (AliTable, 1);
 
   self->columns = g_ptr_array_new_with_free_func ((GDestroyNotify) ali_column_unref);
   return self;

@@ -1,11 +1,33 @@
 #pragma once
 
+#include "base/ali-bitset.h"
 #include "table/ali-column.h"
+
+/* What a row has besides its fields. */
+typedef enum
+{
+  ALI_PROPERTY_AREA,
+  ALI_PROPERTY_LENGTH,
+  ALI_PROPERTY_PERIMETER,
+  ALI_PROPERTY_X,
+  ALI_PROPERTY_Y,
+  ALI_PROPERTY_ID,
+  ALI_N_PROPERTIES
+} AliProperty;
+
+/* How expressions ask a table's layer for what the columns do not hold. Several threads may call at once. */
+typedef struct
+{
+  gpointer owner; /* NULL if there is no layer */
+  const AliBitset *(*get_rows) (gpointer owner);
+  void (*read) (gpointer owner, AliProperty property, guint32 first, guint count, AliBatch *batch);
+} AliRowSource;
 
 /* A layer's columns, in the order of its fields. */
 typedef struct
 {
   GPtrArray *columns;
+  AliRowSource source; /* which a copy does not get */
 } AliTable;
 
 AliTable *ali_table_new (void);
