@@ -46,6 +46,7 @@ suites = {
   'geometry_edits': [''],
   'new_layers': [''],
   'opening': [''],
+  'queries': [''],
   'recovery': [''],
   'rewriting': [''],
   'saving': [''],

@@ -276,25 +276,14 @@ ali_editor_confirm (AliEditor *self, GError **error)
 }
 
 gboolean
-ali_editor_calculate (AliEditor *self, const char *field, const char *expression, GError **error)
+ali_editor_calculate (AliEditor *self, const AliCalculation *calculation, GError **error)
 {
   AliVectorLayer *layer = ali_editor_get_editable (self, error);
-  g_autoptr (AliExpression) formula = NULL;
-  const AliBitset *rows;
-  const AliTable *table;
-  AliColumn *column;
-
-  if (layer == NULL)
-    return FALSE;
-  table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer));
-  column = ali_table_find (table, field, error);
-  if (column != NULL)
-    formula = ali_expression_new (expression, table, error);
+  g_autoptr (AliCommand) command = layer != NULL ? ali_calculation_command_new (layer, calculation, error) : NULL;
 
   /* An empty selection is no error: a script may well find no rows to correct. */
-  rows = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer));
-  return formula != NULL &&
-         (rows->count == 0 || apply (self, ali_calculate_command_new (layer, column, rows, formula, error)));
+  return command != NULL && ((ali_calculation_get_rows (calculation, layer)->count == 0 && !calculation->adds_field) ||
+                             apply (self, g_steal_pointer (&command)));
 }
 
 gboolean

@@ -12,6 +12,7 @@
 #include "edit/ali-edit.h"
 #include "edit/ali-history.h"
 #include "edit/ali-snap.h"
+#include "edit/ali-table-command.h"
 
 #define ALI_TYPE_EDITOR (ali_editor_get_type ())
 G_DECLARE_FINAL_TYPE (AliEditor, ali_editor, ALI, EDITOR, GObject)
@@ -47,7 +48,7 @@ gboolean ali_editor_confirm (AliEditor *self, GError **error);
 gboolean ali_fail_for_losses (AliExtras lost, GError **error);
 
 /* These edit the active layer, each as one step. On failure nothing has changed. */
-gboolean ali_editor_calculate (AliEditor *self, const char *field, const char *expression, GError **error);
+gboolean ali_editor_calculate (AliEditor *self, const AliCalculation *calculation, GError **error);
 gboolean ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GError **error);
 
 /* The same for any layer. It does nothing if the cell has that value already. */

@@ -84,15 +84,19 @@ ali_selector_clear (AliSelector *self)
   forget_click (self);
 }
 
-/* Takes over @rows. */
-static void
-combine (AliFeatureLayer *layer, AliBitset *rows, AliSelectMode mode)
+gboolean
+ali_select_rows (AliFeatureLayer *layer, AliBitset *rows, AliSelectMode mode)
 {
+  if (rows == NULL)
+    return FALSE;
+  if (mode == ALI_SELECT_REMOVE)
+    ali_bitset_intersect (rows, ali_feature_layer_get_selection (layer));
   if (mode == ALI_SELECT_ADD)
     ali_bitset_unite (rows, ali_feature_layer_get_selection (layer));
-  else if (mode == ALI_SELECT_TOGGLE)
+  else if (mode != ALI_SELECT_REPLACE)
     ali_bitset_toggle (rows, ali_feature_layer_get_selection (layer));
   ali_feature_layer_set_selection (layer, rows);
+  return TRUE;
 }
 
 static void
@@ -105,7 +109,7 @@ take_hit (AliSelector *self, const AliHit *hit, AliSelectMode mode)
       AliBitset *rows = ali_bitset_new (ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (hit->layer)));
 
       ali_bitset_put (rows, hit->row, TRUE);
-      combine (ALI_FEATURE_LAYER (hit->layer), rows, mode);
+      ali_select_rows (ALI_FEATURE_LAYER (hit->layer), rows, mode);
       ali_map_set_active (self->map, hit->layer);
     }
 }
@@ -176,6 +180,6 @@ ali_selector_take_box (AliSelector *self, AliBox box, AliSelectMode mode, GError
   AliFeatureLayer *layer = ali_query_active (self->map, error);
 
   if (layer != NULL)
-    combine (layer, ali_query_intersecting (layer, box), mode);
+    ali_select_rows (layer, ali_query_intersecting (layer, box), mode);
   return layer != NULL;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "app/ali-canvas.h"
+#include "map/ali-feature-layer.h"
 
 #define ALI_TYPE_SELECTOR (ali_selector_get_type ())
 G_DECLARE_FINAL_TYPE (AliSelector, ali_selector, ALI, SELECTOR, GObject)
@@ -12,7 +13,8 @@ typedef enum
 {
   ALI_SELECT_REPLACE,
   ALI_SELECT_ADD,
-  ALI_SELECT_TOGGLE
+  ALI_SELECT_TOGGLE,
+  ALI_SELECT_REMOVE
 } AliSelectMode;
 
 typedef struct
@@ -35,6 +37,9 @@ void ali_selector_step (AliSelector *self, int steps);
 
 /* Selects what the active layer has in @box, which is in the map's CRS. */
 gboolean ali_selector_take_box (AliSelector *self, AliBox box, AliSelectMode mode, GError **error);
+
+/* Changes the selection of @layer by @rows, which it takes over. Returns FALSE, and does nothing, if that is NULL. */
+gboolean ali_select_rows (AliFeatureLayer *layer, AliBitset *rows, AliSelectMode mode);
 
 /* Selects nothing, in every layer. */
 void ali_selector_clear (AliSelector *self);

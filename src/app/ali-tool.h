@@ -98,6 +98,9 @@ typedef struct
 
   /* Gives up what the user has begun. */
   void (*cancel) (AliTool *self);
+
+  /* Notes each place that the pointer passes. */
+  void (*follow) (AliTool *self);
 } AliToolClass;
 
 struct _AliTool
@@ -114,7 +117,7 @@ struct _AliTool
 
 extern const AliToolClass ali_select_tool, ali_vertex_tool, ali_move_tool, ali_rotate_tool, ali_scale_tool,
     ali_draw_tool, ali_rectangle_tool, ali_circle_tool, ali_split_tool, ali_reshape_tool, ali_hole_tool, ali_part_tool,
-    ali_measure_tool;
+    ali_measure_tool, ali_lasso_tool;
 
 /* Selects what is under @pointer, as its modifiers say. */
 gboolean ali_tool_select (AliTool *self, const AliPointer *pointer, GError **error);

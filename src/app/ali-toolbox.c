@@ -6,10 +6,11 @@
 #include "edit/ali-feature-edits.h"
 #include "map/ali-cloud-layer.h"
 
-static const AliToolClass *const tools[] = { &ali_select_tool, &ali_vertex_tool,  &ali_move_tool,      &ali_rotate_tool,
-                                             &ali_scale_tool,  &ali_draw_tool,    &ali_rectangle_tool, &ali_circle_tool,
-                                             &ali_split_tool,  &ali_reshape_tool, &ali_hole_tool,      &ali_part_tool,
-                                             &ali_measure_tool };
+static const AliToolClass *const tools[] = { &ali_select_tool,    &ali_vertex_tool, &ali_move_tool,
+                                             &ali_rotate_tool,    &ali_scale_tool,  &ali_draw_tool,
+                                             &ali_rectangle_tool, &ali_circle_tool, &ali_split_tool,
+                                             &ali_reshape_tool,   &ali_hole_tool,   &ali_part_tool,
+                                             &ali_measure_tool,   &ali_lasso_tool };
 
 typedef enum
 {
@@ -242,6 +243,8 @@ ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error)
       self->button = tool->holding ? BUTTON_DRAGGING : BUTTON_PANNING;
       before = self->start.pixel;
     }
+  if (tool->klass->follow != NULL)
+    tool->klass->follow (tool);
   if (self->button == BUTTON_PANNING)
     ali_map_pan (tool->map, ali_point_minus (pointer->pixel, before));
   announce (self);

@@ -4,6 +4,7 @@ sources = files(
   'ali-editor.c',
   'ali-exporter.c',
   'ali-keeper.c',
+  'ali-lasso-tool.c',
   'ali-layer-maker.c',
   'ali-motion-tools.c',
   'ali-offscreen-canvas.c',

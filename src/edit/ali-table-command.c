@@ -81,7 +81,11 @@ ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column, const AliBi
         return NULL;
       for (guint i = 0; i < count; i++)
         if (!put_value (self, done + i, ali_batch_get (batch, i), texts, error))
-          return NULL;
+          {
+            g_prefix_error (error, _ ("Feature %lld: "),
+                            (long long) ali_feature_layer_get_fid (ALI_FEATURE_LAYER (layer), self->rows[done + i]));
+            return NULL;
+          }
     }
   return g_steal_pointer (&command);
 }
@@ -123,4 +127,44 @@ ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType
   self = ali_command_new (sizeof *self, &(AliCommand){ layer, _ ("Add Field"), swap_column, clear_table_command });
   self->column = ali_column_new (&(AliField){ .name = name, .type = type }, ali_feature_layer_get_n_rows (features));
   return &self->head;
+}
+
+const AliBitset *
+ali_calculation_get_rows (const AliCalculation *self, AliVectorLayer *layer)
+{
+  return (self->takes_all ? ali_feature_layer_get_shown : ali_feature_layer_get_selection) (ALI_FEATURE_LAYER (layer));
+}
+
+/* The field is there before its cells are set, and until they are NULL again. */
+static void
+swap_filled_column (AliCommand *command)
+{
+  gboolean is_there = ali_table_contains (ali_feature_layer_get_table (ALI_FEATURE_LAYER (command->layer)),
+                                          ((TableCommand *) command)->column);
+
+  (is_there ? swap_cells : swap_column) (command);
+  (is_there ? swap_column : swap_cells) (command);
+}
+
+AliCommand *
+ali_calculation_command_new (AliVectorLayer *layer, const AliCalculation *calculation, GError **error)
+{
+  const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer));
+  g_autoptr (AliCommand) adding = NULL;
+  g_autoptr (AliExpression) formula = NULL;
+  AliColumn *column = NULL;
+  AliCommand *command;
+
+  if (!calculation->adds_field)
+    column = ali_table_find (table, calculation->field, error);
+  else if ((adding = ali_add_field_command_new (layer, calculation->field, calculation->type, error)) != NULL)
+    column = ((TableCommand *) adding)->column;
+  if (column != NULL)
+    formula = ali_expression_new (calculation->expression, table, error);
+  if (formula == NULL)
+    return NULL;
+  command = ali_calculate_command_new (layer, column, ali_calculation_get_rows (calculation, layer), formula, error);
+  if (command != NULL && adding != NULL)
+    command->swap = swap_filled_column;
+  return command;
 }

@@ -14,3 +14,15 @@ AliCommand *ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *col
                                            guint32 n_rows, AliColumn *values);
 
 AliCommand *ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error);
+
+/* What the field calculator is asked for. */
+typedef struct
+{
+  const char *field, *expression;
+  gboolean takes_all; /* that are shown, instead of the selection */
+  gboolean adds_field;
+  AliFieldType type; /* of that */
+} AliCalculation;
+
+const AliBitset *ali_calculation_get_rows (const AliCalculation *self, AliVectorLayer *layer);
+AliCommand *ali_calculation_command_new (AliVectorLayer *layer, const AliCalculation *calculation, GError **error);

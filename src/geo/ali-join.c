@@ -123,6 +123,29 @@ ali_join_find (AliJoin *self, AliWkb wkb, guint32 first, AliMeeting meeting)
 }
 
 gboolean
+ali_join_reaches (AliJoin *self, AliWkb wkb, AliBox box, double distance, gboolean inside)
+{
+  AliBox reach = ali_box_grow (box, distance);
+  g_autoptr (GEOSGeometry) envelope = GEOSGeom_createRectangle_r (ali_geos (), reach.x0, reach.y0, reach.x1, reach.y1),
+                           geometry = NULL;
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  if (envelope != NULL)
+    GEOSSTRtree_query_r (ali_geos (), self->tree, envelope, add_candidate, rows);
+  geometry = rows->len > 0 ? ali_geos_from_wkb (wkb) : NULL;
+  for (guint i = 0; geometry != NULL && i < rows->len; i++)
+    {
+      const GEOSPreparedGeometry *other = get_entry (self, g_array_index (rows, guint32, i))->prepared;
+
+      if (other != NULL && (inside         ? GEOSPreparedCovers_r (ali_geos (), other, geometry)
+                            : distance > 0 ? GEOSPreparedDistanceWithin_r (ali_geos (), other, geometry, distance)
+                                           : GEOSPreparedIntersects_r (ali_geos (), other, geometry)) == 1)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
 ali_join_covers (AliJoin *self, guint32 row, AliWkb wkb)
 {
   g_autoptr (GEOSGeometry) geometry = ali_geos_from_wkb (wkb);

@@ -21,6 +21,9 @@ void ali_join_free (AliJoin *self);
  */
 GArray *ali_join_find (AliJoin *self, AliWkb wkb, guint32 first, AliMeeting meeting);
 
+/* Whether @wkb, which has @box, comes within @distance of any row, or, if @inside, lies wholly in one. */
+gboolean ali_join_reaches (AliJoin *self, AliWkb wkb, AliBox box, double distance, gboolean inside);
+
 /* Whether all of @wkb lies in the geometry of @row. */
 gboolean ali_join_covers (AliJoin *self, guint32 row, AliWkb wkb);
 

@@ -5,6 +5,7 @@ sources = files(
   'ali-feature-layer.c',
   'ali-features.c',
   'ali-layer.c',
+  'ali-location.c',
   'ali-map.c',
   'ali-properties.c',
   'ali-query.c',

@@ -13,14 +13,15 @@ static gboolean
 set_field (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliVectorLayer *layer = get_editable (script, error);
+  const char *type = ali_arguments_option (arguments, "--new");
+  AliCalculation calculation = { ali_arguments_word (arguments, 0), ali_arguments_word (arguments, 1),
+                                 ali_arguments_option (arguments, "--all") != NULL, type != NULL };
 
-  if (layer == NULL)
+  if (layer == NULL || (type != NULL && !ali_field_type_parse (type, &calculation.type, error)))
     return FALSE;
   /* Counted first, since rows that the new values hide leave the selection. */
-  ali_json_add (script->reply, "count",
-                ALI_INTEGER (ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count));
-  return ali_editor_calculate (script->editor, ali_arguments_word (arguments, 0), ali_arguments_word (arguments, 1),
-                               error);
+  ali_json_add (script->reply, "count", ALI_INTEGER (ali_calculation_get_rows (&calculation, layer)->count));
+  return ali_editor_calculate (script->editor, &calculation, error);
 }
 
 static gboolean
@@ -91,7 +92,7 @@ list_options (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 const AliScriptCommand ali_edit_commands[] = {
-  { "set", "FIELD EXPR", set_field },
+  { "set", "FIELD EXPR [--all] [--new TYPE]", set_field },
   { "add-field", "NAME TYPE", add_field },
   { "undo", "", undo },
   { "redo", "", redo },

@@ -4,6 +4,7 @@
 
 #include "app/ali-pick.h"
 #include "geo/ali-wkt.h"
+#include "map/ali-location.h"
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
 
@@ -105,12 +106,9 @@ reply_count (AliScript *script)
 
 /* Takes over @rows, which is NULL if they could not be found. */
 static gboolean
-select_rows (AliScript *script, AliFeatureLayer *layer, AliBitset *rows)
+select_rows (AliScript *script, AliFeatureLayer *layer, AliBitset *rows, AliSelectMode mode)
 {
-  if (rows == NULL)
-    return FALSE;
-  ali_feature_layer_set_selection (layer, rows);
-  return reply_count (script);
+  return ali_select_rows (layer, rows, mode) && reply_count (script);
 }
 
 static gboolean
@@ -118,7 +116,7 @@ select_all (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_query_active (script->map, error);
 
-  return layer != NULL && select_rows (script, layer, ali_query_all (layer));
+  return layer != NULL && select_rows (script, layer, ali_query_all (layer), ALI_SELECT_REPLACE);
 }
 
 static gboolean
@@ -137,7 +135,23 @@ select_fids (AliScript *script, const AliArguments *arguments, GError **error)
         return FALSE;
       ali_bitset_put (rows, row, ali_feature_layer_is_shown (layer, row));
     }
-  return select_rows (script, layer, g_steal_pointer (&rows));
+  return select_rows (script, layer, g_steal_pointer (&rows), ALI_SELECT_REPLACE);
+}
+
+static AliSelectMode
+get_mode (const AliArguments *arguments)
+{
+  return ali_arguments_option (arguments, "--remove") != NULL ? ALI_SELECT_REMOVE
+         : ali_arguments_option (arguments, "--add") != NULL  ? ALI_SELECT_ADD
+                                                              : ALI_SELECT_REPLACE;
+}
+
+static gboolean
+invert_selection (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (script->map, error);
+
+  return layer != NULL && select_rows (script, layer, ali_query_all (layer), ALI_SELECT_TOGGLE);
 }
 
 static gboolean
@@ -145,8 +159,8 @@ select_where (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
 
-  return layer != NULL &&
-         select_rows (script, layer, ali_query_where (layer, ali_arguments_word (arguments, 0), error));
+  return layer != NULL && select_rows (script, layer, ali_query_where (layer, ali_arguments_word (arguments, 0), error),
+                                       get_mode (arguments));
 }
 
 static gboolean
@@ -155,8 +169,49 @@ select_box (AliScript *script, const AliArguments *arguments, GError **error)
   AliBox box;
 
   return ali_arguments_box (arguments, 0, &box, error) &&
-         ali_selector_take_box (ali_editor_get_selector (script->editor), box, ALI_SELECT_REPLACE, error) &&
+         ali_selector_take_box (ali_editor_get_selector (script->editor), box, get_mode (arguments), error) &&
          reply_count (script);
+}
+
+static gboolean
+select_by_lasso (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  g_autoptr (AliShape) area = layer != NULL ? ali_wkt_parse (ali_arguments_word (arguments, 0), error) : NULL;
+
+  return area != NULL &&
+         select_rows (script, layer, ali_location_find_in_area (layer, area, NULL, error), get_mode (arguments));
+}
+
+static gboolean
+select_by_location (AliScript *script, const AliArguments *arguments, AliRelation relation, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+  AliLocation location = { relation };
+
+  if (layer != NULL && ali_parse_number (ali_arguments_word (arguments, 1), &location.distance, error))
+    location.other = ali_map_find_layer (script->map, ali_arguments_word (arguments, 0), error);
+  ali_script_settle (location.other);
+  return location.other != NULL &&
+         select_rows (script, layer, ali_location_find (layer, &location, error), get_mode (arguments));
+}
+
+static gboolean
+select_intersecting (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return select_by_location (script, arguments, ALI_RELATION_INTERSECTS, error);
+}
+
+static gboolean
+select_within (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return select_by_location (script, arguments, ALI_RELATION_WITHIN, error);
+}
+
+static gboolean
+select_near (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return select_by_location (script, arguments, ALI_RELATION_NEAR, error);
 }
 
 static gboolean
@@ -218,8 +273,13 @@ const AliScriptCommand ali_query_commands[] = {
   { "select all", "", select_all },
   { "select none", "", select_fids },
   { "select fid", "N…", select_fids },
-  { "select where", "EXPR", select_where },
-  { "select rect", "XMIN YMIN XMAX YMAX", select_box },
+  { "select where", "EXPR [--add] [--remove]", select_where },
+  { "select rect", "XMIN YMIN XMAX YMAX [--add] [--remove]", select_box },
+  { "select lasso", "WKT [--add] [--remove]", select_by_lasso },
+  { "select intersecting", "LAYER [--add] [--remove]", select_intersecting },
+  { "select within", "LAYER [--add] [--remove]", select_within },
+  { "select near", "LAYER DISTANCE [--add] [--remove]", select_near },
+  { "select invert", "", invert_selection },
   { "rows", "[--selected] [--sort FIELD] [--start N] [--count N]", list_rows },
   { "geometry", "FID", show_geometry },
   { NULL },
