@@ -3,6 +3,7 @@
   <gresource prefix="/alidade">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
+    <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/field-row.ui</file>
@@ -12,8 +13,10 @@
     <file>ui/layer-notice.ui</file>
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>
+    <file>ui/location-dialog.ui</file>
     <file>ui/new-layer.ui</file>
     <file>ui/prompt.ui</file>
+    <file>ui/query-bar.ui</file>
     <file>ui/status-bar.ui</file>
     <file>ui/style-editor.ui</file>
     <file>ui/tool-bar.ui</file>
@@ -34,6 +37,7 @@
     <file alias="ali-draw-symbolic.svg">icons/ali-draw-symbolic.svg</file>
     <file alias="ali-fit-symbolic.svg">icons/ali-fit-symbolic.svg</file>
     <file alias="ali-hole-symbolic.svg">icons/ali-hole-symbolic.svg</file>
+    <file alias="ali-lasso-symbolic.svg">icons/ali-lasso-symbolic.svg</file>
     <file alias="ali-last-values-symbolic.svg">icons/ali-last-values-symbolic.svg</file>
     <file alias="ali-line-symbolic.svg">icons/ali-line-symbolic.svg</file>
     <file alias="ali-lock-symbolic.svg">icons/ali-lock-symbolic.svg</file>

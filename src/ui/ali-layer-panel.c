@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/ali-expression-entry.h"
 #include "ui/ali-style-editor.h"
 #include "ui/ali-widget.h"
 
@@ -38,6 +39,7 @@ update (GtkWidget *widget)
   g_autofree char *path = NULL;
 
   ali_style_editor_set_layer (self->style_editor, features);
+  ali_expression_entry_set_layer (ALI_EXPRESSION_ENTRY (self->filter), features, TRUE);
   gtk_widget_set_visible (adw_bin_get_child (ADW_BIN (self)), layer != NULL);
   if (layer == NULL)
     return;
@@ -126,6 +128,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
   g_type_ensure (ALI_TYPE_STYLE_EDITOR);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, title);

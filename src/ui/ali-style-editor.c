@@ -1,4 +1,5 @@
 #include "ui/ali-style-editor.h"
+#include "ui/ali-expression-entry.h"
 
 #include <glib/gi18n.h>
 
@@ -190,6 +191,7 @@ show_style (GtkWidget *widget)
 
   if (self->layer == NULL)
     return;
+  ali_expression_entry_set_layer (ALI_EXPRESSION_ENTRY (self->expression), self->layer, FALSE);
   style = ali_feature_layer_get_style (self->layer);
   self->busy = TRUE;
   list_kinds (self);
@@ -277,6 +279,7 @@ ali_style_editor_class_init (AliStyleEditorClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ali_style_editor_dispose;
+  g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/style-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, kind);
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, field);

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-query.h"
+#include "ui/ali-calculator.h"
 #include "ui/ali-layer-list.h"
+#include "ui/ali-location-dialog.h"
 #include "ui/ali-new-layer.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
@@ -52,6 +54,35 @@ static void
 select_none (AliWindow *self, GError **error)
 {
   ali_selector_clear (ali_editor_get_selector (self->editor));
+}
+
+static void
+invert_selection (AliWindow *self, GError **error)
+{
+  AliFeatureLayer *layer = ali_query_active (self->map, error);
+
+  if (layer != NULL)
+    ali_select_rows (layer, ali_query_all (layer), ALI_SELECT_TOGGLE);
+}
+
+static void
+select_by_expression (AliWindow *self, GError **error)
+{
+  if (ali_query_active (self->map, error) != NULL)
+    ali_query_bar_focus (self->query_bar);
+}
+
+static void
+select_by_location (AliWindow *self, GError **error)
+{
+  ali_ask_for_location (GTK_WINDOW (self), self->map, error);
+}
+
+static void
+calculate (AliWindow *self, GError **error)
+{
+  if (ali_window_commit_typing (self))
+    ali_show_calculator (GTK_WINDOW (self), self->editor, error);
 }
 
 static void
@@ -151,6 +182,10 @@ static const AliWindowAction map_actions[] = {
   { "edit.redo", redo, GDK_KEY_z, SHIFT_CONTROL },
   { "edit.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
   { "edit.select-none", select_none, GDK_KEY_a, SHIFT_CONTROL },
+  { "edit.invert-selection", invert_selection, GDK_KEY_i, SHIFT_CONTROL },
+  { "edit.select-by-expression", select_by_expression, GDK_KEY_F3, GDK_CONTROL_MASK },
+  { "edit.select-by-location", select_by_location, GDK_KEY_F3, SHIFT_CONTROL },
+  { "edit.calculate", calculate, GDK_KEY_i, GDK_CONTROL_MASK },
   { "view.zoom-in", zoom_in, GDK_KEY_plus },
   { "view.zoom-out", zoom_out, GDK_KEY_minus },
   { "view.selection", show_selection, GDK_KEY_j, GDK_CONTROL_MASK },

@@ -8,6 +8,7 @@
 #include "ui/ali-layer-panel.h"
 #include "ui/ali-map-view.h"
 #include "ui/ali-prompt.h"
+#include "ui/ali-query-bar.h"
 #include "ui/ali-sketch-view.h"
 #include "ui/ali-status-bar.h"
 #include "ui/ali-tool-bar.h"
@@ -47,6 +48,7 @@ struct _AliWindow
   GtkBox *palette;
   AliToolBar *tool_bar;
   AliPrompt *prompt;
+  AliQueryBar *query_bar;
   AliVertexPanel *vertex_panel;
   AliHistoryPanel *history_panel;
   AliCheckPanel *check_panel;

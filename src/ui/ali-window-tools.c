@@ -12,6 +12,7 @@ static const struct
   gboolean begins_group;
 } tools[] = {
   { &ali_select_tool, N_ ("Select"), GDK_KEY_1 },
+  { &ali_lasso_tool, N_ ("Select with a Lasso"), GDK_KEY_o },
   { &ali_vertex_tool, N_ ("Edit Vertices"), GDK_KEY_2 },
   { &ali_move_tool, N_ ("Move Features"), GDK_KEY_3 },
   { &ali_rotate_tool, N_ ("Rotate"), GDK_KEY_r },

@@ -195,6 +195,7 @@ ali_window_class_init (AliWindowClass *klass)
 
   for (gsize i = 0; i < G_N_ELEMENTS (child_types); i++)
     g_type_ensure (child_types[i]);
+  g_type_ensure (ALI_TYPE_QUERY_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/window.ui");
   gtk_widget_class_bind_template_child (widget_class, AliWindow, title);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, pages);
@@ -217,6 +218,7 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, palette);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, tool_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, prompt);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, query_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, vertex_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, history_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, check_panel);
@@ -240,6 +242,7 @@ ali_window_init (AliWindow *self)
   ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
   ali_tool_bar_bind (self->tool_bar, self->editor, self->toolbox);
   ali_prompt_bind (self->prompt, self->editor, self->toolbox);
+  ali_query_bar_bind (self->query_bar, self->editor);
   ali_vertex_panel_bind (self->vertex_panel, self->toolbox);
   ali_history_panel_bind (self->history_panel, self->editor);
   ali_check_panel_bind (self->check_panel, self->editor, self->toolbox);
