@@ -154,3 +154,17 @@ def test_split_merge_copy_paste_and_delete(window):
     window.xdotool("key ctrl+v")
     becomes(window.selected, [4])
     assert window.column("height") == [1.5, 2.5] and window.do("geometry 4")["wkt"].startswith("POLYGON ((60 10,")
+
+
+def test_a_completed_condition_selects(window):
+    window.xdotool("key ctrl+F3 h e i Tab greater 2 Return")
+    becomes(window.selected, [2])
+    window.at(50, 80, "click 1 key ctrl+r")
+    becomes(window.selected, [1, 2])
+
+
+def test_the_lasso_takes_what_its_loop_touches(window):
+    window.at(50, 60, "key o sleep 0.2 mousedown 1")
+    window.at(70, 30)
+    window.at(80, 60, "mouseup 1")
+    becomes(window.selected, [2])

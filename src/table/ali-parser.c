@@ -33,8 +33,8 @@ typedef struct
   const AliTable *table;
   GPtrArray *steps;
   AliLexer lexer;
-  guint nesting;
-  AliTextRange blamed; /* if the next thing fails */
+  guint nesting, n_steps; /* those in aggregates too */
+  AliTextRange blamed;    /* if the next thing fails */
   GError **error;
 } Parser;
 
@@ -118,7 +118,7 @@ static AliStep *
 add_step (Parser *parser, AliStep *step)
 {
   g_ptr_array_add (parser->steps, step);
-  if (parser->steps->len > MAX_STEPS)
+  if (++parser->n_steps > MAX_STEPS)
     return ali_fail_null (parser->error, ALI_ERROR_INVALID, _ ("The expression has more than %d parts."), MAX_STEPS);
   return step;
 }
@@ -335,7 +335,7 @@ parse_name (Parser *parser)
   gboolean is_case =
       ali_lexer_is (&parser->lexer, "CASE") &&
       (ali_table_find (parser->table, name, NULL) == NULL ||
-       g_regex_match_simple ("\\bwhen\\b.*\\bend\\b", parser->lexer.rest, G_REGEX_CASELESS | G_REGEX_DOTALL, 0));
+       g_regex_match_simple ("\\bwhen\\b.*\\bthen\\b", parser->lexer.rest, G_REGEX_CASELESS | G_REGEX_DOTALL, 0));
   AliTextRange place = blame_token (parser);
 
   if (!advance (parser))

@@ -182,7 +182,7 @@ static const AliWindowAction map_actions[] = {
   { "edit.redo", redo, GDK_KEY_z, SHIFT_CONTROL },
   { "edit.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
   { "edit.select-none", select_none, GDK_KEY_a, SHIFT_CONTROL },
-  { "edit.invert-selection", invert_selection, GDK_KEY_i, SHIFT_CONTROL },
+  { "edit.invert-selection", invert_selection, GDK_KEY_r, GDK_CONTROL_MASK },
   { "edit.select-by-expression", select_by_expression, GDK_KEY_F3, GDK_CONTROL_MASK },
   { "edit.select-by-location", select_by_location, GDK_KEY_F3, SHIFT_CONTROL },
   { "edit.calculate", calculate, GDK_KEY_i, GDK_CONTROL_MASK },
