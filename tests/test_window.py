@@ -120,7 +120,7 @@ def test_a_removed_layer_comes_back_from_its_toast(window):
     window.do("open " + write_vector("b.gpkg", [box(0)], "upper"), "layer things", "remove", "frame")
     assert names() == ["upper"]
     window.at(50, 50, "sleep 0.8")
-    window.at(82, 4, "click 1")
+    window.at(82, -5, "click 1")
     becomes(names, ["upper", "things"])
     assert window.column("height") == [1.5, 2.5]
 
