@@ -40,75 +40,76 @@ evaluate (const char *text, const AliTable *table)
                                                                                   : g_strdup (error->message);
 }
 
+static const char *const results[][2] = {
+  { "1 + 2 * 3", "7" },
+  { "(1 + 2) * 3", "9" },
+  { "10 - 3 - 2", "5" },
+  { "floors / 2", "3.5" },
+  { "floors % 4", "3" },
+  { "2 ^ 10", "1024" },
+  { "1 / 0", "NULL" },
+  { "2e3 + .5", "2000.5" },
+  { "-floors + 1", "-6" },
+  { "FLOORS", "7" },
+  { "\"Höhe m\" * 2", "5" },
+  { "wide + 1", "9007199254740994" },
+  { "wide = 9007199254740992", "false" },
+  { "wide > 9007199254740992.0", "true" },
+  { "name = 'it''s'", "true" },
+  { "name <> 'It''s'", "true" },
+  { "built < '2000-01-01'", "true" },
+  { "unknown + 1", "NULL" },
+  { "unknown = unknown", "NULL" },
+  { "unknown IS NULL", "true" },
+  { "floors is not null", "true" },
+  { "unknown > 1 OR true", "true" },
+  { "unknown > 1 AND true", "NULL" },
+  { "unknown > 1 AND false", "false" },
+  { "NOT unknown > 1", "NULL" },
+  { "NOT floors = 7 OR floors = 7", "true" },
+  { "true OR true AND false", "true" },
+  { "abs(-3) + round(2.5) + floor(1.9) + ceil(1.1)", "9" },
+  { "sqrt(16) + ln(1)", "4" },
+  { "sqrt(-1)", "NULL" },
+  { "case + 1", "2" },
+  { "CASE \"case\" WHEN 1 THEN 'a' END", "a" },
+  { "CASE WHEN floors > 9 THEN wide * wide ELSE 1 END", "1" },
+  { "floors NOT IN (1, NULL)", "NULL" },
+  { "'Öl' ILIKE 'öL' AND '50%' LIKE '50\\%' AND '500' NOT LIKE '50\\%'", "true" },
+  { "name ~ '^i.+s$'", "true" },
+  { "regexp_match('äbc', 'c') || regexp_substr('ab12', '([0-9])')", "31" },
+  { "regexp_replace('a-b', '(.)-(.)', '\\2\\1')", "ba" },
+  { "title('new YORK') || upper('ß') || lower('Ä')", "New YorkSSä" },
+  { "left('äbc', 1) || right('äbc', 9) || substr('hello', -3, -1)", "ääbcll" },
+  { "lpad(floors, 3, '0') || rpad('abc', 2) || strpos('äb', 'b')", "007ab2" },
+  { "concat('a', unknown, 1.5)", "a1.5" },
+  { "round(1234.567, 2) || ' ' || round(1250, -2)", "1234.57 1300" },
+  { "log(2, 8) + log10(100) + degrees(atan2(1, 0))", "95" },
+  { "min(3, unknown, 2.5) + max(1, 2) + clamp(0, floors, 5)", "9.5" },
+  { "to_int(' 2.5 ') + to_real('1e1')", "13" },
+  { "to_int('9007199254740993') = wide", "true" },
+  { "to_int('x')", "NULL" },
+  { "seen = '2019-12-31T23:30:00Z' AND seen < '2020-01-01' AND seen > built", "true" },
+  { "seen >= '2020'", "true" },
+  { "year(seen) || ' ' || week(built) || ' ' || day_of_week(built) || ' ' || minute(seen)", "2020 52 5 30" },
+  { "datetime_from_epoch(epoch(seen) + 1)", "2019-12-31T23:30:00.001Z" },
+  { "to_datetime('2020-02-03 04:05-0130')", "2020-02-03T04:05:00-01:30" },
+  { "to_date(seen) || make_date(2024, 2, 29)", "2020-01-012024-02-29" },
+  { "make_date(2023, 2, 29)", "NULL" },
+  { "now() > '2024-01-01'", "true" },
+};
+
 static void
 test_values (void)
 {
-  static const char *const cases[][2] = {
-    { "1 + 2 * 3", "7" },
-    { "(1 + 2) * 3", "9" },
-    { "10 - 3 - 2", "5" },
-    { "floors / 2", "3.5" },
-    { "floors % 4", "3" },
-    { "2 ^ 10", "1024" },
-    { "1 / 0", "NULL" },
-    { "2e3 + .5", "2000.5" },
-    { "-floors + 1", "-6" },
-    { "FLOORS", "7" },
-    { "\"Höhe m\" * 2", "5" },
-    { "wide + 1", "9007199254740994" },
-    { "wide = 9007199254740992", "false" },
-    { "wide > 9007199254740992.0", "true" },
-    { "name = 'it''s'", "true" },
-    { "name <> 'It''s'", "true" },
-    { "built < '2000-01-01'", "true" },
-    { "unknown + 1", "NULL" },
-    { "unknown = unknown", "NULL" },
-    { "unknown IS NULL", "true" },
-    { "floors is not null", "true" },
-    { "unknown > 1 OR true", "true" },
-    { "unknown > 1 AND true", "NULL" },
-    { "unknown > 1 AND false", "false" },
-    { "NOT unknown > 1", "NULL" },
-    { "NOT floors = 7 OR floors = 7", "true" },
-    { "true OR true AND false", "true" },
-    { "abs(-3) + round(2.5) + floor(1.9) + ceil(1.1)", "9" },
-    { "sqrt(16) + ln(1)", "4" },
-    { "sqrt(-1)", "NULL" },
-    { "case + 1", "2" },
-    { "CASE \"case\" WHEN 1 THEN 'a' END", "a" },
-    { "CASE WHEN floors > 9 THEN wide * wide ELSE 1 END", "1" },
-    { "floors NOT IN (1, NULL)", "NULL" },
-    { "'Öl' ILIKE 'öL' AND '50%' LIKE '50\\%' AND '500' NOT LIKE '50\\%'", "true" },
-    { "name ~ '^i.+s$'", "true" },
-    { "regexp_match('äbc', 'c') || regexp_substr('ab12', '([0-9])')", "31" },
-    { "regexp_replace('a-b', '(.)-(.)', '\\2\\1')", "ba" },
-    { "title('new YORK') || upper('ß') || lower('Ä')", "New YorkSSä" },
-    { "left('äbc', 1) || right('äbc', 9) || substr('hello', -3, -1)", "ääbcll" },
-    { "lpad(floors, 3, '0') || rpad('abc', 2) || strpos('äb', 'b')", "007ab2" },
-    { "concat('a', unknown, 1.5)", "a1.5" },
-    { "round(1234.567, 2) || ' ' || round(1250, -2)", "1234.57 1300" },
-    { "log(2, 8) + log10(100) + degrees(atan2(1, 0))", "95" },
-    { "min(3, unknown, 2.5) + max(1, 2) + clamp(0, floors, 5)", "9.5" },
-    { "to_int(' 2.5 ') + to_real('1e1')", "13" },
-    { "to_int('9007199254740993') = wide", "true" },
-    { "to_int('x')", "NULL" },
-    { "seen = '2019-12-31T23:30:00Z' AND seen < '2020-01-01' AND seen > built", "true" },
-    { "seen >= '2020'", "true" },
-    { "year(seen) || ' ' || week(built) || ' ' || day_of_week(built) || ' ' || minute(seen)", "2020 52 5 30" },
-    { "datetime_from_epoch(epoch(seen) + 1)", "2019-12-31T23:30:00.001Z" },
-    { "to_datetime('2020-02-03 04:05-0130')", "2020-02-03T04:05:00-01:30" },
-    { "to_date(seen) || make_date(2024, 2, 29)", "2020-01-012024-02-29" },
-    { "make_date(2023, 2, 29)", "NULL" },
-    { "now() > '2024-01-01'", "true" },
-  };
   g_autoptr (AliTable) table = table_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (results); i++)
     {
-      g_autofree char *result = evaluate (cases[i][0], table);
+      g_autofree char *result = evaluate (results[i][0], table);
 
-      if (!g_str_equal (result, cases[i][1]))
-        g_test_fail_printf ("%s gives %s, not %s", cases[i][0], result, cases[i][1]);
+      if (!g_str_equal (result, results[i][1]))
+        g_test_fail_printf ("%s gives %s, not %s", results[i][0], result, results[i][1]);
     }
 }
 
