@@ -48,6 +48,7 @@ suites = {
   'geometry_edits': [''],
   'new_layers': [''],
   'opening': [''],
+  'queries': [''],
   'recovery': [''],
   'rewriting': [''],
   'saving': [''],

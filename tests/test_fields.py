@@ -88,3 +88,12 @@ def test_a_table_is_joined_by_key_as_one_step(alidade):
     alidade.do("select fid 1", "set n 9")
     assert "“9”" in alidade.error("join t n code")
     assert alidade.do("layer t", "filter \"text <> 'x'\"", "layer things", "join t n code text")["count"] == 3
+
+
+def test_the_filter_and_the_style_follow_a_new_name(alidade):
+    start(alidade, "a.gpkg")
+    alidade.do("filter 'n > 0 AND abs(\"N\") < 3'", "style categories text", "view 0 0 40 10")
+    before = alidade.colors((35, 50), (60, 50))
+    alidade.do("rename-field n 'a b'", "rename-field text n")
+    assert alidade.do("select all", "select none") and alidade.colors((35, 50), (60, 50)) == before != before[::-1]
+    assert alidade.do("undo", "undo", "select all")["count"] == 2

@@ -56,15 +56,22 @@ ali_check_new_field (AliVectorLayer *layer, const AliField *field, const AliColu
 }
 
 AliCommand *
+ali_add_column_command_new (AliVectorLayer *layer, const char *label, AliColumn *column)
+{
+  AliTable *table = copy_fields (layer);
+
+  ali_table_add (table, ali_column_ref (column));
+  return ali_fields_command_new (layer, label, table, ali_table_list_names (table));
+}
+
+AliCommand *
 ali_add_field_command_new (AliVectorLayer *layer, const char *name, AliFieldType type, GError **error)
 {
   AliField field = { name, type };
-  AliTable *table = ali_check_new_field (layer, &field, NULL, error) ? copy_fields (layer) : NULL;
+  g_autoptr (AliColumn) column = ali_column_new (&field, ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (layer)));
 
-  if (table == NULL)
-    return NULL;
-  ali_table_add (table, ali_column_new (&field, ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (layer))));
-  return ali_fields_command_new (layer, _ ("Add Field"), table, ali_table_list_names (table));
+  return ali_check_new_field (layer, &field, NULL, error) ? ali_add_column_command_new (layer, _ ("Add Field"), column)
+                                                          : NULL;
 }
 
 AliCommand *

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "edit/ali-field-command.h"
 
 typedef struct
 {
@@ -75,7 +76,11 @@ ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column, const AliBi
         return NULL;
       for (guint i = 0; i < count; i++)
         if (!put_value (self, done + i, ali_batch_get (batch, i), texts, error))
-          return NULL;
+          {
+            g_prefix_error (error, _ ("Feature %lld: "),
+                            (long long) ali_feature_layer_get_fid (ALI_FEATURE_LAYER (layer), self->rows[done + i]));
+            return NULL;
+          }
     }
   return g_steal_pointer (&command);
 }
@@ -99,4 +104,34 @@ ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const g
   ali_column_unref (self->values);
   self->values = ali_column_ref (values);
   return &self->head;
+}
+
+const AliBitset *
+ali_calculation_get_rows (const AliCalculation *self, AliVectorLayer *layer)
+{
+  return (self->takes_all ? ali_feature_layer_get_shown : ali_feature_layer_get_selection) (ALI_FEATURE_LAYER (layer));
+}
+
+AliCommand *
+ali_calculation_command_new (AliVectorLayer *layer, const AliCalculation *calculation, GError **error)
+{
+  const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer));
+  AliField field = { calculation->field, calculation->type };
+  g_autoptr (AliColumn) added = calculation->adds_field && ali_check_new_field (layer, &field, NULL, error)
+                                    ? ali_column_new (&field, ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (layer)))
+                                    : NULL;
+  AliColumn *column = calculation->adds_field ? added : ali_table_find (table, calculation->field, error);
+  g_autoptr (AliExpression) formula =
+      column != NULL ? ali_expression_new (calculation->expression, table, error) : NULL;
+  g_autoptr (AliCommand) command =
+      formula != NULL
+          ? ali_calculate_command_new (layer, column, ali_calculation_get_rows (calculation, layer), formula, error)
+          : NULL;
+  const TableCommand *cells = (TableCommand *) command;
+
+  if (command == NULL || added == NULL)
+    return g_steal_pointer (&command);
+  for (guint32 i = 0; i < cells->n_rows; i++)
+    ali_column_set (added, cells->rows[i], ali_column_get (cells->values, i));
+  return ali_add_column_command_new (layer, command->label, added);
 }

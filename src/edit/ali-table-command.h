@@ -12,3 +12,15 @@ AliCommand *ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, 
 /* Gives @rows the @values, one each, that they have had or that have been checked. */
 AliCommand *ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const guint32 *rows,
                                            guint32 n_rows, AliColumn *values);
+
+/* What the field calculator is asked for. */
+typedef struct
+{
+  const char *field, *expression;
+  gboolean takes_all; /* that are shown, instead of the selection */
+  gboolean adds_field;
+  AliFieldType type; /* of that */
+} AliCalculation;
+
+const AliBitset *ali_calculation_get_rows (const AliCalculation *self, AliVectorLayer *layer);
+AliCommand *ali_calculation_command_new (AliVectorLayer *layer, const AliCalculation *calculation, GError **error);

@@ -450,6 +450,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
   follow_points (self, rows, n_rows);
+  ali_feature_layer_follow_geometries (layer, rows, n_rows);
 }
 
 void
@@ -496,6 +497,11 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   AliTable *before = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self))), *after = *table;
   g_autoptr (GPtrArray) new_names = *names;
   AliTouched *touched = touch (self, NULL, 0);
+  g_autoptr (AliStyle) style = ali_style_ref (ali_feature_layer_get_style (ALI_FEATURE_LAYER (self)));
+  g_autofree char *filter = ali_expression_follow_names (ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self)), after,
+                                                         new_names),
+                  *styled = ali_expression_follow_names (style->request.expression, after, new_names);
+  AliStyleRequest request = style->request;
 
   *table = before;
   *names = ali_table_list_names (before);
@@ -514,6 +520,11 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
           g_hash_table_remove (self->unsaved->columns, ali_table_column (before, i));
       }
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), after);
+  request.expression = styled;
+  if (styled != NULL)
+    ali_feature_layer_set_style (ALI_FEATURE_LAYER (self), &request, NULL);
+  if (filter != NULL)
+    ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), filter, NULL);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
 }
 

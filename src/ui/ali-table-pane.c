@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-query.h"
+#include "ui/ali-query-bar.h"
 #include "ui/ali-widget.h"
 
 struct _AliTablePane
@@ -12,6 +13,7 @@ struct _AliTablePane
   AliMap *map;
 
   AliGrid *grid;
+  AliQueryBar *query_bar;
   GtkDropDown *mode;
   GtkWidget *search, *hidden;
   GtkLabel *count, *note;
@@ -120,6 +122,7 @@ ali_table_pane_bind (AliTablePane *self, AliEditor *editor)
 {
   self->map = ali_editor_get_map (editor);
   ali_grid_bind (self->grid, editor);
+  ali_query_bar_bind (self->query_bar, editor);
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->grid, "changed");
 }
@@ -128,6 +131,12 @@ AliGrid *
 ali_table_pane_get_grid (AliTablePane *self)
 {
   return self->grid;
+}
+
+void
+ali_table_pane_begin_query (AliTablePane *self)
+{
+  ali_query_bar_focus (self->query_bar);
 }
 
 void
@@ -142,8 +151,10 @@ ali_table_pane_class_init (AliTablePaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   g_type_ensure (ALI_TYPE_GRID);
+  g_type_ensure (ALI_TYPE_QUERY_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/table-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, AliTablePane, grid);
+  gtk_widget_class_bind_template_child (widget_class, AliTablePane, query_bar);
   gtk_widget_class_bind_template_child (widget_class, AliTablePane, mode);
   gtk_widget_class_bind_template_child (widget_class, AliTablePane, search);
   gtk_widget_class_bind_template_child (widget_class, AliTablePane, hidden);

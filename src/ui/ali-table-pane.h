@@ -13,4 +13,5 @@ void ali_table_pane_bind (AliTablePane *self, AliEditor *editor);
 AliGrid *ali_table_pane_get_grid (AliTablePane *self);
 
 /* Puts the focus into the search entry. */
+void ali_table_pane_begin_query (AliTablePane *self);
 void ali_table_pane_begin_search (AliTablePane *self);

@@ -136,7 +136,8 @@ open_sample (GtkWidget *widget, const char *action, GVariant *name)
 gboolean
 ali_window_commit_typing (AliWindow *self)
 {
-  return ali_inspector_commit (self->inspector) && ali_vertex_panel_commit (self->vertex_panel);
+  return ali_inspector_commit (self->inspector) && ali_vertex_panel_commit (self->vertex_panel) &&
+         ali_grid_commit (ali_table_pane_get_grid (self->table));
 }
 
 static void
