@@ -119,3 +119,15 @@ def test_a_journal_of_version_1_opens(alidade):
     assert [(row["attributes"], shape) for row, shape in zip(alidade.do("rows")["rows"], alidade.shapes().values())] == [
         ({"name": "Brünnlein", "depth": 2.5, "code": None}, "POINT Z (1 2 3)"),
         ({"name": None, "depth": 2.5, "code": 2**53 + 1}, "POINT Z (7 8 9.1)")]
+
+
+def test_a_table_gets_its_edits_back_only_when_it_is_read_as_before(alidade):
+    Path("a.csv").write_text("a,b\nname,depth\nA,1\nB,2\n")
+    crash("open a.csv --header 2", "select fid 2", "delete")
+    assert alidade.do("open a.csv") and "another way" in alidade.error("recover")
+    assert alidade.do("open a.csv --header 2", "recover") and alidade.column("name") == ["A"]
+
+
+def test_a_field_that_was_saved_empty_gets_its_type_back(alidade):
+    crash("open " + parcels("a.geojson"), "add-field d real", "save", "select all", "set d 2.5")
+    assert alidade.do("open a.geojson", "recover", "save", "reload") and alidade.column("d") == [2.5] * 6

@@ -65,6 +65,26 @@ def test_a_lone_feature_becomes_a_collection_only_when_it_has_to(alidade):
     assert [found["id"] for found in json.loads(Path("a.geojson").read_text())["features"]] == [7, 8]
 
 
+def test_geojson_never_drops_a_fourth_number(alidade):
+    text = '{"type": "Feature", "properties": {"n": 1}, "geometry": {"type": "LineString", "coordinates": %s}}'
+    text %= "[[1, 2, 3, 1600], [2, 3, 4, 1601]]"
+    assert "1601" in changed(alidade, "a.geojson", text, "select all", "set n 2")
+    assert alidade.do("move 1 1") and "fourth" in alidade.error("save")
+
+
+def test_geojson_whose_types_change_with_an_edit_is_saved(alidade):
+    features = [{"type": "Feature", "id": id_, "properties": {"b": b}, "geometry": None}
+                for id_, b in [(-5, "x"), (3, 1), (4, "y")]]
+    text = changed(alidade, "a.geojson", json.dumps({"type": "FeatureCollection", "features": features}),
+                   "select where \"b = 'x'\"", "delete", "select where \"b = '1'\"", "set b \"'1.10'\"")
+    assert [(found["id"], found["properties"]["b"]) for found in json.loads(text)["features"]] == [(3, "1.10"), (4, "y")]
+
+
+def test_a_row_without_a_position_keeps_its_half_of_one(alidade):
+    alidade.do("open " + write("a.csv", "n,lon,lat\n1,7.5,\n2,7,51\n"), "select all", "delete", "undo")
+    assert alidade.column("lon") == [7.5, 7]
+
+
 def test_geojson_says_first_that_it_has_no_arcs_or_measures(alidade):
     alidade.do("open " + write_vector("a.geojson", ["POINT (0 0)", "LINESTRING (0 0,1 1)"], n=[1, 2]))
     assert "Arcs" in alidade.error("add 'CIRCULARSTRING (0 0,1 1,2 0)'") and "(M)" in alidade.error("add 'POINT M (1 2 3)'")

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-opener.h"
 #include "io/ali-stamp.h"
 #include "map/ali-vector-writing.h"
 
@@ -50,15 +51,27 @@ add_ward (AliKeeper *self, AliLayer *layer)
   g_hash_table_insert (self->wards, layer, g_memdup2 (&(Ward){ g_strdup (ali_layer_get_path (layer)) }, sizeof (Ward)));
 }
 
+/* With other options, the same ids are other rows. */
+static const char *
+describe_reading (const AliOpenRequest *request)
+{
+  AliSheetOptions sheet = request != NULL ? request->sheet : (AliSheetOptions){ 0 };
+  g_autofree char *text = g_strdup_printf ("%d %u %d %d %d\n%s\n%s\n%s", sheet.separator, sheet.header_line,
+                                           sheet.is_tabular, sheet.mark, sheet.order, sheet.x != NULL ? sheet.x : "",
+                                           sheet.y != NULL ? sheet.y : "", sheet.wkt != NULL ? sheet.wkt : "");
+
+  return text[strspn (text, "0 \n")] != '\0' ? g_intern_string (text) : "";
+}
+
 AliJournalOwner
 ali_get_journal_owner (AliVectorLayer *layer)
 {
   const char *path = ali_layer_get_path (ALI_LAYER (layer));
 
-  return (AliJournalOwner){ path,
-                            path != NULL ? ali_vector_layer_get_stored_name (layer)
-                                         : ali_layer_get_name (ALI_LAYER (layer)),
-                            ali_vector_layer_get_stamp (layer) };
+  return (AliJournalOwner){
+    path, path != NULL ? ali_vector_layer_get_stored_name (layer) : ali_layer_get_name (ALI_LAYER (layer)),
+    ali_vector_layer_get_stamp (layer), describe_reading (ali_layer_get_request (ALI_LAYER (layer)))
+  };
 }
 
 gboolean

@@ -28,6 +28,8 @@ ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal)
                                   ? ali_read_revision (owner.path)
                                   : NULL;
 
+  if (!g_str_equal (owner.reading, ali_journal_get_reading (journal)))
+    return FALSE;
   return g_strcmp0 (owner.stamp, ali_journal_get_stamp (journal)) == 0 ||
          (revision != NULL && g_str_equal (revision, ali_journal_get_revision (journal)));
 }
@@ -123,6 +125,15 @@ restore_rows (AliEdit *edit, const AliReplay *replay, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_empty (AliVectorLayer *layer, const AliColumn *column)
+{
+  ALI_BITSET_FOREACH (row, ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)))
+    if (ali_column_get (column, row).type != ALI_VALUE_NULL)
+      return FALSE;
+  return TRUE;
+}
+
 /* NULL if the layer has them already. */
 static AliCommand *
 restore_fields (AliVectorLayer *layer, const AliReplay *replay)
@@ -140,6 +151,9 @@ restore_fields (AliVectorLayer *layer, const AliReplay *replay)
       if (replay->origins != NULL)
         g_variant_get_child (replay->origins, i, "m&s", &origin);
       column = origin != NULL ? ali_table_find_exact (stored, origin) : NULL;
+      /* Some formats forget the type of a field that is saved without values. */
+      if (column != NULL && ali_column_get_field (column)->type != field->type && is_empty (layer, column))
+        column = NULL;
       is_same &= column != NULL && g_str_equal (origin, field->name);
       ali_table_add (table, column != NULL ? ali_column_ref (column) : ali_column_new (field, 0));
     }
@@ -158,7 +172,7 @@ ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guin
   if (!ali_can_reapply (layer, held))
     return ali_fail (
         error, ALI_ERROR_CONFLICT,
-        _ ("The file has changed since those edits were made, so they can only be recovered as a new layer."));
+        _ ("The file has changed since those edits were made, or is read in another way, so they can only be recovered as a new layer."));
   if (ali_layer_has_unsaved_edits (ALI_LAYER (layer)))
     return ali_fail (error, ALI_ERROR_CONFLICT,
                      _ ("The layer has other edits by now, so those can only be recovered as a new layer."));

@@ -120,9 +120,13 @@ ali_comparison_add (AliComparison *self, gint64 fid, AliWkb wkb, const AliValue 
   for (guint i = 0; i < ali_table_n_columns (content->table); i++)
     {
       const AliColumn *column = ali_table_column (content->table, i);
+      const AliField *field = ali_column_get_field (column);
+      AliValue ours = ali_column_get (column, row);
+      /* GDAL makes a field of GeoJSON's ids only while one of them cannot be a feature's own. */
+      gboolean is_id =
+          values[i].type == ALI_VALUE_NULL && ours.type != ALI_VALUE_NULL && g_str_equal (field->name, "id");
 
-      if (ali_column_get_field (column)->axis == ALI_AXIS_NONE &&
-          !is_same_value (self, ali_column_get_field (column), ali_column_get (column, row), values[i]))
+      if (field->axis == ALI_AXIS_NONE && !is_same_value (self, field, ours, is_id ? ALI_INTEGER (fid) : values[i]))
         return ali_fail_for_cell (content, column, row, error);
     }
   if (fid != ali_geometry_store_get_fid (content->store, row))

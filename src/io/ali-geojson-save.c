@@ -1,5 +1,7 @@
 /* Saves GeoJSON by changing only the text of what was edited. */
 
+#include <glib/gi18n.h>
+
 #include "io/ali-comparison.h"
 #include "io/ali-geojson.h"
 #include "io/ali-json-text.h"
@@ -89,12 +91,41 @@ edit_geometry (const Splice *splice, guint32 row, AliSpan old)
   ali_json_patch_apply (splice->part, stored, result);
 }
 
+/* Such as a time after each height, which is not read. */
+static gboolean
+has_long_positions (AliSpan geometry)
+{
+  AliSpan coordinates = ali_json_find_member (geometry, "coordinates");
+  guint n_commas = 0;
+  gboolean is_position = FALSE;
+
+  for (gsize i = 0; i < coordinates.size; i++)
+    if (coordinates.data[i] == '[' || coordinates.data[i] == ']')
+      {
+        is_position = coordinates.data[i] == '[';
+        n_commas = 0;
+      }
+    else if (coordinates.data[i] == ',' && is_position && ++n_commas > 2)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether it would read back as this text if it were written without quotes. */
+static gboolean
+can_go_bare (const char *text)
+{
+  AliValue number;
+  g_autofree char *again = ali_value_parse_number (text, &number) ? ali_value_to_string (number) : NULL;
+
+  return strchr ("\"n", text[0]) == NULL && ali_json_is_valid (text) && (again == NULL || g_str_equal (again, text));
+}
+
 /* A field of mixed types is read as text. A number or an object that is edited stays one, if it still spells one. */
 static void
 edit_value (const AliField *field, AliValue value, AliSpan old, GString *json)
 {
   if (value.type == ALI_VALUE_TEXT && old.data != NULL && strchr ("\"n", old.data[0]) == NULL &&
-      strchr ("\"n", value.as.text[0]) == NULL && ali_json_is_valid (value.as.text))
+      can_go_bare (value.as.text))
     g_string_append (json, value.as.text);
   else
     ali_geojson_add_value (json, NULL, value, field->holds_json && (old.data == NULL || old.data[0] != '"'));
@@ -161,14 +192,20 @@ edit_feature (gpointer data, guint32 row, AliSpan old, GString *record, GError *
 {
   const Splice *splice = data;
   const AliVectorContent *content = splice->rewrite->content;
+  gboolean is_reshaped = ali_row_is_reshaped (content, row) && ali_bitset_has (content->present, row);
 
+  if (is_reshaped && has_long_positions (ali_json_find_member (old, "geometry")))
+    return ali_fail (
+        error, ALI_ERROR_UNFIT,
+        _ ("The vertices of feature %lld have a fourth number, which a save would drop. Revert the feature, or export the layer."),
+        (long long) ali_geometry_store_get_fid (content->store, row));
   if (old.data == NULL)
     g_string_append (ali_json_patch_set (splice->feature, "type"), "\"Feature\"");
   if (old.data == NULL && splice->has_ids && !splice->has_id_field)
     ali_json_add (ali_json_patch_set (splice->feature, "id"), NULL,
                   ALI_INTEGER (ali_geometry_store_get_fid (content->store, row)));
   edit_properties (splice, row, old);
-  if (old.data == NULL || (ali_row_is_reshaped (content, row) && ali_bitset_has (content->present, row)))
+  if (old.data == NULL || is_reshaped)
     edit_geometry (splice, row, old);
   ali_json_patch_apply (splice->feature, old, record);
   return TRUE;

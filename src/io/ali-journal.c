@@ -112,15 +112,14 @@ ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError 
                       O_WRONLY | O_CREAT | O_EXCL);
   if (self == NULL)
     (void) ali_fail_to_write (error);
-  else if (
-      !write_record (
-          self,
-          g_variant_new_parsed (
-              "{'version': <%u>, 'path': <%^ay>, 'name': <%s>, 'stamp': <%s>, 'crs': <%s>, 'type': <(%u, %u, %b)>}",
-              FORMAT_VERSION, owner->path != NULL ? owner->path : "", owner->name,
-              owner->stamp != NULL ? owner->stamp : "", crs != NULL ? ali_crs_get_wkt (crs) : "", type->kind,
-              type->ordinates, type->is_tabular),
-          error))
+  else if (!write_record (
+               self,
+               g_variant_new_parsed ("{'version': <%u>, 'path': <%^ay>, 'name': <%s>, 'stamp': <%s>, 'crs': <%s>, "
+                                     "'reading': <%s>, 'type': <(%u, %u, %b)>}",
+                                     FORMAT_VERSION, owner->path != NULL ? owner->path : "", owner->name,
+                                     owner->stamp != NULL ? owner->stamp : "", crs != NULL ? ali_crs_get_wkt (crs) : "",
+                                     owner->reading, type->kind, type->ordinates, type->is_tabular),
+               error))
     g_clear_pointer (&self, ali_journal_discard);
   return self;
 }
@@ -250,6 +249,12 @@ ali_journal_get_revision (const AliJournal *self)
 
   g_variant_lookup (g_ptr_array_index (self->records, self->records->len - 1), "revision", "&s", &revision);
   return revision;
+}
+
+const char *
+ali_journal_get_reading (const AliJournal *self)
+{
+  return find_last_text (self, "reading");
 }
 
 const char *

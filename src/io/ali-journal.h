@@ -13,6 +13,7 @@ typedef struct
   const char *path; /* NULL for a scratch layer */
   const char *name; /* the layer's in its file */
   const char *stamp;
+  const char *reading; /* how the user said that a table is to be read, or "" */
 } AliJournalOwner;
 
 AliJournal *ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError **error);
@@ -58,6 +59,7 @@ void ali_replay_free (AliReplay *self);
 /* That of the dataset when the journal was last written, and the layer's name. Valid as long as the journal. */
 const char *ali_journal_get_stamp (const AliJournal *self);
 const char *ali_journal_get_name (const AliJournal *self);
+const char *ali_journal_get_reading (const AliJournal *self);
 
 /* NULL unless the journal ends with a save that began. */
 const char *ali_journal_get_revision (const AliJournal *self);

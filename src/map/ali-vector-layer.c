@@ -404,9 +404,9 @@ set_cell (AliColumn *column, AliUnsavedCells *unsaved, guint32 row, AliValue val
   ali_column_set (column, row, value);
 }
 
-/* Sets the fields that are coordinates. */
+/* Sets the fields that are coordinates, but not those of a row that had no position and has none. */
 static void
-follow_points (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
+follow_points (AliVectorLayer *self, const guint32 *rows, GBytes *const *before, guint32 n_rows)
 {
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (self);
   const AliTable *table = ali_feature_layer_get_table (layer);
@@ -423,8 +423,9 @@ follow_points (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
         {
           AliBox box = ali_geometry_store_get_box (self->store, rows[j]);
 
-          set_cell (ali_table_column (table, i), unsaved, rows[j],
-                    ali_box_is_empty (box) ? ALI_NULL : ALI_REAL (axis == ALI_AXIS_X ? box.x0 : box.y0));
+          if (!ali_box_is_empty (box) || g_bytes_get_size (before[j]) > 0)
+            set_cell (ali_table_column (table, i), unsaved, rows[j],
+                      ali_box_is_empty (box) ? ALI_NULL : ALI_REAL (axis == ALI_AXIS_X ? box.x0 : box.y0));
         }
       ali_feature_layer_follow_cells (layer, ali_feature_layer_describe (layer, ALI_CHANGED_CELLS, rows, n_rows));
     }
@@ -449,7 +450,7 @@ ali_vector_layer_swap_geometries (AliVectorLayer *self, const guint32 *rows, GBy
   ali_index_update (index, self->store, rows, n_rows);
   ali_layer_set_extent (ALI_LAYER (self), ali_index_get_extent (index));
   ali_layer_announce (ALI_LAYER (self), ali_change_merge (left, ali_feature_layer_describe (layer, 0, rows, n_rows)));
-  follow_points (self, rows, n_rows);
+  follow_points (self, rows, geometries, n_rows);
   ali_feature_layer_follow_geometries (layer, rows, n_rows);
 }
 

@@ -60,3 +60,6 @@ gboolean ali_script_find_row (AliFeatureLayer *layer, const char *text, guint32 
 gboolean ali_script_find_any_row (AliFeatureLayer *layer, const char *text, guint32 *row, GError **error);
 
 void ali_script_describe_layer (AliScript *self, AliLayer *layer);
+
+/* Adds the members `fid` and `attributes`. */
+void ali_script_describe_row (GString *reply, AliFeatureLayer *layer, guint32 row);
