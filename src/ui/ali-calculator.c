@@ -153,7 +153,7 @@ apply (AliCalculator *self)
 }
 
 void
-ali_show_calculator (GtkWindow *parent, AliEditor *editor, GError **error)
+ali_show_calculator (GtkWindow *parent, AliEditor *editor, const AliColumn *column, GError **error)
 {
   AliVectorLayer *layer = ali_editor_get_editable (editor, error);
   g_autofree char *number = NULL, *label = NULL;
@@ -178,7 +178,11 @@ ali_show_calculator (GtkWindow *parent, AliEditor *editor, GError **error)
   ali_expression_entry_set_layer (self->entry, ALI_FEATURE_LAYER (layer), FALSE);
   ali_widget_set_update (self, update);
   gtk_window_present (GTK_WINDOW (self));
-  gtk_widget_grab_focus (GTK_WIDGET (self->name));
+  for (guint i = 1; column != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (self->fields)); i++)
+    if (g_str_equal (gtk_string_list_get_string (self->fields, i), ali_column_get_field (column)->name))
+      gtk_drop_down_set_selected (self->field, i);
+  gtk_widget_grab_focus (gtk_drop_down_get_selected (self->field) > 0 ? GTK_WIDGET (self->entry)
+                                                                      : GTK_WIDGET (self->name));
 }
 
 static void

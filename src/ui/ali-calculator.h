@@ -4,5 +4,6 @@
 
 #include "app/ali-editor.h"
 
-/* The field calculator, for the active layer. It previews the first values, and stays open if one is refused. */
-void ali_show_calculator (GtkWindow *parent, AliEditor *editor, GError **error);
+/* The field calculator, for @column of the active layer or, if that is NULL, a new field. It previews the first values,
+ * and stays open if one is refused. */
+void ali_show_calculator (GtkWindow *parent, AliEditor *editor, const AliColumn *column, GError **error);

@@ -84,7 +84,7 @@ static void
 calculate (AliWindow *self, GError **error)
 {
   if (ali_window_commit_typing (self))
-    ali_show_calculator (GTK_WINDOW (self), self->editor, error);
+    ali_show_calculator (GTK_WINDOW (self), self->editor, NULL, error);
 }
 
 static void

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "edit/ali-field-command.h"
+#include "ui/ali-calculator.h"
 #include "ui/ali-field-dialog.h"
 #include "ui/ali-join-dialog.h"
 #include "ui/ali-widget.h"
@@ -22,6 +23,8 @@ change_fields (AliWindow *self, const char *action, GVariant *name, GError **err
     return;
   if (g_str_equal (action, "field.join"))
     ali_ask_for_join (GTK_WINDOW (self), self->editor, layer);
+  else if (g_str_equal (action, "field.calculate"))
+    ali_show_calculator (GTK_WINDOW (self), self->editor, column, error);
   else if (!g_str_equal (action, "field.delete"))
     ali_ask_for_field (GTK_WINDOW (self), self->editor, layer, column);
   else if (ali_editor_apply (self->editor, ali_delete_field_command_new (layer, column, error)))
@@ -43,6 +46,7 @@ ali_window_install_field_actions (GtkWidgetClass *klass)
 {
   gtk_widget_class_install_action (klass, "field.add", NULL, activate);
   gtk_widget_class_install_action (klass, "field.join", NULL, activate);
+  gtk_widget_class_install_action (klass, "field.calculate", "s", activate);
   gtk_widget_class_install_action (klass, "field.rename", "s", activate);
   gtk_widget_class_install_action (klass, "field.delete", "s", activate);
 }
