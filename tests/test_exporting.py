@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from osgeo import ogr
 
-from support import box, read_shapes, sql, write_vector
+from support import box, read_shapes, reference, sql, write_vector
 
 ENDINGS = ["gpkg", "shp", "geojson", "fgb", "csv", "xlsx", "kml", "gpx", "gml", "dxf", "gdb"]
 VALUES = {"label": "Ærø 東 <&> \"1\", b", "n": -7, "wide": 2**62 + 1, "real": 0.1 + 0.2, "tiny": 1.25e-20, "yes": True,
@@ -130,3 +130,96 @@ def test_a_layer_of_any_format_goes_on_in_a_geopackage(alidade):
     assert "GeoPackage" in alidade.error("add-field population_density real")
     alidade.do("save b.gpkg", "undo", "add-field population_density real", "select all", "merge", "save", "reload")
     assert len(read_shapes("a.shp", "a")) == 2 and list(alidade.shapes().values())[0].startswith("MULTIPOLYGON")
+
+
+def export(program, arguments):
+    return " ".join(program.do("export " + arguments).get("warnings", []))
+
+
+def test_a_waypoint_has_its_height(alidade):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT Z (1 2 3.5)", "POINT (3 4)"], epsg=4326, ele=[7, 8]))
+    assert "ele → ele_" in export(alidade, "b.gpx")
+    dataset = ogr.Open("b.gpx")
+    assert [(row["ele"], row["ogr_ele_"]) for row in dataset.GetLayer("waypoints")] == [(3.5, 7), (None, 8)]
+
+
+@pytest.mark.parametrize("moment", ["2024-02-29T01:02:03.456+05:30", "2024-02-29T01:02:03Z", "2024-02-29T01:02:03"])
+@pytest.mark.parametrize("kind, height", [("real", "12.5"), ("integer", "12")])
+def test_fields_go_to_the_elements_of_a_waypoint(alidade, moment, kind, height):
+    alidade.do(f"new things point ele:{kind} time:datetime --crs EPSG:4326", "add 'POINT (1 2)'", f"set ele {height}", f"set time \"'{moment}'\"")
+    assert "Fields" not in export(alidade, "b.gpx")
+    text = Path("b.gpx").read_text()
+    assert f"<ele>{height}" in text and f"<time>{moment}</time>" in text and "<extensions>" not in text
+
+
+def test_text_does_not_become_xml(alidade):
+    texts = ["<none>", "<5 m>", "<b>Open</b>", "&lt;a&gt;"]
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)"] * 4, note=texts, desc=texts))
+    assert "space at its end in: note." in export(alidade, "b.gpx")
+    dataset = ogr.Open("b.gpx")
+    assert [(row["ogr_note"].rstrip(), row["desc"]) for row in dataset.GetLayer("waypoints")] == list(zip(texts, texts))
+
+
+def test_a_drawing_takes_multipoints(alidade):
+    shapes = ["MULTIPOINT Z (1 2 3,4 5 6)", "GEOMETRYCOLLECTION Z (MULTIPOINT Z (7 8 9))"]
+    alidade.do("open " + write_vector("a.gpkg", shapes), "export b.dxf")
+    assert read_shapes("b.dxf", "entities") == ["POINT Z (1 2 3)", "POINT Z (4 5 6)", "POINT Z (7 8 9)"]
+
+
+def test_a_drawing_says_that_it_flattens_polygons(alidade):
+    alidade.do("open " + write_vector("a.gpkg", ["POLYGON Z ((0 0 1,1 0 2,1 1 3,0 0 1))"]))
+    assert "(Z) of polygons" in alidade.error("export b.dxf")
+
+
+def test_the_layers_of_a_drawing_keep_their_names(alidade):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)"] * 2, Layer=["Straße", "a/東"]))
+    assert "underscores in: Layer" in alidade.error("export b.dxf")
+    alidade.do("export b.dxf --lossy", "select fid 1", "export c.dxf --selected")
+    dataset = ogr.Open("b.dxf")
+    assert [row["Layer"] for row in dataset[0]] == ["Straße", "a__"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_a_lone_coordinate_stays_or_is_counted(alidade, ending):
+    Path("a.csv").write_text("name,lon,lat\na,7.5,51.5\nb,8.5,\nc,,52.5\n")
+    alidade.do("open a.csv")
+    assert "2 rows without geometry" in alidade.error(f"export b.{ending} --crs EPSG:3857")
+    rows = alidade.do(f"export b.{ending}", f"open b.{ending}", "rows")["rows"]
+    assert [(row["attributes"]["longitude"], row["attributes"]["latitude"]) for row in rows] == [(7.5, 51.5), (8.5, None), (None, 52.5)]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_empty_rows_are_counted(alidade, ending):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)", None, None, None], n=[None, None, 1, None]))
+    assert "2 rows are empty" in export(alidade, f"b.{ending}")
+    assert alidade.do(f"open b.{ending}", "rows")["total"] == 2
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_a_table_is_not_left_under_another_system(alidade, ending):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)"], n=[1]), f"export old.{ending}")
+    for stem, epsg in {"old": 25832, "new": 25832, "shape": 25832, "same": 3857}.items():
+        Path(stem + ".prj").write_text(reference(epsg).ExportToWkt())
+    Path("shape.SHP").touch()
+    error = alidade.error(f"export new.{ending}")
+    assert "new.prj" in error and "--replace" in error and not os.path.exists(f"new.{ending}")
+    alidade.do(f"export same.{ending}", *(f"export {stem}.{ending} --replace" for stem in ["old", "new", "shape", "same"]))
+    assert sorted(path.stem for path in Path().glob("*.prj")) == ["same", "shape"]
+
+
+@pytest.mark.parametrize("ending, names", [
+    ("gdb", {"desc": "desc_1", "order": "order_1", "Date": "Date_1"}), ("shp", {"x:y": "x_y"}), ("gml", {"boundedBy": "boundedBy_"})])
+def test_a_name_that_the_format_keeps_for_itself_is_changed(alidade, ending, names):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)"], **{name: [name] for name in names}))
+    said = export(alidade, f"b.{ending}")
+    found = alidade.do(f"open b.{ending}", "rows")["rows"][0]["attributes"]
+    for old, new in names.items():
+        assert f"{old} → {new}" in said and found[new] == old
+
+
+@pytest.mark.parametrize("ending", ["kml", "gpx"])
+def test_longitudes_are_said_to_wrap(alidade, ending):
+    alidade.do("open " + write_vector("a.gpkg", ["LINESTRING (170 10,190 10)", "LINESTRING (-180 0,180 0)"], epsg=4326))
+    assert "±180" in export(alidade, f"b.{ending}") and "-170" in Path(f"b.{ending}").read_text()
+    alidade.do("select fid 2")
+    assert "±180" not in export(alidade, f"c.{ending} --selected")

@@ -24,9 +24,11 @@ typedef enum
   EMPTIED,
   TRIMMED,
   GUARDED,
+  PADDED,
   DROPPED,
   CUT,
   STRIPPED,
+  REPLACED,
   N_FATES,
   FIRST_LOSS = DROPPED
 } Fate;
@@ -39,9 +41,11 @@ static const char *const sentences[N_FATES] = {
   [EMPTIED] = N_ ("Empty text becomes NULL in: %s."),
   [TRIMMED] = N_ ("Text loses the spaces at its ends in: %s."),
   [GUARDED] = N_ ("Text that a spreadsheet would take for a formula gets an apostrophe in: %s."),
+  [PADDED] = N_ ("Text in angle brackets gets a space at its end in: %s."),
   [DROPPED] = N_ ("Fields are dropped: %s."),
   [CUT] = N_ ("Long text is cut in: %s."),
   [STRIPPED] = N_ ("Control characters are dropped from: %s."),
+  [REPLACED] = N_ ("Characters that the format cannot hold become underscores in: %s."),
 };
 
 typedef struct
@@ -70,11 +74,59 @@ has_control_character (const char *text)
   return FALSE;
 }
 
-static void
-survey_text (Survey *survey, const AliFormat *format, AliFieldType type, const char *text)
+/* GDAL would write it into an extension of GPX as XML. GPX's own elements are safe from that. */
+static gboolean
+is_taken_for_xml (const AliField *field, const char *text)
 {
+  static const char *const own[] = { "name", "cmt", "desc", "src", "type" };
+
+  if (!(text[0] == '<' && g_str_has_suffix (text, ">")) &&
+      !(g_str_has_prefix (text, "&lt;") && g_str_has_suffix (text, "&gt;")))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (own); i++)
+    if (g_ascii_strcasecmp (field->name, own[i]) == 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* GDAL copies the name of a drawing's layer byte for byte, under a header that says Windows-1252. */
+static char *
+encode_for_drawing (const char *text, gboolean *is_whole)
+{
+  GString *encoded = g_string_new (NULL);
+
+  for (const char *at = text; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      g_autofree char *wide =
+          (guchar) *at >= 0x80 ? g_convert (at, g_utf8_next_char (at) - at, "CP1252", "UTF-8", NULL, NULL, NULL) : NULL;
+      gboolean fits = (guchar) *at >= 0x80 ? wide != NULL : strchr ("<>/\\\":;?*|='\r\n", *at) == NULL;
+
+      g_string_append_c (encoded, !fits ? '_' : wide != NULL ? *wide : *at);
+      *is_whole &= fits;
+    }
+  return g_string_free (encoded, FALSE);
+}
+
+char *
+ali_export_adapt_text (const AliFormat *format, const AliField *field, const char *text)
+{
+  gboolean is_whole = TRUE;
+
+  if (format->id == ALI_FORMAT_DXF)
+    return encode_for_drawing (text, &is_whole);
+  return format->id == ALI_FORMAT_GPX && is_taken_for_xml (field, text) ? g_strconcat (text, " ", NULL) : NULL;
+}
+
+static void
+survey_text (Survey *survey, const AliFormat *format, const AliField *field, const char *text)
+{
+  AliFieldType type = field->type;
+  gboolean is_whole = TRUE;
   gsize length = strlen (text);
 
+  if (format->id == ALI_FORMAT_DXF)
+    g_free (encode_for_drawing (text, &is_whole));
+  survey->fates |= !is_whole << REPLACED | (format->id == ALI_FORMAT_GPX && is_taken_for_xml (field, text)) << PADDED;
   survey->longest = MAX (survey->longest, length);
   /* Excel counts its days from 1900, and wrongly until March. */
   survey->has_odd_values |= (type == ALI_FIELD_DATETIME && format->driver != NULL && !is_plain_moment (text)) ||
@@ -100,7 +152,6 @@ static Survey
 survey_column (const AliExportPlan *plan, const AliColumn *column)
 {
   const AliFormat *format = plan->format;
-  AliFieldType type = ali_column_get_field (column)->type;
   Survey survey = { .least = 1, .greatest = 1 };
   guint32 n_tried = 0;
 
@@ -109,7 +160,7 @@ survey_column (const AliExportPlan *plan, const AliColumn *column)
       AliValue value = ali_column_get (column, row);
 
       if (value.type == ALI_VALUE_TEXT)
-        survey_text (&survey, format, type, value.as.text);
+        survey_text (&survey, format, ali_column_get_field (column), value.as.text);
       else if (value.type == ALI_VALUE_INTEGER)
         survey.has_odd_values |= format->max_integer > 0 &&
                                  (value.as.integer > format->max_integer || value.as.integer < -format->max_integer);
@@ -141,6 +192,17 @@ size_for_shapefile (AliExportField *planned, Survey *survey)
     survey->has_odd_values = TRUE;
 }
 
+/* Whether a waypoint of GPX has an element of its own for the field. One that changed its type has no name yet. */
+static gboolean
+is_of_waypoint (const AliExportPlan *plan, const AliField *field)
+{
+  if (plan->format->id != ALI_FORMAT_GPX || plan->type.kind != ALI_SHAPE_POINT)
+    return FALSE;
+  if (field->type == ALI_FIELD_INTEGER || field->type == ALI_FIELD_REAL)
+    return !(plan->type.ordinates & ALI_EXTRA_Z) && g_strcmp0 (field->name, "ele") == 0;
+  return field->type == ALI_FIELD_DATETIME && g_strcmp0 (field->name, "time") == 0;
+}
+
 static guint
 choose_type (const AliExportPlan *plan, AliExportField *planned)
 {
@@ -149,6 +211,8 @@ choose_type (const AliExportPlan *plan, AliExportField *planned)
   Survey survey = survey_column (plan, planned->column);
 
   field->width = 0;
+  if (is_of_waypoint (plan, field) && !survey.has_odd_values)
+    return survey.fates;
   if (format->id == ALI_FORMAT_SHAPEFILE)
     size_for_shapefile (planned, &survey);
   if (field->type == ALI_FIELD_BOOLEAN && !(format->field_types >> field->type & 1))
@@ -193,6 +257,8 @@ take_name (GHashTable *taken, const AliFormat *format, const char *wanted)
     g_string_append (stem, "f_");
   for (const char *at = wanted; *at != '\0'; at = g_utf8_next_char (at))
     g_string_append_unichar (stem, !is_plain || g_unichar_isalnum (g_utf8_get_char (at)) ? g_utf8_get_char (at) : '_');
+  if (format->id == ALI_FORMAT_SHAPEFILE)
+    g_strdelimit (stem->str, ":", '_');
   for (guint number = 0;; number++)
     {
       g_autoptr (GString) name = g_string_new (stem->str);
@@ -209,13 +275,15 @@ take_name (GHashTable *taken, const AliFormat *format, const char *wanted)
     }
 }
 
-/* The format's own columns and elements. */
+/* The format's own columns, elements and keywords. */
 static GHashTable *
 reserved_names_new (const AliExportPlan *plan)
 {
   static const char *const reserved[ALI_N_FORMATS] = {
-    [ALI_FORMAT_GML] = "fid gml_id geometryproperty",
-    [ALI_FORMAT_GEODATABASE] = "objectid shape",
+    [ALI_FORMAT_GML] = "fid gml_id geometryproperty boundedby",
+    [ALI_FORMAT_GEODATABASE] =
+        "objectid shape add alter and as asc between by column create date delete desc drop "
+        "exists for from in insert into is like not null or order select set table update values where",
     [ALI_FORMAT_GPX] = "ele time magvar geoidheight sat hdop vdop pdop ageofdgpsdata dgpsid number fix",
     [ALI_FORMAT_KML] = "timestamp begin end altitudemode tessellate extrude visibility draworder icon",
   };
@@ -271,7 +339,8 @@ ali_export_plan_add_fields (AliExportPlan *self)
       if (found == 0)
         {
           found = choose_type (self, &planned);
-          planned.field.name = take_name (taken, self->format, field->name);
+          planned.field.name = is_of_waypoint (self, &planned.field) ? g_strdup (field->name)
+                                                                     : take_name (taken, self->format, field->name);
           found |= !g_str_equal (planned.field.name, field->name) << RENAMED;
           g_array_append_val (self->fields, planned);
         }

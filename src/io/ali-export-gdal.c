@@ -107,14 +107,26 @@ create_layer (Export *export, GDALDatasetH dataset)
   return going;
 }
 
+/* GDAL draws the points of a collection, but not those of a multipoint. */
+static void
+loosen_points (AliShape *shape)
+{
+  if (shape->kind == ALI_SHAPE_MULTI_POINT)
+    shape->kind = ALI_SHAPE_COLLECTION;
+  for (guint i = 0; shape->kind == ALI_SHAPE_COLLECTION && i < shape->parts->len; i++)
+    loosen_points (ali_shape_nth (shape->parts, i));
+}
+
 static OGRGeometryH
 geometry_new (const AliExportPlan *plan, AliWkb wkb)
 {
   const AliFormat *format = plan->format;
-  g_autoptr (AliShape) stored =
-                           !(format->extras & ALI_EXTRA_ARCS) && ali_wkb_get_code (wkb) % 1000 >= ALI_SHAPE_COLLECTION
-                               ? ali_shape_decode (wkb)
-                               : NULL,
+  AliShapeKind kind = ali_wkb_get_code (wkb) % 1000;
+  gboolean is_drawing = format->id == ALI_FORMAT_DXF;
+  g_autoptr (AliShape) stored = !(format->extras & ALI_EXTRA_ARCS) &&
+                                        (kind >= ALI_SHAPE_COLLECTION || (is_drawing && kind == ALI_SHAPE_MULTI_POINT))
+                                    ? ali_shape_decode (wkb)
+                                    : NULL,
                        straight = stored != NULL ? ali_shape_straighten (stored) : NULL;
   g_autoptr (GBytes) plain = NULL;
   OGRGeometryH geometry;
@@ -127,6 +139,8 @@ geometry_new (const AliExportPlan *plan, AliWkb wkb)
       straight->ordinates = nested->ordinates;
       ali_shape_gather (straight, nested, ALI_FAMILY_MIXED);
     }
+  if (straight != NULL && is_drawing)
+    loosen_points (straight);
   plain = straight != NULL ? ali_shape_encode (straight) : NULL;
   geometry = ali_ogr_geometry_new (plain != NULL ? ali_wkb_from_bytes (plain) : wkb);
   if (geometry == NULL)
@@ -156,8 +170,19 @@ set_field (const Export *export, OGRFeatureH feature, guint index, AliFieldType 
       g_utf8_validate_len (value.as.text, max_bytes, &end);
       text = g_strndup (value.as.text, end - value.as.text);
     }
+  else if (value.type == ALI_VALUE_TEXT && index < export->plan->fields->len)
+    text = ali_export_adapt_text (export->plan->format, &ali_export_plan_field (export->plan, index)->field,
+                                  value.as.text);
   ali_ogr_write_value (feature, g_array_index (export->indexes, int, index), type,
                        text != NULL ? ALI_TEXT (text) : value);
+}
+
+/* GDAL takes a waypoint's height from a field only. */
+static void
+set_elevation (const AliWkbPath *point, gpointer feature)
+{
+  if (point->code / 1000 & ALI_EXTRA_Z)
+    OGR_F_SetFieldDouble (feature, OGR_F_GetFieldIndex (feature, "ele"), ali_wkb_path_coord (point, 0).z);
 }
 
 static gboolean
@@ -171,6 +196,8 @@ write_row (const Export *export, guint32 row, AliWkb wkb)
     OGR_F_SetFID (feature, fid);
   if (wkb.size > 0 && plan->position[0] == NULL)
     OGR_F_SetGeometryDirectly (feature, geometry_new (plan, wkb));
+  if (plan->format->id == ALI_FORMAT_GPX && plan->type.kind == ALI_SHAPE_POINT)
+    ali_wkb_walk (wkb, set_elevation, feature);
   for (guint i = 0; i < plan->fields->len; i++)
     {
       const AliExportField *field = ali_export_plan_field (plan, i);
@@ -183,7 +210,7 @@ write_row (const Export *export, guint32 row, AliWkb wkb)
       g_autofree char *text = NULL;
 
       set_field (export, feature, plan->fields->len + i, plan->position[1] != NULL ? ALI_FIELD_REAL : ALI_FIELD_TEXT,
-                 ali_export_plan_get_position (plan, i, wkb, &text));
+                 ali_export_plan_get_position (plan, row, i, wkb, &text));
     }
   return OGR_L_CreateFeature (export->layer, feature) == OGRERR_NONE;
 }

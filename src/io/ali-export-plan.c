@@ -14,6 +14,7 @@ typedef struct
   guint kinds; /* a bit for each */
   AliExtras in_any, in_all;
   AliWkbTraits traits;
+  gboolean has_areas_with_z, passes_180;
   guint32 n_without;
   gsize largest;
 } Survey;
@@ -33,17 +34,22 @@ survey_geometries (const AliVectorContent *content)
       AliWkb wkb = ali_geometry_store_get (content->store, row);
       guint32 code = wkb.size > 0 ? ali_wkb_get_code (wkb) : 0;
       AliFamily family = ali_shape_kind_get_family (code % 1000);
+      AliBox box = ali_geometry_store_get_box (content->store, row);
+      AliWkbTraits traits;
 
-      if (ali_box_is_empty (ali_geometry_store_get_box (content->store, row)))
+      if (ali_box_is_empty (box))
         survey.n_without++;
+      else
+        survey.passes_180 |= box.x0 < -180 || box.x1 > 180;
       if (wkb.size == 0)
         continue;
       survey.kinds |= 1U << code % 1000;
       survey.in_any |=
           code / 1000 | (code % 1000 >= ALI_SHAPE_COLLECTION && ali_geometry_has_arcs (wkb)) * ALI_EXTRA_ARCS;
       survey.in_all &= code / 1000;
-      survey.traits |=
-          family != ALI_FAMILY_MIXED ? 1U << family : ali_wkb_walk (wkb, ignore_path, NULL) & ~ALI_WKB_CURVES;
+      traits = family != ALI_FAMILY_MIXED ? 1U << family : ali_wkb_walk (wkb, ignore_path, NULL) & ~ALI_WKB_CURVES;
+      survey.traits |= traits;
+      survey.has_areas_with_z |= traits & ALI_WKB_AREAS && code / 1000 & ALI_EXTRA_Z;
       survey.largest = MAX (survey.largest, wkb.size);
     }
   return survey;
@@ -95,6 +101,11 @@ tell_of_geometries (AliExportPlan *self, const Survey *survey)
   for (guint i = 0; i < G_N_ELEMENTS (losses); i++)
     if (lost >> i & 1)
       ali_export_plan_tell (self->losses, "%s", losses[i]);
+  /* A hatch has one height for all of it. */
+  if (survey->has_areas_with_z && self->format->id == ALI_FORMAT_DXF)
+    ali_export_plan_tell (self->losses, _ ("The heights (Z) of polygons are flattened."));
+  if (survey->passes_180 && self->format->traits & ALI_FORMAT_ONLY_WGS84 && ali_crs_is_geographic (self->content.crs))
+    ali_export_plan_tell (self->changes, _ ("Longitudes beyond ±180° are wrapped around."));
   if (survey->n_without > 0 && self->format->traits & ALI_FORMAT_NEEDS_GEOMETRY)
     ali_export_plan_tell (self->losses,
                           ngettext ("%u feature without geometry is left out.",
@@ -169,14 +180,63 @@ choose_position (AliExportPlan *self, const Survey *survey)
         g_autoptr (GBytes) wkb = ali_export_plan_get_geometry (self, row, NULL);
         g_autofree char *text = NULL;
 
-        n_too_long += wkb != NULL &&
-                      ali_export_plan_get_position (self, 0, ali_wkb_from_bytes (wkb), &text).type == ALI_VALUE_NULL;
+        n_too_long +=
+            wkb != NULL &&
+            ali_export_plan_get_position (self, row, 0, ali_wkb_from_bytes (wkb), &text).type == ALI_VALUE_NULL;
       }
   if (n_too_long > 0)
     ali_export_plan_tell (self->losses,
                           ngettext ("%u geometry is too long for a cell, and is left out.",
                                     "%u geometries are too long for a cell, and are left out.", n_too_long),
                           n_too_long);
+}
+
+static gboolean
+is_blank (AliValue value)
+{
+  return value.type == ALI_VALUE_NULL || (value.type == ALI_VALUE_TEXT && value.as.text[0] == '\0');
+}
+
+/* A row may have a coordinate and no point, as when the other one is missing. */
+static void
+plan_rows_without_geometry (AliExportPlan *self)
+{
+  const AliTable *table = self->content.table;
+  guint32 n_lost = 0, n_empty = 0;
+
+  for (guint i = 0; self->position[1] != NULL && self->transform == NULL && i < ali_table_n_columns (table); i++)
+    if (ali_table_field (table, i)->axis != ALI_AXIS_NONE && ali_table_field (table, i)->type == ALI_FIELD_REAL)
+      self->axes[ali_table_field (table, i)->axis == ALI_AXIS_Y] = ali_table_column (table, i);
+  ALI_BITSET_FOREACH (row, self->content.present)
+    {
+      gboolean loses = FALSE,
+               is_empty = self->position[1] != NULL || ali_geometry_store_get (self->content.store, row).size == 0;
+
+      if (!ali_box_is_empty (ali_geometry_store_get_box (self->content.store, row)))
+        continue;
+      for (guint i = 0; i < ali_table_n_columns (table); i++)
+        {
+          const AliColumn *column = ali_table_column (table, i);
+          gboolean is_written = ali_table_field (table, i)->axis == ALI_AXIS_NONE || self->position[0] == NULL ||
+                                column == self->axes[0] || column == self->axes[1];
+          gboolean is_filled = !is_blank (ali_column_get (column, row));
+
+          loses |= is_filled && !is_written;
+          is_empty &= !(is_filled && is_written);
+        }
+      n_lost += loses;
+      n_empty += is_empty;
+    }
+  if (n_lost > 0)
+    ali_export_plan_tell (self->losses,
+                          ngettext ("%u row without geometry loses the values of its coordinate fields.",
+                                    "%u rows without geometry lose the values of their coordinate fields.", n_lost),
+                          n_lost);
+  if (n_empty > 0)
+    ali_export_plan_tell (self->changes,
+                          ngettext ("%u row is empty, and is skipped when the file is opened.",
+                                    "%u rows are empty, and are skipped when the file is opened.", n_empty),
+                          n_empty);
 }
 
 static void
@@ -220,6 +280,8 @@ ali_export_plan_new (const AliVectorContent *content, const AliFormat *format, c
   tell_of_geometries (self, &survey);
   if (format->traits & ALI_FORMAT_IS_TABLE && !self->type.is_tabular)
     choose_position (self, &survey);
+  if (format->traits & ALI_FORMAT_IS_TABLE)
+    plan_rows_without_geometry (self);
   ali_export_plan_add_fields (self);
   return check_size (self, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -259,14 +321,16 @@ ali_export_plan_get_geometry (const AliExportPlan *self, guint32 row, GError **e
 }
 
 AliValue
-ali_export_plan_get_position (const AliExportPlan *self, guint index, AliWkb wkb, char **text)
+ali_export_plan_get_position (const AliExportPlan *self, guint32 row, guint index, AliWkb wkb, char **text)
 {
   AliBox box;
 
   if (self->position[1] != NULL)
     {
       ali_geometry_measure (wkb, &box);
-      return ali_box_is_empty (box) ? ALI_NULL : ALI_REAL (index == 0 ? box.x0 : box.y0);
+      if (!ali_box_is_empty (box))
+        return ALI_REAL (index == 0 ? box.x0 : box.y0);
+      return self->axes[index] != NULL ? ali_column_get (self->axes[index], row) : ALI_NULL;
     }
   *text = ali_wkt_from_wkb (wkb);
   return *text == NULL || (self->format->max_text_bytes > 0 && strlen (*text) > self->format->max_text_bytes)

@@ -20,8 +20,9 @@ typedef struct
   AliCrs *crs;
   AliTransform *transform;
   GArray *fields;
-  AliShapeType type;       /* that all of the geometries are written as, or any */
-  const char *position[2]; /* in a table: the names of the columns for X and Y, or for WKT and NULL */
+  AliShapeType type;        /* that all of the geometries are written as, or any */
+  const char *position[2];  /* in a table: the names of the columns for X and Y, or for WKT and NULL */
+  const AliColumn *axes[2]; /* whose numbers stand in for X and Y in a row without geometry, or NULL */
   gboolean keeps_ids;
 
   GPtrArray *losses;  /* sentences on the data that is dropped or cut */
@@ -38,7 +39,10 @@ void ali_export_plan_free (AliExportPlan *self);
 GBytes *ali_export_plan_get_geometry (const AliExportPlan *self, guint32 row, GError **error);
 
 /* The value of a column of the position. A text is @text's. */
-AliValue ali_export_plan_get_position (const AliExportPlan *self, guint index, AliWkb wkb, char **text);
+AliValue ali_export_plan_get_position (const AliExportPlan *self, guint32 row, guint index, AliWkb wkb, char **text);
+
+/* What is written for a text that the format cannot take as it is, or else NULL. Free with g_free(). */
+char *ali_export_adapt_text (const AliFormat *format, const AliField *field, const char *text);
 
 static inline const AliExportField *
 ali_export_plan_field (const AliExportPlan *self, guint index)

@@ -85,9 +85,10 @@ add_record (const AliExportPlan *plan, guint32 row, AliWkb wkb, GString *record)
     {
       g_autofree char *text = NULL;
 
-      ali_csv_append_guarded (
-          record,
-          row == G_MAXUINT32 ? ALI_TEXT (plan->position[i]) : ali_export_plan_get_position (plan, i, wkb, &text), ',');
+      ali_csv_append_guarded (record,
+                              row == G_MAXUINT32 ? ALI_TEXT (plan->position[i])
+                                                 : ali_export_plan_get_position (plan, row, i, wkb, &text),
+                              ',');
       g_string_append_c (record, ',');
     }
   g_string_append (g_string_truncate (record, MAX (record->len, 1) - 1), "\r\n");

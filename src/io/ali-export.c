@@ -103,12 +103,43 @@ stage_drafts (const AliStaging *staging, const char *folder, gboolean replaces, 
   return listing != NULL;
 }
 
+static gboolean
+is_beside_shapefile (const AliStaging *staging)
+{
+  g_autofree char *path = ali_staging_get_old_path (staging, ".shp"), *folder = g_path_get_dirname (path),
+                  *wanted = g_path_get_basename (path);
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    if (g_ascii_strcasecmp (name, wanted) == 0)
+      return TRUE;
+  /* In a folder that cannot be listed, there may be one. */
+  return listing == NULL;
+}
+
+/* A table is read in the system of the .prj file beside it, unless that is a Shapefile's. */
+static gboolean
+is_projection_stale (const AliExportPlan *plan, const AliStaging *staging, const char *projection, gboolean exists)
+{
+  g_autofree char *definition = NULL;
+  g_autoptr (AliCrs) crs = NULL;
+
+  if (!(plan->format->traits & ALI_FORMAT_IS_TABLE) || !g_file_test (projection, G_FILE_TEST_IS_REGULAR) ||
+      is_beside_shapefile (staging))
+    return FALSE;
+  if (!plan->type.is_tabular && g_file_get_contents (projection, &definition, NULL, NULL))
+    crs = ali_crs_new (definition, NULL);
+  /* One that has no bearing on the new file goes only with an old one. */
+  return crs != NULL ? !ali_crs_equal (crs, plan->crs) : exists;
+}
+
 gboolean
 ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GError **error)
 {
   g_autoptr (AliStaging) staging = NULL;
   g_autofree char *parent = g_path_get_dirname (path), *name = g_path_get_basename (path), *folder = NULL,
-                  *draft = NULL;
+                  *draft = NULL, *projection = NULL;
+  const char *const *stale = NULL;
   gboolean exists = g_file_test (path, G_FILE_TEST_EXISTS);
 
   if (ali_is_lone_document (path))
@@ -121,11 +152,22 @@ ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GErr
   staging = check_absent (path, replaces, error) ? ali_staging_new (path, error) : NULL;
   if (staging == NULL)
     return FALSE;
+  projection = ali_staging_get_old_path (staging, ".prj");
+  if (is_projection_stale (plan, staging, projection, exists))
+    {
+      static const char *const endings[] = { ".prj", NULL };
+
+      if (!check_absent (projection, replaces, error))
+        return FALSE;
+      stale = endings;
+    }
+  else if (exists)
+    stale = plan->format->sidecars;
   folder = ali_staging_get_spare_path (staging, "draft");
   draft = g_build_filename (folder, name, NULL);
   if (g_mkdir (folder, 0700) != 0)
     return ali_fail_to_write (error);
   return write_draft (plan, staging, draft, error) &&
          stage_drafts (staging, folder, replaces && plan->format->id != ALI_FORMAT_GEOPACKAGE, error) &&
-         ali_staging_commit (staging, exists ? plan->format->sidecars : NULL, error);
+         ali_staging_commit (staging, stale, error);
 }
