@@ -40,10 +40,10 @@ def table(display):
 
 
 def test_sorting_searching_and_the_shared_selection(table):
-    table.at(60, 448)
+    table.at(60, 496)
     table.send("key Down shift+Down")
     table.selects(1, 4)
-    table.at(60, 448)
+    table.at(60, 496)
     table.send("key ctrl+Home ctrl+Down ctrl+Down ctrl+space")
     table.selects(3, 4)
 
