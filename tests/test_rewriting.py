@@ -95,6 +95,7 @@ def test_geojson_says_first_that_it_has_no_arcs_or_measures(alidade):
 @pytest.mark.parametrize("lines, replacements", [
     (["select fid 1", "set name \"'Aä'\"", "set depth 2.25"], [('"Aach" ', '"Aä"'), ("1,50", "2,25")]),
     (["select fid 2", "set seen \"'2025-12-03'\"", "set code \"'a;\\\"b'\""], [("01.02.2024;12", '03.12.2025;"a;""b"')]),
+    (["select fid 1", "set depth 3"], [("1,50", "3,0")]),
     (["select fid 1", "move 0.5 0"], [("7,625", "8,125")]),
     (["select fid 3", "set code \"'1'\""], [(";2\r", ";2;;1\r")]),
     (["select fid 1", "delete"], [('"Aach" ;7,625;51,96;1,50;31.01.2024;007\r\n', "")]),

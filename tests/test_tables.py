@@ -136,3 +136,62 @@ def test_each_sheet_of_a_workbook_is_a_layer(alidade, driver):
 
 def test_a_column_that_is_chosen_as_wkt_has_to_hold_some(table):
     assert "no WKT" in table(CLEAN, "--wkt lon")["error"]
+
+
+@pytest.mark.parametrize("text, column, values, line", [
+    ("name,depth,,/A,1,,/B,2,,/C,3,dry,check/D,4,,", "depth", [1, 2, 3, 4], 1),
+    ("Wells,,,/name,depth,,/A,1,,//B,2,,/C,3,dry,check/D,4,,", "depth", [1, 2, 3, 4], 2),
+    ("#,depth,,/A,1,,/B,2,dry,check/C,3,,", "depth", [1, 2, 3], 1),
+    ("name,town,,/A,p,,/B,q,dry,check/C,r,,", "town", ["p", "q", "r"], 1),
+    ("name,depth/A,1,dry/B,2,wet/C,3,dry", "depth", [1, 2, 3], 1),
+    ("address/Main St 1, Town/High St 2, City", "address", ["Main St 1, Town", "High St 2, City"], 1),
+    ("Source,Bank,,,//land,code,2020,2021,2022/A,a,1,2,3", "2021", [2], 3),
+    ("Wells/name,depth/A,1/B,2", "depth", [1, 2], None),
+    ("Wells/name, depth/A, 1/B, 2", "depth", [1, 2], None),
+    ("Wells,,/name,depth,note/A,1,/B,2,", "depth", [1, 2], None),
+])
+def test_no_row_is_lost_above_the_header_and_a_guess_is_told(editor, table, text, column, values, line):
+    warnings = table(text.replace("/", "\n")).get("warnings", [])
+    assert editor.column(column) == values
+    assert [f"line {line} " in warning for warning in warnings] == [True] * bool(line)
+
+
+@pytest.mark.parametrize("text, expected", [
+    ('x,y,rooms/500.123,600.456,"1,2"', {"x": 500.123, "y": 600.456, "rooms": 1.2}),
+    ("ip,depth/192.168.100.200,1.250", {"ip": "192.168.100.200", "depth": 1.25}),
+    ("ip\tdepth/192.168.100.200\t1.250", {"ip": "192.168.100.200", "depth": 1.25}),
+    ("a;b/1,5;2.300", {"a": 1.5, "b": 2300}), ("a;b/0.125;2.300", {"a": 0.125, "b": 2.3}),
+    ("lon;lat/7.625;51.961", {"lon": 7.625, "lat": 51.961}),
+])
+def test_only_decimals_make_thousands_of_another_column(editor, table, text, expected):
+    assert table(text.replace("/", "\n"))["ok"] and attributes(editor) == [expected]
+
+
+@pytest.mark.parametrize("text", ["Ort;v\nAach;2.300\nCelle;950\n", "a\tv\n1.234.567\t2.300\n1\t950\n"])
+def test_a_point_that_may_set_thousands_apart_is_asked_about(editor, table, text):
+    assert "“v”, “2.300”" in table(text)["error"]
+    assert table(text, "--decimal comma")["ok"] and editor.column("v") == [2300, 950]
+
+
+@pytest.mark.parametrize("options", ["", "--decimal comma"])
+def test_the_numbers_of_a_workbook_have_no_thousands(alidade, options):
+    dataset = gdal.GetDriverByName("XLSX").Create("a.xlsx", 0, 0, 0, gdal.GDT_Unknown)
+    sheet = dataset.CreateLayer("a")
+    sheet.CreateField(ogr.FieldDefn("v", ogr.OFTReal))
+    sheet.CreateField(ogr.FieldDefn("rooms", ogr.OFTString))
+    for value in (1.125, 12.375):
+        feature = ogr.Feature(sheet.GetLayerDefn())
+        feature["v"], feature["rooms"] = value, "1,5"
+        sheet.CreateFeature(feature)
+    del sheet, dataset
+    assert alidade.do(f"open a.xlsx {options}") and alidade.column("v") == [1.125, 12.375]
+
+
+@pytest.mark.parametrize("quote", ['"', ""])
+def test_row_names_without_a_header_do_not_shift_the_columns(table, quote):
+    text = '"x"\t"y"\n"1"\t7.5\t51.5\n"2"\t8.5\t52.5\n'.replace('"', quote)
+    assert "write.table" in table(text)["error"] and table(text, "--header 1")["ok"]
+
+
+def test_of_several_columns_of_wkt_the_one_called_so_is_taken(editor, table):
+    assert table("centre,WKT\nPOINT (1 2),POINT (4 3)\n")["ok"] and editor.shapes() == {1: "POINT (4 3)"}

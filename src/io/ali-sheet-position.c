@@ -158,6 +158,13 @@ guess_roles (AliSheet *sheet, const Sample *samples, GError **error)
     if (2 * samples[i].n_geometries > samples[i].n_filled ||
         (samples[i].n_filled == 0 && g_ascii_strcasecmp (ali_sheet_column (sheet, i)->name, "WKT") == 0))
       g_array_append_val (candidates, i);
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      guint index = g_array_index (candidates, guint, i);
+
+      if (samples[index].n_filled > 0 && g_ascii_strcasecmp (ali_sheet_column (sheet, index)->name, "WKT") == 0)
+        return assign_role (sheet, "WKT", ALI_ROLE_WKT, error);
+    }
   if (candidates->len == 1)
     ali_sheet_column (sheet, g_array_index (candidates, guint, 0))->role = ALI_ROLE_WKT;
   if (candidates->len > 0)

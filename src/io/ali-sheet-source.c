@@ -178,7 +178,8 @@ survey (AliSheetSource *self, const AliOpenRequest *request, GCancellable *cance
 {
   AliSheetOptions options = request->sheet;
 
-  if (self->file == NULL)
+  options.is_workbook = self->file == NULL;
+  if (options.is_workbook)
     options.separator = '\t';
   if (ali_sheet_survey (self->text, &options, &(AliProgress){ cancellable }, &self->sheet, error))
     return TRUE;
@@ -219,6 +220,10 @@ layer_new (AliSheetSource *self, const AliOpenRequest *request, GPtrArray *warni
   if (!self->sheet->has_header && request->sheet.header_line == 0)
     g_ptr_array_add (warnings,
                      g_strdup_printf (_ ("“%s” seems to have no line of names for its columns."), self->name));
+  else if (self->sheet->is_header_doubtful)
+    g_ptr_array_add (
+        warnings, g_strdup_printf (_ ("In “%s”, line %u was taken for the names of the columns. Check that they fit."),
+                                   self->name, self->sheet->n_lines_above + 1));
   return ali_vector_layer_new (&(AliLayerInfo){ self->name, request->path, crs, ALI_BOX_EMPTY },
                                ALI_VECTOR_SOURCE (self), &vector);
 }

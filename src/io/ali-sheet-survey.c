@@ -20,7 +20,36 @@ typedef struct
   guint extent; /* up to the last that is filled */
   guint n_numbers, n_fractions;
   gboolean names_position;
+  gboolean is_remark;   /* such as "Source:" or "# by hand" */
+  gboolean is_prose;    /* a space follows each separator */
+  gboolean is_quoted;   /* its first cell */
+  gboolean is_numbered; /* its first cell counts the lines above it */
 } Line;
+
+static const Line *
+get_line (const GArray *lines, guint index)
+{
+  static const Line none;
+
+  return index < lines->len ? &g_array_index (lines, Line, index) : &none;
+}
+
+static void
+describe_form (Line *line, guint index, const GArray *cells, GString *buffer)
+{
+  const char *first = ali_csv_get_text (cells, 0, buffer);
+
+  line->is_remark = *first == '#' || g_str_has_suffix (first, ":");
+  line->is_numbered = g_ascii_string_to_unsigned (first, 10, index, index, NULL, NULL);
+  line->is_quoted = g_array_index (cells, AliCsvCell, 0).is_quoted;
+  line->is_prose = !line->is_quoted;
+  for (guint i = 1; i < cells->len; i++)
+    {
+      AliSpan raw = g_array_index (cells, AliCsvCell, i).raw;
+
+      line->is_prose &= raw.size > 0 && raw.data[0] == ' ';
+    }
+}
 
 static GArray *
 sample_lines (const char *text, char separator, gboolean closely)
@@ -37,6 +66,8 @@ sample_lines (const char *text, char separator, gboolean closely)
       ali_csv_split (&text, separator, cells);
       line.n_cells = cells->len;
       line.extent = ali_csv_measure (cells);
+      if (closely && line.extent > 0)
+        describe_form (&line, lines->len, cells, buffer);
       for (guint i = 0; closely && lines->len < MAX_LINES_ABOVE && i < MIN (line.extent, ALI_SHEET_MAX_COLUMNS); i++)
         {
           char *cell = g_strdelimit (ali_csv_get_text (cells, i, buffer), ",", '.');
@@ -102,9 +133,9 @@ find_separator (const char *text)
   return best;
 }
 
-/* The header is the first line that names a position or, failing that, is about as full as the table is wide. */
+/* The first line that names a position or, failing that, is about as full as the table is wide. */
 static guint
-find_header (const GArray *lines, guint first)
+find_full_line (const GArray *lines, guint first)
 {
   guint n_cells, width = 1, end = MIN (lines->len, MAX_LINES_ABOVE), n_filled = 0, fullest = 0;
   guint n_usual = find_usual_count (lines, &n_cells);
@@ -133,27 +164,152 @@ find_header (const GArray *lines, guint first)
   return first;
 }
 
-static void
+/* The extent that most of the lines from @first on keep within, or 0 if all are empty. */
+static guint
+find_usual_extent (const GArray *lines, guint first)
+{
+  guint usual = 0;
+
+  for (guint i = first; i < lines->len; i++)
+    {
+      guint extent = get_line (lines, i)->extent;
+      int balance = 0;
+
+      for (guint j = first; j < lines->len; j++)
+        if (get_line (lines, j)->extent > 0)
+          balance += get_line (lines, j)->extent <= extent ? 1 : -1;
+      if (extent > 0 && balance > 0 && (usual == 0 || extent < usual))
+        usual = extent;
+    }
+  return usual;
+}
+
+static gboolean
+is_plainly_header (const GArray *lines, guint index)
+{
+  return get_line (lines, index)->names_position ||
+         (get_line (lines, index)->n_numbers == 0 && get_line (lines, index + 1)->n_numbers > 0);
+}
+
+/* The first full line may be only a row with a note beside it, so the table reaches up as far as lines are like its
+ * own. */
+static guint
+find_header (const GArray *lines, guint first)
+{
+  guint full = find_full_line (lines, first), header = full, usual = find_usual_extent (lines, full + 1);
+  gboolean sticks_out = get_line (lines, full)->extent > usual;
+
+  for (guint i = full; i-- > first && !is_plainly_header (lines, header);)
+    {
+      const Line *line = get_line (lines, i);
+      gboolean is_next = i + 1 == header, is_wide = line->extent >= usual;
+
+      if (line->is_remark && !(is_wide && get_line (lines, header)->n_numbers > 0))
+        break;
+      if (line->n_filled < (usual == 1 ? 1 : 2))
+        continue;
+      if (get_line (lines, header)->n_numbers > 0 ? !is_wide && !(is_next && 2 * line->extent >= usual)
+                                                  : !(is_next && is_wide && sticks_out && usual > 0))
+        break;
+      header = i;
+    }
+  return header;
+}
+
+/* Whether every row has one cell more than the header, and some fill it. */
+static gboolean
+lacks_one_name (const GArray *lines, guint header)
+{
+  guint n_names = get_line (lines, header)->n_cells;
+  gboolean is_filled = FALSE;
+
+  for (guint i = header + 1; i < lines->len; i++)
+    {
+      if (get_line (lines, i)->extent > 0 && get_line (lines, i)->n_cells != n_names + 1)
+        return FALSE;
+      is_filled |= get_line (lines, i)->extent > n_names;
+    }
+  return is_filled;
+}
+
+/* R's write.table begins each row with a name or number, and gives that column no cell in the header. */
+static gboolean
+has_row_names (const GArray *lines)
+{
+  gboolean is_quoted = get_line (lines, 0)->is_quoted, is_numbered = TRUE;
+
+  for (guint i = 1; i < lines->len; i++)
+    if (get_line (lines, i)->extent > 0)
+      {
+        is_quoted &= get_line (lines, i)->is_quoted;
+        is_numbered &= get_line (lines, i)->is_numbered;
+      }
+  return lacks_one_name (lines, 0) &&
+         (get_line (lines, 0)->n_cells > 1 ? is_quoted || is_numbered : is_quoted && is_numbered);
+}
+
+/* A plain title above plain names leaves no doubt. */
+static gboolean
+is_header_doubtful (const GArray *lines, guint first, guint header)
+{
+  const Line *names = get_line (lines, header);
+
+  if (names->names_position)
+    return lacks_one_name (lines, header);
+  for (guint i = first; i < lines->len; i++)
+    {
+      const Line *line = get_line (lines, i);
+
+      if (i < header ? line->n_filled > 1 || line->n_numbers > 0 || (line->n_filled > 0 && names->n_numbers > 0)
+                     : line->extent > names->extent)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* One name above texts with commas in them, such as addresses. */
+static gboolean
+is_list_of_texts (const GArray *lines, guint header)
+{
+  for (guint i = header; i < lines->len; i++)
+    if (get_line (lines, i)->extent > 0 && !get_line (lines, i)->is_prose)
+      return FALSE;
+  return header == 1 && get_line (lines, 0)->n_cells == 1 && get_line (lines, 0)->n_filled == 1 &&
+         !is_plainly_header (lines, header);
+}
+
+/* Returns FALSE if the names may belong one column further to the right. */
+static gboolean
 find_dialect (AliSheet *sheet, const char *text, const AliSheetOptions *options)
 {
   /* Excel's own way of saying it. */
   gboolean is_declared = g_ascii_strncasecmp (text, "sep=", 4) == 0 && text[4] != '\0' && strchr (",;|\t", text[4]);
+  gboolean is_guessed = options->header_line == 0;
   g_autoptr (GArray) lines = NULL;
-  Line header = { 0 };
+  const Line *header;
 
   sheet->separator = options->separator != '\0' ? options->separator : is_declared ? text[4] : find_separator (text);
   lines = sample_lines (text, sheet->separator, TRUE);
-  sheet->n_lines_above = options->header_line == 0                     ? find_header (lines, is_declared)
+  sheet->n_lines_above = is_guessed                                    ? find_header (lines, is_declared)
                          : options->header_line == ALI_SHEET_NO_HEADER ? (guint) is_declared
                                                                        : options->header_line - 1;
-  if (sheet->n_lines_above < lines->len)
-    header = g_array_index (lines, Line, sheet->n_lines_above);
-  sheet->has_header = options->header_line == 0 ? header.n_fractions == 0 || 2 * header.n_numbers < header.n_filled
-                                                : options->header_line != ALI_SHEET_NO_HEADER;
+  header = get_line (lines, sheet->n_lines_above);
+  sheet->has_header = is_guessed ? header->n_fractions == 0 || 2 * header->n_numbers < header->n_filled
+                                 : options->header_line != ALI_SHEET_NO_HEADER;
+  sheet->is_header_doubtful = is_guessed && is_header_doubtful (lines, is_declared, sheet->n_lines_above);
+  if (is_guessed && !options->is_workbook && has_row_names (lines))
+    return FALSE;
+  if (options->separator != '\0' || sheet->separator != ',' || is_declared)
+    return TRUE;
   /* One column of numbers with decimal commas. */
-  if (options->separator == '\0' && sheet->separator == ',' && header.n_cells == 2 && header.n_numbers == 2 &&
-      sheet->n_lines_above == 1 && g_array_index (lines, Line, 0).n_cells == 1)
-    find_dialect (sheet, text, &(AliSheetOptions){ ';', options->header_line });
+  if (header->n_cells == 2 && header->n_numbers == 2 && sheet->n_lines_above == 1 && get_line (lines, 0)->n_cells == 1)
+    return find_dialect (sheet, text, &(AliSheetOptions){ ';', options->header_line });
+  if (is_guessed && is_list_of_texts (lines, sheet->n_lines_above))
+    {
+      find_dialect (sheet, text, &(AliSheetOptions){ '\t', 1 });
+      sheet->is_header_doubtful = TRUE;
+    }
+  return TRUE;
 }
 
 /* Each gets a name of its own. */
@@ -212,33 +368,56 @@ guess_columns (AliSheet *sheet, const char *text, GArray *guesses, AliProgress *
   return guesses->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("The file is empty."));
 }
 
+/* The decimal mark of the columns that can be read in only one way, unless they disagree. */
+static char
+find_common_mark (const GArray *guesses, gboolean needs_decimals)
+{
+  guint marks = 0;
+
+  for (guint i = 0; i < guesses->len; i++)
+    {
+      const AliGuess *guess = &g_array_index (guesses, AliGuess, i);
+      char mark = ali_guess_get_mark (guess);
+
+      if (mark != '\0' && (!needs_decimals || guess->has_decimals[mark == ',']))
+        marks |= mark == '.' ? 1 : 2;
+    }
+  return "\0.,\0"[marks];
+}
+
 /* What the columns that can be read in only one way say, unless they disagree. */
 static AliSpelling
 find_habits (const GArray *guesses, const AliSheetOptions *options)
 {
-  guint marks = 0, orders = 0;
+  guint orders = 0;
 
   for (guint i = 0; i < guesses->len; i++)
     {
       const AliGuess *guess = &g_array_index (guesses, AliGuess, i);
 
-      marks |= (ali_guess_get_mark (guess) == '.') | (ali_guess_get_mark (guess) == ',') << 1;
       orders |= ali_guess_get_order (guess) >= ALI_DATES_DAY_FIRST ? 1U << ali_guess_get_order (guess) : 0;
     }
-  return (AliSpelling){ .mark = options->mark != '\0' ? options->mark : "\0.,\0"[marks],
+  return (AliSpelling){ .mark = options->mark != '\0' ? options->mark : find_common_mark (guesses, TRUE),
                         .order = options->order != ALI_DATES_UNKNOWN    ? options->order
                                  : orders == 1 << ALI_DATES_DAY_FIRST   ? ALI_DATES_DAY_FIRST
                                  : orders == 1 << ALI_DATES_MONTH_FIRST ? ALI_DATES_MONTH_FIRST
                                                                         : ALI_DATES_UNKNOWN };
 }
 
-/* Such as 1,234. Without other signs, a point is a decimal one, and so is a comma between semicolons. */
+/* For such as 1,234, or 0 if the user has to say. @habit is the mark of other columns' decimals, and @hint also the one
+ * that their thousands imply, which is too little to multiply a column by 1000. */
 static char
-presume_mark (const AliSheet *sheet, const AliGuess *guess)
+presume_mark (const AliSheet *sheet, const AliSheetOptions *options, const AliGuess *guess, char habit, char hint)
 {
-  if (guess->mark_seen == ',')
-    return sheet->separator == ';' ? ',' : '\0';
-  return guess->mark_seen == '.' || sheet->separator != ';' ? '.' : ',';
+  char usual = sheet->separator == ';' ? ',' : '.';
+
+  if (guess->has_open_point && (options->is_workbook || (sheet->separator == ',' && options->mark == '\0')))
+    return '.';
+  if (habit != '\0')
+    return habit;
+  if (hint != '\0')
+    usual = hint;
+  return guess->mark_seen == '\0' || guess->mark_seen == usual ? usual : '\0';
 }
 
 /* A coordinate is read whatever else its column holds, and degrees have no thousands. */
@@ -246,6 +425,7 @@ static void
 spell_position (const AliSheet *sheet, const AliGuess *guess, AliSpelling *spelling)
 {
   spelling->is_position = sheet->is_geographic || spelling->type > ALI_FIELD_REAL;
+  spelling->is_coordinate = TRUE;
   spelling->type = ALI_FIELD_REAL;
   if (spelling->is_position && guess->mark_seen != '\0')
     spelling->mark = guess->mark_seen;
@@ -272,25 +452,32 @@ ali_sheet_survey (const char *text, const AliSheetOptions *options, AliProgress 
 {
   g_autoptr (GArray) guesses = g_array_new (FALSE, TRUE, sizeof (AliGuess));
   AliSheet *sheet = *result = ali_sheet_new_like (&(AliSheet){ 0 });
+  gboolean names_fit = find_dialect (sheet, ali_skip_byte_order_mark (text), options);
   AliSpelling habits;
+  char hint;
 
-  find_dialect (sheet, ali_skip_byte_order_mark (text), options);
   if (!guess_columns (sheet, text, guesses, progress, error))
     return FALSE;
   habits = find_habits (guesses, options);
-  sheet->mark = habits.mark;
+  hint = find_common_mark (guesses, FALSE);
+  sheet->mark = habits.mark != '\0' ? habits.mark : hint;
   for (guint i = 0; i < guesses->len; i++)
     {
       const AliGuess *guess = &g_array_index (guesses, AliGuess, i);
-      AliSpelling spelling = { .mark = habits.mark != '\0' ? habits.mark : presume_mark (sheet, guess),
-                               .order = habits.order };
+      AliSpelling spelling = { .mark = presume_mark (sheet, options, guess, habits.mark, hint), .order = habits.order };
 
-      if (!ali_guess_decide (guess, &spelling))
+      /* A workbook's number 1.125 does not become 1125 for a text 1,5 in its column. */
+      if (!ali_guess_decide (guess, &spelling) ||
+          (options->is_workbook && guess->has_open_point && spelling.mark == ','))
         spelling.type = ALI_FIELD_TEXT;
       else if (sheet->mark == '\0' && spelling.type == ALI_FIELD_REAL)
         sheet->mark = spelling.mark;
       ali_sheet_column (sheet, i)->spelling = spelling;
     }
+  if (!names_fit)
+    return ali_fail (
+        error, ALI_ERROR_AMBIGUOUS,
+        _ ("Line 1 has one name fewer than the rows have cells, as R’s write.table leaves it. Add a name for the first column to the file or, if the last column lacks one, choose line 1 as the header."));
   if (!ali_sheet_find_position (sheet, text, options, error))
     return FALSE;
   for (guint i = 0; i < guesses->len; i++)

@@ -24,6 +24,7 @@ typedef struct
   gboolean is_tabular;
   char mark; /* these two count only for the columns that can be read either way */
   AliDateOrder order;
+  gboolean is_workbook; /* whose numbers have been spelled with a point */
 } AliSheetOptions;
 
 typedef enum
@@ -47,6 +48,7 @@ typedef struct
   char separator;
   guint n_lines_above;
   gboolean has_header;
+  gboolean is_header_doubtful; /* another line could be it */
   GArray *columns;
   char mark;              /* for a column that is added */
   gboolean is_geographic; /* its position is longitude and latitude */

@@ -54,13 +54,13 @@ copy_digits (const char **from, char **to)
   return *from - start;
 }
 
-/* Codes are no numbers: those with a zero in front, and those like 12E3. */
+/* Codes are no numbers: those with a zero in front, those like 12E3, and IP addresses. */
 static gboolean
 read_number (const char *text, char mark, Number *number)
 {
   const char *at = text + (g_str_has_prefix (text, "−") ? strlen ("−") : *text == '-' || *text == '+'), *first = at;
   char *out = number->plain;
-  gsize n_whole, n_decimals = 0;
+  gsize n_whole, n_decimals = 0, n_points = 0;
 
   if (strlen (text) > LONGEST_NUMBER)
     return FALSE;
@@ -70,6 +70,7 @@ read_number (const char *text, char mark, Number *number)
   for (gsize length; n_whole > 0 && n_whole <= 3 && *first != '0' && (length = measure_grouping (at, mark)) > 0;)
     {
       number->has_other_mark |= *at == '.' || *at == ',';
+      n_points += *at == '.';
       at += length;
       copy_digits (&at, &out);
     }
@@ -91,6 +92,7 @@ read_number (const char *text, char mark, Number *number)
     }
   *out = '\0';
   return *at == '\0' && n_whole + n_decimals > 0 && (n_whole < 2 || *first != '0') &&
+         !(n_points == 3 && number->is_whole) &&
          !(*text == '+' && number->is_whole && strlen (number->plain) > LONGEST_SIGNED_DIGITS + 1);
 }
 
@@ -222,6 +224,8 @@ guess_number (AliGuess *self, const char *text)
     }
   if (mark != NULL && !(self->ruled_out & (POINT_NUMBERS | COMMA_NUMBERS)))
     keep_example (self, &self->depends_on_mark, text);
+  if (mark != NULL && *mark == '.' && !(self->ruled_out & COMMA_NUMBERS) && !self->has_open_point)
+    self->has_open_point = read_number (text, '.', &(Number){ 0 });
   if (mark != NULL)
     self->mark_seen = *mark;
 }
@@ -331,6 +335,12 @@ ali_spelling_write (const AliSpelling *self, AliValue value, GString *buffer)
 {
   g_autofree char *plain = value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
 
+  /* Without decimals the column would come back as one of integers. */
+  if (value.type == ALI_VALUE_REAL && !self->is_coordinate && plain[strspn (plain, "-" DIGITS)] == '\0')
+    {
+      g_string_printf (buffer, "%s%c0", plain, self->mark == ',' ? ',' : '.');
+      return buffer->str;
+    }
   if (value.type == ALI_VALUE_REAL && self->mark == ',')
     g_strdelimit (plain, ".", ',');
   if (value.type != ALI_VALUE_TEXT || self->type != ALI_FIELD_DATE)

@@ -17,10 +17,11 @@ typedef enum
 typedef struct
 {
   AliFieldType type;
-  char mark;            /* before decimals: '.' or ',' */
-  AliDateOrder order;   /* of a date's parts */
-  char joint;           /* between those */
-  gboolean is_position; /* real, and any cell may be in degrees and minutes or be no number at all */
+  char mark;              /* before decimals: '.' or ',' */
+  AliDateOrder order;     /* of a date's parts */
+  char joint;             /* between those */
+  gboolean is_position;   /* real, and any cell may be in degrees and minutes or be no number at all */
+  gboolean is_coordinate; /* real, even if all its numbers are whole */
 } AliSpelling;
 
 /* What the texts of a column, so far, allow it to be. It starts out zeroed. */
@@ -29,6 +30,7 @@ typedef struct
   guint ruled_out;
   gboolean has_values, has_decimals[2], has_wide_integers;
   gboolean depends_on_mark, depends_on_order;
+  gboolean has_open_point; /* as in 1.234 */
   char mark_seen, joint;
   char example[32]; /* of a text that can be read in two ways */
 } AliGuess;
