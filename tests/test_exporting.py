@@ -30,13 +30,15 @@ def test_every_value_comes_back_or_was_said_to_change(alidade, ending):
     fill(alidade)
     said = alidade.do(f"export b.{ending}").get("warnings", [])
     open_filled(alidade, f"b.{ending}")
-    filled, empty = sorted((row["attributes"] for row in alidade.do("rows")["rows"]), key=lambda row: not row.get("day", row.get("ogr_day")))
+    filled, empty = sorted((row["attributes"] for row in alidade.do("rows")["rows"]),
+                           key=lambda row: not row.get("day", row.get("ogr_day")))
     for name, value in VALUES.items():
         found = filled.get(name, filled.get("ogr_" + name))
         notes = " ".join(note for note in said if name in note.replace(",", " ").rstrip(".").split())
         if "become text" in notes:
             # GDAL guesses a type for each of GPX's extensions as it reads them.
-            assert f">{value}<".lower() in Path("b.gpx").read_text().lower() if ending == "gpx" else str(found) == str(value)
+            assert (f">{value}<".lower() in Path("b.gpx").read_text().lower() if ending == "gpx"
+                    else str(found) == str(value))
         elif "rounded" in notes:
             assert found == pytest.approx(value, rel=1e-14)
         else:
@@ -48,7 +50,8 @@ def test_every_value_comes_back_or_was_said_to_change(alidade, ending):
 
 @pytest.mark.parametrize("ending, lost", [
     ("gpkg", []), ("fgb", []), ("csv", []), ("xlsx", []), ("shp", ["Arcs"]), ("gdb", ["Arcs"]), ("gml", ["(M)"]),
-    ("geojson", ["(M)", "Arcs"]), ("kml", ["(M)", "Arcs"]), ("gpx", ["(M)", "Arcs"]), ("dxf", ["(M)", "Arcs", "dropped: label"])])
+    ("geojson", ["(M)", "Arcs"]), ("kml", ["(M)", "Arcs"]), ("gpx", ["(M)", "Arcs"]),
+    ("dxf", ["(M)", "Arcs", "dropped: label"])])
 def test_a_loss_is_said_first(alidade, ending, lost):
     arc = "COMPOUNDCURVE ZM (CIRCULARSTRING ZM (0 0 1 2,1 1 1 2,2 0 1 2))"
     fill(alidade, arc, "compoundcurvezm")
@@ -81,22 +84,26 @@ def test_a_feature_without_geometry_stays_or_is_counted(alidade, ending):
     assert alidade.do("rows")["total"] == 2 - ("1 feature without geometry" in said)
 
 
-@pytest.mark.parametrize("ending, cause", [("shp", "one kind"), ("gdb", "one kind"), ("gpx", "one kind"), ("txt", ".gpkg")])
+@pytest.mark.parametrize("ending, cause",
+                         [("shp", "one kind"), ("gdb", "one kind"), ("gpx", "one kind"), ("txt", ".gpkg")])
 def test_what_a_format_cannot_take_is_refused(alidade, ending, cause):
     alidade.do("open " + write_vector("a.gpkg", ["POINT (0 0)", box(0)], n=[1, 2]))
     assert cause in alidade.error(f"export b.{ending} --lossy")
 
 
 def test_a_shapefile_gets_short_names_of_their_own_and_says_what_it_cuts(alidade):
-    alidade.do("open " + write_vector("a.gpkg", [box(0)], population_2020=[1], population_2021=[2], größenmaßstab=["ä" * 200]))
+    alidade.do("open " + write_vector("a.gpkg", [box(0)], population_2020=[1], population_2021=[2],
+                                      größenmaßstab=["ä" * 200]))
     assert "cut in: größenmaßstab" in alidade.error("export b.shp")
     assert "population_2021 → populati_1" in " ".join(alidade.do("export b.shp --lossy")["warnings"])
-    assert alidade.do("open b.shp", "rows")["rows"][0]["attributes"] == {"population": 1, "populati_1": 2, "größenma": "ä" * 127}
+    assert alidade.do("open b.shp", "rows")["rows"][0]["attributes"] == {"population": 1, "populati_1": 2,
+                                                                         "größenma": "ä" * 127}
 
 
 def test_text_does_not_become_a_formula(alidade):
     texts = ["=1+1", "+a", "-1+1", "@a", "\t=a", "a;=b", "-5"]
-    alidade.do("open " + write_vector("a.gpkg", ["POINT (-1 2)"] * 7, **{"=name": texts}), "export b.csv", "export b.xlsx")
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (-1 2)"] * 7, **{"=name": texts}), "export b.csv",
+               "export b.xlsx")
     rows = list(csv.reader(Path("b.csv").read_text("utf-8-sig").splitlines()))
     assert [row[0] for row in rows] == ["'=name", "'=1+1", "'+a", "'-1+1", "'@a", "'\t=a", "a;=b", "-5"]
     assert rows[1][1:] == ["-1", "2"] and '"a;=b"' in Path("b.csv").read_text()
@@ -121,7 +128,8 @@ def test_a_geopackage_gains_a_layer_and_keeps_its_others(alidade):
     assert "--replace" in alidade.error("save a.gpkg") and read_shapes("a.gpkg", "wells") == ["POINT (1 2)"]
     alidade.do("add 'LINESTRING (0 0,1 1)'", "save a.gpkg --replace", "layer things", "save")
     dataset = ogr.Open("a.gpkg")
-    assert [layer.GetName() for layer in dataset] == ["things", "WELLS"] and sql("a.gpkg", "SELECT n FROM things") == [(2,)]
+    assert [layer.GetName() for layer in dataset] == ["things", "WELLS"] and sql("a.gpkg",
+                                                                                 "SELECT n FROM things") == [(2,)]
     assert sql("a.gpkg", "SELECT count(*) FROM rtree_WELLS_geom") == [(1,)]
 
 
@@ -146,7 +154,8 @@ def test_a_waypoint_has_its_height(alidade):
 @pytest.mark.parametrize("moment", ["2024-02-29T01:02:03.456+05:30", "2024-02-29T01:02:03Z", "2024-02-29T01:02:03"])
 @pytest.mark.parametrize("kind, height", [("real", "12.5"), ("integer", "12")])
 def test_fields_go_to_the_elements_of_a_waypoint(alidade, moment, kind, height):
-    alidade.do(f"new things point ele:{kind} time:datetime --crs EPSG:4326", "add 'POINT (1 2)'", f"set ele {height}", f"set time \"'{moment}'\"")
+    alidade.do(f"new things point ele:{kind} time:datetime --crs EPSG:4326", "add 'POINT (1 2)'", f"set ele {height}",
+               f"set time \"'{moment}'\"")
     assert "Fields" not in export(alidade, "b.gpx")
     text = Path("b.gpx").read_text()
     assert f"<ele>{height}" in text and f"<time>{moment}</time>" in text and "<extensions>" not in text
@@ -185,7 +194,8 @@ def test_a_lone_coordinate_stays_or_is_counted(alidade, ending):
     alidade.do("open a.csv")
     assert "2 rows without geometry" in alidade.error(f"export b.{ending} --crs EPSG:3857")
     rows = alidade.do(f"export b.{ending}", f"open b.{ending}", "rows")["rows"]
-    assert [(row["attributes"]["longitude"], row["attributes"]["latitude"]) for row in rows] == [(7.5, 51.5), (8.5, None), (None, 52.5)]
+    assert [(row["attributes"]["longitude"],
+             row["attributes"]["latitude"]) for row in rows] == [(7.5, 51.5), (8.5, None), (None, 52.5)]
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
@@ -203,12 +213,14 @@ def test_a_table_is_not_left_under_another_system(alidade, ending):
     Path("shape.SHP").touch()
     error = alidade.error(f"export new.{ending}")
     assert "new.prj" in error and "--replace" in error and not os.path.exists(f"new.{ending}")
-    alidade.do(f"export same.{ending}", *(f"export {stem}.{ending} --replace" for stem in ["old", "new", "shape", "same"]))
+    alidade.do(f"export same.{ending}",
+               *(f"export {stem}.{ending} --replace" for stem in ["old", "new", "shape", "same"]))
     assert sorted(path.stem for path in Path().glob("*.prj")) == ["same", "shape"]
 
 
 @pytest.mark.parametrize("ending, names", [
-    ("gdb", {"desc": "desc_1", "order": "order_1", "Date": "Date_1"}), ("shp", {"x:y": "x_y"}), ("gml", {"boundedBy": "boundedBy_"})])
+    ("gdb", {"desc": "desc_1", "order": "order_1", "Date": "Date_1"}), ("shp", {"x:y": "x_y"}),
+    ("gml", {"boundedBy": "boundedBy_"})])
 def test_a_name_that_the_format_keeps_for_itself_is_changed(alidade, ending, names):
     alidade.do("open " + write_vector("a.gpkg", ["POINT (1 2)"], **{name: [name] for name in names}))
     said = export(alidade, f"b.{ending}")

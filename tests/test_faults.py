@@ -11,7 +11,8 @@ from osgeo import gdal
 from support import Alidade, box, write_vector
 
 FORMATS = ["gpkg", "shp", "geojson", "fgb", "csv"]
-EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set text \"'new'\"", "move 1 1", "add-field more real"]
+EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set text \"'new'\"", "move 1 1",
+         "add-field more real"]
 
 
 def start(folder):

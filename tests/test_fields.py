@@ -81,7 +81,8 @@ def test_a_table_is_joined_by_key_as_one_step(alidade):
     alidade.do("open t.csv")
     start(alidade, "a.gpkg")
     before = content(alidade)
-    assert alidade.do("join t n code", "undo", "redo", "save", "reload") and alidade.column("people") == [None, 1.5, None, None]
+    assert alidade.do("join t n code", "undo", "redo", "save", "reload") and alidade.column("people") == [None, 1.5,
+                                                                                                          None, None]
     assert alidade.column("text_2") == [None, "one", None, "three"]
     assert alidade.do("join t n code people")["count"] == 2 and len(content(alidade)[0]) == len(before[0]) + 3
     assert "No value" in alidade.error("join t text code")

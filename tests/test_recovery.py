@@ -116,7 +116,8 @@ def test_a_journal_of_version_1_opens(alidade):
     os.makedirs("STATE/alidade/journals")
     shutil.copy(Path(__file__).parent / "samples/version-1.journal", "STATE/alidade/journals/scratch-1.journal")
     assert alidade.do("recover scratch")["layers"][0]["crs"] == "EPSG:25832"
-    assert [(row["attributes"], shape) for row, shape in zip(alidade.do("rows")["rows"], alidade.shapes().values())] == [
+    assert [(row["attributes"], shape) for row,
+            shape in zip(alidade.do("rows")["rows"], alidade.shapes().values())] == [
         ({"name": "Brünnlein", "depth": 2.5, "code": None}, "POINT Z (1 2 3)"),
         ({"name": None, "depth": 2.5, "code": 2**53 + 1}, "POINT Z (7 8 9.1)")]
 

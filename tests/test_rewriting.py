@@ -37,7 +37,8 @@ def changed(alidade, path, text, *lines, encoding="utf-8"):
 
 @pytest.mark.parametrize("lines, replacements", [
     (["select where 'n = 1'", "set größe 2"], [("1.50", "2.0")]),
-    (["select where 'n = 1'", "set mixed 8", "set tags \"'{\\\"b\\\":2}'\""], [('7}', '8}'), ('{"a": [1]}', '{"b":2}')]),
+    (["select where 'n = 1'", "set mixed 8", "set tags \"'{\\\"b\\\":2}'\""],
+     [('7}', '8}'), ('{"a": [1]}', '{"b":2}')]),
     (["select where 'n = 2'", "set mixed 8", "set empty NULL"], [('"007"', '"8"'), ('"empty": ""', '"empty": null')]),
     (["select where 'n = 2'", "set id \"'z'\"", "set wide 5"], [('"b"', '"z"'), ('""}', '"", "wide": 5}')]),
     (["select where 'n IS NULL'", "set n 3"], [("null", '{"n": 3}')]),
@@ -54,12 +55,13 @@ def test_geojson_changes_only_where_it_was_edited(alidade, lines, replacements):
 
 
 def test_a_deleted_feature_comes_back_with_its_foreign_members(alidade):
-    text = changed(alidade, "a.json", GEOJSON, "select all", "delete", "save", "add 'POINT (0 0)'", "save", "undo", "undo")
+    text = changed(alidade, "a.json", GEOJSON, "select all", "delete", "save", "add 'POINT (0 0)'", "save", "undo",
+                   "undo")
     assert json.loads(text[1:]) == json.loads(GEOJSON[1:])
 
 
 def test_a_lone_feature_becomes_a_collection_only_when_it_has_to(alidade):
-    feature = '{"type": "Feature", "id": 7, "properties": {"n": 1}, "geometry": {"type": "Point", "coordinates": [1, 2]}}'
+    feature = '{"type":"Feature","id":7,"properties":{"n":1},"geometry":{"type":"Point","coordinates":[1,2]}}'
     assert changed(alidade, "a.geojson", feature, "select all", "set n 2") == feature.replace("1}", "2}")
     alidade.do("add 'POINT (3 4)'", "save")
     assert [found["id"] for found in json.loads(Path("a.geojson").read_text())["features"]] == [7, 8]
@@ -77,7 +79,8 @@ def test_geojson_whose_types_change_with_an_edit_is_saved(alidade):
                 for id_, b in [(-5, "x"), (3, 1), (4, "y")]]
     text = changed(alidade, "a.geojson", json.dumps({"type": "FeatureCollection", "features": features}),
                    "select where \"b = 'x'\"", "delete", "select where \"b = '1'\"", "set b \"'1.10'\"")
-    assert [(found["id"], found["properties"]["b"]) for found in json.loads(text)["features"]] == [(3, "1.10"), (4, "y")]
+    assert [(found["id"], found["properties"]["b"]) for found in json.loads(text)["features"]] == [(3, "1.10"),
+                                                                                                   (4, "y")]
 
 
 def test_a_row_without_a_position_keeps_its_half_of_one(alidade):
@@ -87,14 +90,16 @@ def test_a_row_without_a_position_keeps_its_half_of_one(alidade):
 
 def test_geojson_says_first_that_it_has_no_arcs_or_measures(alidade):
     alidade.do("open " + write_vector("a.geojson", ["POINT (0 0)", "LINESTRING (0 0,1 1)"], n=[1, 2]))
-    assert "Arcs" in alidade.error("add 'CIRCULARSTRING (0 0,1 1,2 0)'") and "(M)" in alidade.error("add 'POINT M (1 2 3)'")
+    assert "Arcs" in alidade.error("add 'CIRCULARSTRING (0 0,1 1,2 0)'")
+    assert "(M)" in alidade.error("add 'POINT M (1 2 3)'")
     alidade.do("add 'CIRCULARSTRING (0 0,1 1,2 0)' --lossy", "add 'POINT ZM (1 2 3 4)' --lossy", "save")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "windows-1252", "utf-16le"])
 @pytest.mark.parametrize("lines, replacements", [
     (["select fid 1", "set name \"'Aä'\"", "set depth 2.25"], [('"Aach" ', '"Aä"'), ("1,50", "2,25")]),
-    (["select fid 2", "set seen \"'2025-12-03'\"", "set code \"'a;\\\"b'\""], [("01.02.2024;12", '03.12.2025;"a;""b"')]),
+    (["select fid 2", "set seen \"'2025-12-03'\"", "set code \"'a;\\\"b'\""],
+     [("01.02.2024;12", '03.12.2025;"a;""b"')]),
     (["select fid 1", "set depth 3"], [("1,50", "3,0")]),
     (["select fid 1", "move 0.5 0"], [("7,625", "8,125")]),
     (["select fid 3", "set code \"'1'\""], [(";2\r", ";2;;1\r")]),
@@ -197,7 +202,8 @@ def test_another_programs_change_is_noticed_and_can_be_loaded(alidade):
     assert alidade.do("set n 6", "layers")["layers"][0]["outdated"]
     assert "Another program" in alidade.error("save") and "unsaved" in alidade.error("reload")
     layer, = alidade.do("export ours.csv", "reload --discard", "layers")["layers"]
-    assert (layer["name"], layer["outdated"], alidade.column("n"), alidade.do("select all")["count"]) == ("wells", False, [0, 7], 1)
+    assert (layer["name"], layer["outdated"], alidade.column("n"),
+            alidade.do("select all")["count"]) == ("wells", False, [0, 7], 1)
     os.remove("a.csv")
     assert "not reloaded" in alidade.error("reload") and alidade.column("n") == [0, 7]
 
