@@ -19,18 +19,18 @@ static atomic_long n_steps, last_plan = -1;
 static bool
 fails_for_path (const char *path)
 {
-  const char *folder = getenv ("FAULT_FOLDER");
+  const char *folder = getenv ("FAULT_FOLDER"), *link = getenv ("FAULT_PLAN");
   char plan[64] = "", reached[PATH_MAX], *kind = plan;
   long step;
 
-  if (folder == NULL || strncmp (path, folder, strlen (folder)) != 0)
+  if (folder == NULL || link == NULL || strncmp (path, folder, strlen (folder)) != 0)
     return false;
-  step = readlink (getenv ("FAULT_PLAN"), plan, sizeof plan - 1) > 0 ? strtol (plan, &kind, 10) : -1;
+  step = readlink (link, plan, sizeof plan - 1) > 0 ? strtol (plan, &kind, 10) : -1;
   if (atomic_exchange (&last_plan, step) != step)
     n_steps = 0;
   if (step < 0 || n_steps++ < step)
     return false;
-  if (snprintf (reached, sizeof reached, "%s.reached", getenv ("FAULT_PLAN")) > 0 && symlink (plan, reached) == 0 &&
+  if (snprintf (reached, sizeof reached, "%s.reached", link) > 0 && symlink (plan, reached) == 0 &&
       strcmp (kind, " kill") == 0)
     kill (getpid (), SIGKILL);
   errno = ENOSPC;
@@ -46,17 +46,16 @@ fails_for_descriptor (int descriptor)
          readlink (link, path, sizeof path - 1) > 0 && fails_for_path (path);
 }
 
-#define INTERCEPT(type, name, parameters, arguments, fails, failure)                                                   \
-  type name parameters { return (fails) ? (failure) : ((__typeof__ (name) *) dlsym (RTLD_NEXT, #name)) arguments; }
+#define INTERCEPT(type, name, parameters, fails, failure, ...)                                                         \
+  type name parameters { return (fails) ? (failure) : ((__typeof__ (&(name))) dlsym (RTLD_NEXT, #name)) (__VA_ARGS__); }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-INTERCEPT (ssize_t, write, (int fd, const void *data, size_t n), (fd, data, n), fails_for_descriptor (fd), -1)
-INTERCEPT (ssize_t, pwrite64, (int fd, const void *data, size_t n, off64_t at), (fd, data, n, at),
-           fails_for_descriptor (fd), -1)
-INTERCEPT (size_t, fwrite, (const void *data, size_t size, size_t n, FILE *file), (data, size, n, file),
-           fails_for_descriptor (fileno (file)), 0)
-INTERCEPT (int, fsync, (int fd), (fd), fails_for_descriptor (fd), -1)
-INTERCEPT (int, fdatasync, (int fd), (fd), fails_for_descriptor (fd), -1)
-INTERCEPT (int, rename, (const char *from, const char *to), (from, to), fails_for_path (to), -1)
-INTERCEPT (int, mkdir, (const char *path, mode_t mode), (path, mode), fails_for_path (path), -1)
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* The parameters have the names that the C library gives them. */
+INTERCEPT (ssize_t, write, (int fd, const void *buf, size_t n), fails_for_descriptor (fd), -1, fd, buf, n)
+INTERCEPT (ssize_t, pwrite64, (int fd, const void *buf, size_t n, off64_t offset), fails_for_descriptor (fd), -1, fd,
+           buf, n, offset)
+INTERCEPT (size_t, fwrite, (const void *ptr, size_t size, size_t n, FILE *s), fails_for_descriptor (fileno (s)), 0, ptr,
+           size, n, s)
+INTERCEPT (int, fsync, (int fd), fails_for_descriptor (fd), -1, fd)
+INTERCEPT (int, fdatasync, (int fildes), fails_for_descriptor (fildes), -1, fildes)
+INTERCEPT (int, rename, (const char *old, const char *new), fails_for_path (new), -1, old, new)
+INTERCEPT (int, mkdir, (const char *path, mode_t mode), fails_for_path (path), -1, path, mode)

@@ -42,7 +42,7 @@ match (const AliTableJoin *join, guint32 *count, GError **error)
   gboolean as_number = ali_value_type_is_numeric (ali_column_get_value_type (join->key)) ||
                        ali_value_type_is_numeric (ali_column_get_value_type (join->other_key));
   g_autofree AliValue *keys = g_new (AliValue, others->size + 1);
-  g_autofree guint32 *matches = g_new (guint32, rows->size + 1);
+  g_autofree guint32 *matches = g_new0 (guint32, rows->size + 1);
   g_autoptr (GHashTable) places = ali_value_map_new ();
 
   ALI_BITSET_FOREACH (row, others)

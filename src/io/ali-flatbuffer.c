@@ -156,7 +156,7 @@ write_target (const AliFlat *table, guint index, GString *buffer)
       /* One more byte for the NUL after a string. */
       start = reserve (buffer, OFFSET_SIZE + bytes.size + 1, MAX (field->size, OFFSET_SIZE), OFFSET_SIZE);
       put_number (buffer, start, bytes.size / field->size, OFFSET_SIZE);
-      memcpy (buffer->str + start + OFFSET_SIZE, bytes.data, bytes.size);
+      g_string_overwrite_len (buffer, start + OFFSET_SIZE, bytes.data, (gssize) bytes.size);
       return start;
     }
   start = reserve (buffer, OFFSET_SIZE * (tables->len + (gsize) 1), OFFSET_SIZE, 0);
@@ -187,7 +187,7 @@ write_table (const AliFlat *table, GString *buffer)
       places[i] = reserve (buffer, size, size, 0);
       put_number (buffer, directory + (i + (gsize) 2) * SLOT_SIZE, places[i] - start, SLOT_SIZE);
       if (is_scalar)
-        memcpy (buffer->str + places[i], table->bytes[i].data, size);
+        g_string_overwrite_len (buffer, places[i], table->bytes[i].data, size);
     }
   put_number (buffer, directory, (n_fields + 2) * SLOT_SIZE, SLOT_SIZE);
   put_number (buffer, directory + SLOT_SIZE, buffer->len - start, SLOT_SIZE);

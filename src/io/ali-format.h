@@ -45,9 +45,9 @@ typedef enum
 /* A limit of 0 is none. */
 typedef struct
 {
-  AliFormatId id;
   const char *ending, *name;
   const char *driver; /* GDAL's */
+  AliFormatId id;
   AliFormatTraits traits;
   AliExtras extras;
   guint field_types; /* a bit for each that it has; the others become text */

@@ -258,7 +258,7 @@ ali_sheet_preview_new (const AliOpenRequest *request, guint32 max_rows, GCancell
     return self;
   while (index < sources->len && survey (sources->pdata[index], request, cancellable, &self->error))
     index++;
-  shown = sources->pdata[index % sources->len];
+  shown = sources->pdata[index < sources->len ? index : 0];
   self->sheet = g_steal_pointer (&shown->sheet);
   self->rows = ali_sheet_list_fields (self->sheet);
   ali_sheet_cursor_init (&cursor, self->sheet, shown->text);

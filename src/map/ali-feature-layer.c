@@ -5,6 +5,11 @@
 #include "base/ali-error.h"
 #include "map/ali-properties.h"
 
+enum
+{
+  MANY_ROWS = 4096
+};
+
 typedef struct
 {
   AliBitset *present;
@@ -298,6 +303,9 @@ ali_feature_layer_describe (AliFeatureLayer *self, AliChanged what, const guint3
 {
   AliChange change = { what, rows[0], rows[n_rows - 1] + 1, ALI_BOX_EMPTY };
 
+  /* Most of a large layer is as good as all of it, and far quicker to tell. */
+  if (what != 0 && n_rows > MAX (priv (self)->present->size / 2, MANY_ROWS))
+    return (AliChange){ what, change.first_row, change.end_row, ali_layer_get_extent (ALI_LAYER (self)) };
   for (guint32 i = 0; i < n_rows; i++)
     change.area = ali_box_union (change.area, ali_feature_layer_get_box (self, rows[i]));
   return change;

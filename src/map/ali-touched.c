@@ -23,6 +23,11 @@ ali_touched_add (AliTouched *self, const guint32 *rows, guint32 n_rows)
   const guint32 *had = (const guint32 *) before->data;
   guint32 i = 0, j = 0, n = 0, *merged;
 
+  if (before->len == 0)
+    {
+      self->rows = g_array_append_vals (g_steal_pointer (&before), rows, n_rows);
+      return;
+    }
   self->rows = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (guint32)), before->len + n_rows);
   merged = (guint32 *) self->rows->data;
   while (i < before->len || j < n_rows)

@@ -142,6 +142,7 @@ read_date (const char *text, AliDateOrder order, guint date[3], char *joint)
     [ALI_DATES_YEAR_FIRST] = { 0, 1, 2 }, [ALI_DATES_DAY_FIRST] = { 2, 1, 0 }, [ALI_DATES_MONTH_FIRST] = { 1, 2, 0 }
   };
 
+  date[0] = date[1] = date[2] = 0;
   *joint = text[strspn (text, DIGITS)];
   /* No country puts the month first between points. */
   if (*joint == '\0' || strchr (order == ALI_DATES_MONTH_FIRST ? "-/" : "-/.", *joint) == NULL)

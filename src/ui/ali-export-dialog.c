@@ -71,11 +71,10 @@ update (GtkWidget *widget)
   gtk_label_set_text (self->crs_name, plan != NULL && plan->crs != NULL ? ali_crs_get_name (plan->crs) : "");
   ali_question_enable (self->dialog, "export", plan != NULL);
   ali_widget_empty (self->notes);
+  if (error != NULL)
+    add_note (self, "dialog-error-symbolic", "error", error->message);
   if (plan == NULL)
-    {
-      add_note (self, "dialog-error-symbolic", "error", error->message);
-      return;
-    }
+    return;
   for (guint i = 0; i < plan->losses->len; i++)
     add_note (self, "dialog-warning-symbolic", "warning", g_ptr_array_index (plan->losses, i));
   for (guint i = 0; i < plan->changes->len; i++)
