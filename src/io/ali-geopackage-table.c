@@ -5,11 +5,6 @@
 #include "io/ali-geopackage-cell.h"
 #include "io/ali-ogr-fields.h"
 
-enum
-{
-  PROGRESS_ROWS = 4096
-};
-
 static sqlite3_stmt *
 ask_about (GDALDatasetH dataset, OGRLayerH layer, const char *sql)
 {
@@ -172,7 +167,7 @@ read_rows (GDALDatasetH dataset, OGRLayerH layer, const AliGeometryStore *store,
 
   for (; prepared && row < n_rows && ali_row_reader_seek (&reader, ali_geometry_store_get_fid (store, row)); row++)
     {
-      if (row % PROGRESS_ROWS == 0 && !ali_progress_update (progress, row, n_rows, error))
+      if (!ali_progress_step (progress, row, n_rows, error))
         return FALSE;
       append_row (&reader, table, widened);
     }

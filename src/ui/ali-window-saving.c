@@ -189,15 +189,16 @@ offer_way_out (AliWindow *self, AliLayer *layer, const char *heading, const GErr
                              G_CALLBACK (on_way_out_chosen), self, G_CONNECT_SWAPPED);
 }
 
-/* The first with unsaved edits that can, or cannot, be saved in place. */
+/* The first with unsaved edits that can, or cannot, be saved in place. One that an export keeps comes only when there
+ * is no other, and does not keep the window open. */
 static AliLayer *
 find_unsaved (AliWindow *self, gboolean is_writable)
 {
-  g_autoptr (GPtrArray) layers = ali_list_unsaved_layers (self->map);
+  g_autoptr (GPtrArray) at_risk = ali_list_layers_at_risk (self->map), all = ali_list_unsaved_layers (self->map);
+  const GPtrArray *layers = at_risk->len > 0 || self->aim == ALI_SAVE_ALL_AND_CLOSE ? at_risk : all;
 
   for (guint i = 0; i < layers->len; i++)
-    if (ali_vector_layer_check_writable (g_ptr_array_index (layers, i), NULL) == is_writable &&
-        !(self->aim == ALI_SAVE_ALL_AND_CLOSE && ali_vector_layer_is_kept_by_export (g_ptr_array_index (layers, i))))
+    if (ali_vector_layer_check_writable (g_ptr_array_index (layers, i), NULL) == is_writable)
       return g_ptr_array_index (layers, i);
   return NULL;
 }
