@@ -235,3 +235,8 @@ def test_longitudes_are_said_to_wrap(alidade, ending):
     assert "±180" in export(alidade, f"b.{ending}") and "-170" in Path(f"b.{ending}").read_text()
     alidade.do("select fid 2")
     assert "±180" not in export(alidade, f"c.{ending} --selected")
+
+
+def test_a_drawing_says_that_it_cuts_a_long_layer_name(alidade):
+    alidade.do("open " + write_vector("a.gpkg", ["POINT (0 0)"], Layer=["x" * 300]))
+    assert "cut in: Layer" in alidade.error("export b.dxf")

@@ -88,6 +88,13 @@ def test_a_row_without_a_position_keeps_its_half_of_one(alidade):
     assert alidade.column("lon") == [7.5, 7]
 
 
+def test_an_integer_beyond_64_bits_is_named_and_saved_as_it_was(alidade):
+    text = '{"type": "Feature", "geometry": null, "properties": {"n": 1, "hash": 18446744073709551615}}'
+    reply = alidade.do("open " + write("a.geojson", text))
+    assert alidade.column("hash") != [2**63 - 1] or "“hash”" in reply["warnings"][0]
+    assert alidade.do("select all", "set n 2", "save") and Path("a.geojson").read_text() == text.replace("1,", "2,")
+
+
 def test_geojson_says_first_that_it_has_no_arcs_or_measures(alidade):
     alidade.do("open " + write_vector("a.geojson", ["POINT (0 0)", "LINESTRING (0 0,1 1)"], n=[1, 2]))
     assert "Arcs" in alidade.error("add 'CIRCULARSTRING (0 0,1 1,2 0)'")

@@ -41,7 +41,7 @@ static const AliFormat formats[ALI_N_FORMATS] = {
     PLAIN_TYPES | TYPE (BOOLEAN) | TYPE (DATE), .remark = FIFTEEN_DIGITS, .dataset_options = LIST ("FORMAT=GML3.2"),
     .sidecars = LIST (".gfs") },
   { ".dxf", "DXF", "DXF", ALI_FORMAT_DXF, ALI_FORMAT_NO_CRS | ALI_FORMAT_NO_FIELDS | ALI_FORMAT_NEEDS_GEOMETRY,
-    ALI_EXTRA_Z, TYPE (TEXT),
+    ALI_EXTRA_Z, TYPE (TEXT), .max_text_bytes = 255,
     .remark = N_ ("Coordinates are rounded to 15 digits, polygons become hatches, and each part stands alone.") },
   { ".gdb", "File Geodatabase", "OpenFileGDB", ALI_FORMAT_GEODATABASE,
     ALI_FORMAT_ONE_FAMILY | ALI_FORMAT_ONE_DIMENSION | ALI_FORMAT_PLAIN_NAMES, ALI_EXTRA_Z | ALI_EXTRA_M,

@@ -149,6 +149,24 @@ append_feature (AliGeometryStore *store, OGRFeatureH feature, GError **error)
   return append_geometry (store, OGR_F_GetFID (feature), ali_wkb_from_bytes (wkb), error);
 }
 
+/* GDAL reads a wider integer in a text as the widest that it has. */
+static void
+warn_of_clamping (AliOgrSource *self, const AliTable *table, guint32 n_rows, AliProgress *progress)
+{
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    for (guint32 row = 0; ali_table_field (table, i)->type == ALI_FIELD_INTEGER && row < n_rows; row++)
+      {
+        AliValue value = ali_column_get (ali_table_column (table, i), row);
+
+        if (value.type == ALI_VALUE_NULL || (value.as.integer != G_MAXINT64 && value.as.integer != G_MININT64))
+          continue;
+        ali_progress_warn (progress,
+                           _ ("Integers beyond 64 bits in the field “%s” of “%s” are shown and exported as %lld."),
+                           ali_table_field (table, i)->name, self->name, (long long) value.as.integer);
+        break;
+      }
+}
+
 /* Fills @table too, which has either all of the fields or none. */
 static gboolean
 read_rows (AliOgrSource *self, AliGeometryStore *store, AliTable *table, AliProgress *progress, GError **error)
@@ -170,6 +188,8 @@ read_rows (AliOgrSource *self, AliGeometryStore *store, AliTable *table, AliProg
         return FALSE;
       ali_ogr_append_row (&reader, feature, table);
     }
+  if (self->rewritable != NULL && self->rewritable->rewriter == &ali_geojson_rewriter)
+    warn_of_clamping (self, table, ali_geometry_store_get_count (store), progress);
   if (reader.mended_any)
     ali_progress_warn (progress, _ ("Some text in “%s” is not UTF-8, and shows as “�”."), self->name);
   if (OGR_FD_GetGeomFieldCount (OGR_L_GetLayerDefn (self->layer)) > 1)
