@@ -4,7 +4,8 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'b_lto=true'],
+  # gnu2x is C23, under the only name that Meson 1.0 has for it.
+  default_options: ['c_std=gnu2x', 'warning_level=2', 'buildtype=debugoptimized', 'b_lto=true'],
 )
 
 app_id = 'org.alidade.Alidade'
@@ -12,6 +13,10 @@ app_id = 'org.alidade.Alidade'
 cc = meson.get_compiler('c')
 gnome = import('gnome')
 i18n = import('i18n')
+
+if cc.get_id() == 'gcc' and cc.version().version_compare('< 16') and not get_option('sdk_compiler')
+  error('Alidade needs GCC 16. Name one with CC=gcc-16, in a new build folder.')
+endif
 
 add_project_arguments(
   '-D_GNU_SOURCE',

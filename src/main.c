@@ -10,10 +10,7 @@
 #include "script/ali-script.h"
 #include "ui/ali-application.h"
 
-enum
-{
-  EXIT_USAGE = 2
-};
+constexpr int EXIT_USAGE = 2;
 
 typedef struct
 {

@@ -47,7 +47,7 @@ fails_for_descriptor (int descriptor)
 }
 
 #define INTERCEPT(type, name, parameters, fails, failure, ...)                                                         \
-  type name parameters { return (fails) ? (failure) : ((__typeof__ (&(name))) dlsym (RTLD_NEXT, #name)) (__VA_ARGS__); }
+  type name parameters { return (fails) ? (failure) : ((typeof (&(name))) dlsym (RTLD_NEXT, #name)) (__VA_ARGS__); }
 
 /* The parameters have the names that the C library gives them. */
 INTERCEPT (ssize_t, write, (int fd, const void *buf, size_t n), fails_for_descriptor (fd), -1, fd, buf, n)

@@ -8,7 +8,7 @@
 static inline AliPointer
 point_at (Bench *bench, double x, double y, AliModifiers modifiers)
 {
-  return (AliPointer){ ali_camera_to_pixel (ali_map_get_camera (bench->map), (AliPoint){ x, y }), modifiers };
+  return (AliPointer) { ali_camera_to_pixel (ali_map_get_camera (bench->map), (AliPoint) { x, y }), modifiers };
 }
 
 static inline void

@@ -4,7 +4,7 @@ environment = {
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'LSAN_OPTIONS': 'intercept_tls_get_addr=0:print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'MALLOC_PERTURB_': '0',
   'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'shader-cache',
   'PYTHONDONTWRITEBYTECODE': '1',

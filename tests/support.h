@@ -13,10 +13,7 @@ typedef struct
   GRand *rand;
 } Bench;
 
-enum
-{
-  BENCH_SIZE = 200
-};
+constexpr int BENCH_SIZE = 200;
 
 void bench_init (int *argc, char ***argv);
 void bench_add (const char *path, void (*test) (Bench *bench));

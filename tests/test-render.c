@@ -4,11 +4,8 @@
 #include "app/ali-pick.h"
 #include "render/ali-symbols.h"
 
-enum
-{
-  WHITE = 0xffffff,
-  RED = 0xff0000
-};
+constexpr int WHITE = 0xffffff;
+constexpr int RED = 0xff0000;
 
 static guint8 *
 draw (AliCanvas *canvas)

@@ -9,10 +9,7 @@
 #include "table/ali-csv.h"
 
 /* More would hold up the window, and then the program that they are pasted into. */
-enum
-{
-  MAX_COPIED_CELLS = 5000000
-};
+constexpr int MAX_COPIED_CELLS = 5000000;
 
 void
 ali_cells_clear (AliCells *self)

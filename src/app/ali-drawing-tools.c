@@ -446,10 +446,20 @@ delete_part (AliTool *tool, AliEdit *edit, AliPoint place)
 }
 
 #define DRAWING_TOOL(name, grab_func, ...)                                                                             \
-  {                                                                                                                    \
-    name, "crosshair", ALI_TYPES_PLACE, sizeof (DrawingTool), &(const Purpose){ __VA_ARGS__ }, get_hint, click,        \
-        sketch_all, grab_func, drop, enter, press_key, forget, cancel                                                  \
-  }
+  { name,                                                                                                              \
+    "crosshair",                                                                                                       \
+    ALI_TYPES_PLACE,                                                                                                   \
+    sizeof (DrawingTool),                                                                                              \
+    &(const Purpose){ __VA_ARGS__ },                                                                                   \
+    get_hint,                                                                                                          \
+    click,                                                                                                             \
+    sketch_all,                                                                                                        \
+    grab_func,                                                                                                         \
+    drop,                                                                                                              \
+    enter,                                                                                                             \
+    press_key,                                                                                                         \
+    forget,                                                                                                            \
+    cancel }
 
 const AliToolClass ali_draw_tool = DRAWING_TOOL ("draw", NULL, FIGURE_FREE, ALI_FAMILY_MIXED, use_for_feature,
                                                  N_ ("Click to start a new feature, or type # and its coordinates"));

@@ -8,11 +8,8 @@
 #include "base/ali-number.h"
 #include "edit/ali-feature-edits.h"
 
-enum
-{
-  MAX_PREVIEW_VERTICES = 20000, /* a selection with more is previewed as its box */
-  STEP_DEGREES = 15
-};
+constexpr int MAX_PREVIEW_VERTICES = 20000; /* a selection with more is previewed as its box */
+constexpr int STEP_DEGREES = 15;
 
 typedef struct
 {
@@ -244,10 +241,8 @@ get_hint (AliTool *tool)
 }
 
 #define MOTION_TOOL(name, cursor, typing)                                                                              \
-  {                                                                                                                    \
-    name, cursor, typing, sizeof (MotionTool), NULL, get_hint, click, sketch_shapes, grab, drop, apply, NULL, forget,  \
-        cancel                                                                                                         \
-  }
+  { name, cursor, typing, sizeof (MotionTool), NULL, get_hint, click, sketch_shapes, grab, drop, apply,                \
+    NULL, forget, cancel }
 
 const AliToolClass ali_move_tool = MOTION_TOOL ("move", "move", ALI_TYPES_PLACE);
 const AliToolClass ali_rotate_tool = MOTION_TOOL ("rotate", "grab", ALI_TYPES_DEGREES);

@@ -5,11 +5,8 @@
 #include "map/ali-cloud-layer.h"
 #include "map/ali-vector-layer.h"
 
-enum
-{
-  N_SHAPES = ALI_FAMILY_MIXED,
-  N_COLORS = 5
-};
+constexpr int N_SHAPES = ALI_FAMILY_MIXED;
+constexpr int N_COLORS = 5;
 
 /* Areas are soft, so that lines and points stand out on them. None is near the amber of the selection. */
 static const AliColor layer_colors[N_SHAPES][N_COLORS] = {

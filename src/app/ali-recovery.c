@@ -9,7 +9,7 @@
 #include "io/ali-stamp.h"
 #include "map/ali-scratch.h"
 
-#define NO_ROW G_MAXUINT32
+constexpr guint32 NO_ROW = G_MAXUINT32;
 
 AliJournal *
 ali_find_lost_edits (AliLayer *layer)

@@ -5,10 +5,7 @@
 #include "map/ali-map.h"
 #include "map/ali-vector-writing.h"
 
-enum
-{
-  ALI_BUSY_RETRY_MS = 20
-};
+constexpr int ALI_BUSY_RETRY_MS = 20;
 
 /* Whether writing to @path has to wait: reading one layer of a file locks the others, and saves go one by one. */
 gboolean ali_is_file_busy (AliMap *map, const char *path);

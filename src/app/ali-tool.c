@@ -5,11 +5,8 @@
 #include "edit/ali-preview.h"
 
 /* GEOS gets through this much in a frame or two. */
-enum
-{
-  MAX_PREVIEW_BYTES = 192 * 1024,
-  MAX_PREVIEW_FEATURES = 160
-};
+constexpr int MAX_PREVIEW_BYTES = 192 * 1024;
+constexpr int MAX_PREVIEW_FEATURES = 160;
 
 AliVectorLayer *
 ali_tool_get_layer (const AliTool *self)

@@ -6,12 +6,9 @@
 #include "geo/ali-ground.h"
 
 /* A pointer that strays no farther than this, in the pixels of symbols, has stood still. */
-enum
-{
-  ALI_JITTER = 4
-};
+constexpr int ALI_JITTER = 4;
 
-#define ALI_NOWHERE ((AliPoint){ INFINITY, INFINITY })
+#define ALI_NOWHERE ((AliPoint) { INFINITY, INFINITY })
 
 typedef enum
 {
@@ -162,7 +159,7 @@ ali_tool_get_option (const AliTool *self, AliOption option)
 static inline AliPlane
 ali_tool_get_plane (const AliTool *self, AliPoint origin)
 {
-  return (AliPlane){ ali_map_get_crs (self->map), origin };
+  return (AliPlane) { ali_map_get_crs (self->map), origin };
 }
 
 static inline AliPoint

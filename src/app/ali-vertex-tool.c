@@ -6,12 +6,9 @@
 #include "edit/ali-topology.h"
 #include "edit/ali-vertex-edits.h"
 
-enum
-{
-  GRIP_REACH = 10,
-  MAX_HANDLES_SHOWN = 3000, /* more would only hide the map */
-  MAX_BANDS = 20000
-};
+constexpr int GRIP_REACH = 10;
+constexpr int MAX_HANDLES_SHOWN = 3000; /* more would only hide the map */
+constexpr int MAX_BANDS = 20000;
 
 /* A segment that stretches or moves with what is in hand. */
 typedef struct

@@ -1,10 +1,7 @@
 #include "base/ali-sort.h"
 
-enum
-{
-  DIGIT_BITS = 11,
-  N_BUCKETS = 1 << DIGIT_BITS
-};
+constexpr int DIGIT_BITS = 11;
+constexpr int N_BUCKETS = 1 << DIGIT_BITS;
 
 typedef struct
 {

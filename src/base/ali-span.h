@@ -13,7 +13,7 @@ typedef struct
 static inline AliSpan
 ali_span_between (const char *start, const char *end)
 {
-  return (AliSpan){ start, end - start };
+  return (AliSpan) { start, end - start };
 }
 
 static inline const char *
@@ -25,7 +25,7 @@ ali_span_end (AliSpan self)
 static inline AliSpan
 ali_span_of (const GString *text)
 {
-  return (AliSpan){ text->str, text->len };
+  return (AliSpan) { text->str, text->len };
 }
 
 static inline GString *

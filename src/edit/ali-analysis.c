@@ -11,12 +11,9 @@
 #include "map/ali-query.h"
 #include "map/ali-scratch.h"
 
-#define NO_ROW G_MAXUINT32
+constexpr guint32 NO_ROW = G_MAXUINT32;
 
-enum
-{
-  MAX_REHEARSED_BYTES = 1 << 20 /* of each layer */
-};
+constexpr int MAX_REHEARSED_BYTES = 1 << 20; /* of each layer */
 
 typedef struct
 {

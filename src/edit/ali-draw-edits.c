@@ -9,13 +9,10 @@
 #include "geo/ali-overlay.h"
 #include "geo/ali-shape-edit.h"
 
-enum
-{
-  MAX_NEIGHBOURS = 5000
-};
+constexpr int MAX_NEIGHBOURS = 5000;
 
 /* Empty ground that a new polygon closes in counts as a gap if it is at most this share of its size. */
-#define GAP_SHARE 0.1
+constexpr double GAP_SHARE = 0.1;
 
 /* The polygons in @area, one part each, with a vertex wherever they meet @drawn. */
 static AliShape *

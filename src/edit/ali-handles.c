@@ -4,10 +4,7 @@
 
 #include "base/ali-error.h"
 
-enum
-{
-  SHORTEST_HANDLED_PIXELS = 28
-};
+constexpr int SHORTEST_HANDLED_PIXELS = 28;
 
 gboolean
 ali_find_nearest_handle (AliMap *map, AliVectorLayer *layer, AliPoint position, AliSnapKind kinds, AliSnap *found,

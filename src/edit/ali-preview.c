@@ -3,12 +3,9 @@
 #include "geo/ali-geometry.h"
 #include "geo/ali-overlay.h"
 
-enum
-{
-  MAX_DRAWN_BYTES = 512 * 1024,
-  MAX_CHECKED_BYTES = 1 << 20,
-  BYTES_FOR_A_FEATURE = 128 /* what it costs besides its vertices */
-};
+constexpr int MAX_DRAWN_BYTES = 512 * 1024;
+constexpr int MAX_CHECKED_BYTES = 1 << 20;
+constexpr int BYTES_FOR_A_FEATURE = 128; /* what it costs besides its vertices */
 
 gboolean
 ali_rows_fit (AliVectorLayer *layer, const AliBitset *rows, gsize limit)

@@ -11,11 +11,8 @@
 #include "geo/ali-overlay.h"
 #include "geo/ali-shape-edit.h"
 
-enum
-{
-  NOBODY = -1,
-  UNTOUCHED = -2
-};
+constexpr int NOBODY = -1;
+constexpr int UNTOUCHED = -2;
 
 /* Divides a cell's shell into the run along @edges and the rest, both from the same end. Fails unless that is all. */
 static gboolean

@@ -3,12 +3,9 @@
 #include "geo/ali-geometry.h"
 
 /* Comparing each with each has to stay quick where the map is crowded. */
-enum
-{
-  MAX_CROSSED_SEGMENTS = 128
-};
+constexpr int MAX_CROSSED_SEGMENTS = 128;
 
-#define FARTHEST_PIXELS 1e30
+constexpr double FARTHEST_PIXELS = 1e30;
 
 typedef struct
 {

@@ -7,8 +7,8 @@
 #include "edit/ali-field-command.h"
 #include "map/ali-scratch.h"
 
-#define NO_ROW G_MAXUINT32
-#define SEVERAL_ROWS (G_MAXUINT32 - 1)
+constexpr guint32 NO_ROW = G_MAXUINT32;
+constexpr guint32 SEVERAL_ROWS = G_MAXUINT32 - 1;
 
 /* Where either side has numbers, "01001", 1001 and 1001.0 are one key. */
 static AliValue

@@ -6,12 +6,9 @@
 #include "geo/ali-geometry.h"
 #include "map/ali-query.h"
 
-enum
-{
-  MAX_SEGMENTS = 100000
-};
+constexpr int MAX_SEGMENTS = 100000;
 
-#define NONE G_MAXUINT
+constexpr guint NONE = G_MAXUINT;
 
 /* One end of a segment. Its other end is at its own position with the last bit flipped. */
 typedef struct

@@ -22,9 +22,9 @@ typedef struct
   AliPoint from, to, x_axis, y_axis;
 } AliAffine;
 
-#define ALI_BOX_EMPTY ((AliBox){ INFINITY, INFINITY, -INFINITY, -INFINITY })
-#define ALI_BOX_EVERYWHERE ((AliBox){ -INFINITY, -INFINITY, INFINITY, INFINITY })
-#define ALI_AFFINE_IDENTITY ((AliAffine){ .x_axis = { 1, 0 }, .y_axis = { 0, 1 } })
+#define ALI_BOX_EMPTY ((AliBox) { INFINITY, INFINITY, -INFINITY, -INFINITY })
+#define ALI_BOX_EVERYWHERE ((AliBox) { -INFINITY, -INFINITY, INFINITY, INFINITY })
+#define ALI_AFFINE_IDENTITY ((AliAffine) { .x_axis = { 1, 0 }, .y_axis = { 0, 1 } })
 
 static inline gboolean
 ali_point_is_finite (AliPoint p)
@@ -48,19 +48,19 @@ ali_point_equal (AliPoint a, AliPoint b)
 static inline AliPoint
 ali_point_minus (AliPoint a, AliPoint b)
 {
-  return (AliPoint){ a.x - b.x, a.y - b.y };
+  return (AliPoint) { a.x - b.x, a.y - b.y };
 }
 
 static inline AliPoint
 ali_point_plus (AliPoint a, AliPoint b)
 {
-  return (AliPoint){ a.x + b.x, a.y + b.y };
+  return (AliPoint) { a.x + b.x, a.y + b.y };
 }
 
 static inline AliPoint
 ali_point_times (AliPoint a, double factor)
 {
-  return (AliPoint){ a.x * factor, a.y * factor };
+  return (AliPoint) { a.x * factor, a.y * factor };
 }
 
 static inline double
@@ -85,7 +85,7 @@ ali_point_distance (AliPoint a, AliPoint b)
 static inline AliPoint
 ali_point_between (AliPoint a, AliPoint b, double share)
 {
-  return (AliPoint){ a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
+  return (AliPoint) { a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
 }
 
 /* How far along the segment its nearest point to @p is, from 0 to 1. */
@@ -122,31 +122,31 @@ ali_box_is_empty (AliBox box)
 static inline AliBox
 ali_box_around (AliPoint p, double radius)
 {
-  return (AliBox){ p.x - radius, p.y - radius, p.x + radius, p.y + radius };
+  return (AliBox) { p.x - radius, p.y - radius, p.x + radius, p.y + radius };
 }
 
 static inline AliBox
 ali_box_from_corners (AliPoint a, AliPoint b)
 {
-  return (AliBox){ MIN (a.x, b.x), MIN (a.y, b.y), MAX (a.x, b.x), MAX (a.y, b.y) };
+  return (AliBox) { MIN (a.x, b.x), MIN (a.y, b.y), MAX (a.x, b.x), MAX (a.y, b.y) };
 }
 
 static inline AliBox
 ali_box_grow (AliBox box, double margin)
 {
-  return (AliBox){ box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin };
+  return (AliBox) { box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin };
 }
 
 static inline AliBox
 ali_box_union (AliBox a, AliBox b)
 {
-  return (AliBox){ MIN (a.x0, b.x0), MIN (a.y0, b.y0), MAX (a.x1, b.x1), MAX (a.y1, b.y1) };
+  return (AliBox) { MIN (a.x0, b.x0), MIN (a.y0, b.y0), MAX (a.x1, b.x1), MAX (a.y1, b.y1) };
 }
 
 static inline AliBox
 ali_box_intersection (AliBox a, AliBox b)
 {
-  return (AliBox){ MAX (a.x0, b.x0), MAX (a.y0, b.y0), MIN (a.x1, b.x1), MIN (a.y1, b.y1) };
+  return (AliBox) { MAX (a.x0, b.x0), MAX (a.y0, b.y0), MIN (a.x1, b.x1), MIN (a.y1, b.y1) };
 }
 
 /* Passes over points that are not finite. */
@@ -154,7 +154,7 @@ static inline void
 ali_box_add (AliBox *box, AliPoint p)
 {
   if (ali_point_is_finite (p))
-    *box = ali_box_union (*box, (AliBox){ p.x, p.y, p.x, p.y });
+    *box = ali_box_union (*box, (AliBox) { p.x, p.y, p.x, p.y });
 }
 
 static inline gboolean
@@ -173,13 +173,13 @@ ali_box_contains (AliBox outer, AliBox inner)
 static inline double
 ali_box_distance (AliBox box, AliPoint p)
 {
-  return ali_point_distance ((AliPoint){ CLAMP (p.x, box.x0, box.x1), CLAMP (p.y, box.y0, box.y1) }, p);
+  return ali_point_distance ((AliPoint) { CLAMP (p.x, box.x0, box.x1), CLAMP (p.y, box.y0, box.y1) }, p);
 }
 
 static inline AliPoint
 ali_box_center (AliBox box)
 {
-  return (AliPoint){ box.x0 / 2 + box.x1 / 2, box.y0 / 2 + box.y1 / 2 };
+  return (AliPoint) { box.x0 / 2 + box.x1 / 2, box.y0 / 2 + box.y1 / 2 };
 }
 
 /* The length of the longer side. */
@@ -193,7 +193,7 @@ ali_box_size (AliBox box)
 static inline AliPoint
 ali_box_at (AliBox box, double across, double up)
 {
-  return (AliPoint){ box.x0 + (box.x1 - box.x0) * across, box.y0 + (box.y1 - box.y0) * up };
+  return (AliPoint) { box.x0 + (box.x1 - box.x0) * across, box.y0 + (box.y1 - box.y0) * up };
 }
 
 static inline AliPoint
@@ -201,17 +201,17 @@ ali_affine_apply (const AliAffine *affine, AliPoint p)
 {
   AliPoint step = ali_point_minus (p, affine->from);
 
-  return (AliPoint){ affine->to.x + (step.x * affine->x_axis.x + step.y * affine->y_axis.x),
-                     affine->to.y + (step.x * affine->x_axis.y + step.y * affine->y_axis.y) };
+  return (AliPoint) { affine->to.x + (step.x * affine->x_axis.x + step.y * affine->y_axis.x),
+                      affine->to.y + (step.x * affine->x_axis.y + step.y * affine->y_axis.y) };
 }
 
 static inline AliBox
 ali_affine_apply_box (const AliAffine *affine, AliBox box)
 {
-  AliPoint a = ali_affine_apply (affine, (AliPoint){ box.x0, box.y0 });
-  AliPoint b = ali_affine_apply (affine, (AliPoint){ box.x1, box.y1 });
-  AliPoint c = ali_affine_apply (affine, (AliPoint){ box.x0, box.y1 });
-  AliPoint d = ali_affine_apply (affine, (AliPoint){ box.x1, box.y0 });
+  AliPoint a = ali_affine_apply (affine, (AliPoint) { box.x0, box.y0 });
+  AliPoint b = ali_affine_apply (affine, (AliPoint) { box.x1, box.y1 });
+  AliPoint c = ali_affine_apply (affine, (AliPoint) { box.x0, box.y1 });
+  AliPoint d = ali_affine_apply (affine, (AliPoint) { box.x1, box.y0 });
 
   return ali_box_union (ali_box_from_corners (a, b), ali_box_from_corners (c, d));
 }
@@ -222,16 +222,16 @@ ali_affine_invert (const AliAffine *affine)
 {
   double area = affine->x_axis.x * affine->y_axis.y - affine->x_axis.y * affine->y_axis.x;
 
-  return (AliAffine){ affine->to,
-                      affine->from,
-                      { affine->y_axis.y / area, -affine->x_axis.y / area },
-                      { -affine->y_axis.x / area, affine->x_axis.x / area } };
+  return (AliAffine) { affine->to,
+                       affine->from,
+                       { affine->y_axis.y / area, -affine->x_axis.y / area },
+                       { -affine->y_axis.x / area, affine->x_axis.x / area } };
 }
 
 /* How long a step of one becomes, along the axis where that is longer. */
 static inline double
 ali_affine_get_stretch (const AliAffine *affine)
 {
-  return MAX (ali_point_distance (affine->x_axis, (AliPoint){ 0, 0 }),
-              ali_point_distance (affine->y_axis, (AliPoint){ 0, 0 }));
+  return MAX (ali_point_distance (affine->x_axis, (AliPoint) { 0, 0 }),
+              ali_point_distance (affine->y_axis, (AliPoint) { 0, 0 }));
 }

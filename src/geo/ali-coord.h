@@ -16,7 +16,7 @@ typedef struct
 static inline AliCoord
 ali_coord_flat (AliPoint at)
 {
-  return (AliCoord){ at, ALI_UNKNOWN, ALI_UNKNOWN };
+  return (AliCoord) { at, ALI_UNKNOWN, ALI_UNKNOWN };
 }
 
 /* In Z and M too, where no measure is the same as no measure. */
@@ -39,16 +39,17 @@ ali_coord_on_segment (AliCoord start, AliCoord end, AliPoint at)
 {
   double share = ali_segment_nearest_share (start.at, end.at, at);
 
-  return (AliCoord){ at, ali_ordinate_between (start.z, end.z, share), ali_ordinate_between (start.m, end.m, share) };
+  return (AliCoord) { at, ali_ordinate_between (start.z, end.z, share), ali_ordinate_between (start.m, end.m, share) };
 }
 
 /* @coord with those ordinates of @values that both have. */
 static inline AliCoord
 ali_coord_overwrite (AliCoord coord, AliCoord values)
 {
-  return (AliCoord){ { isinf (values.at.x) ? coord.at.x : values.at.x, isinf (values.at.y) ? coord.at.y : values.at.y },
-                     isinf (values.z) || isinf (coord.z) ? coord.z : values.z,
-                     isinf (values.m) || isinf (coord.m) ? coord.m : values.m };
+  return (
+      AliCoord) { { isinf (values.at.x) ? coord.at.x : values.at.x, isinf (values.at.y) ? coord.at.y : values.at.y },
+                  isinf (values.z) || isinf (coord.z) ? coord.z : values.z,
+                  isinf (values.m) || isinf (coord.m) ? coord.m : values.m };
 }
 
 static inline GArray *

@@ -7,11 +7,11 @@
 #include "base/ali-error.h"
 #include "geo/ali-proj-private.h"
 
-#define EARTH_RADIUS 6378137.0
-#define METRES_IN_A_FOOT 0.3048
+constexpr double EARTH_RADIUS = 6378137.0;
+constexpr double METRES_IN_A_FOOT = 0.3048;
 
 /* PROJ's rating for a system that is equivalent to an authority's and differs at most in name. */
-#define EQUIVALENT_CONFIDENCE 70
+constexpr int EQUIVALENT_CONFIDENCE = 70;
 
 struct _AliCrs
 {
@@ -104,7 +104,7 @@ describe (AliCrs *self, const PJ *crs)
 AliCrs *
 ali_crs_new (const char *definition, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   g_autoptr (AliCrs) self = g_atomic_rc_box_new0 (AliCrs);
   g_autofree char *text = g_strstrip (g_strdup (definition));
   g_autofree char *complete = g_strconcat (text, text[0] == '+' ? " +type=crs" : "", NULL);
@@ -215,7 +215,7 @@ ali_crs_get_length_unit (const AliCrs *self)
 static AliCrs *
 read_ellipsoid (const AliCrs *self, AliEarth *earth)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
   g_autoptr (PJ) geodetic = proj_crs_get_geodetic_crs (ali_proj_context (), crs);
   g_autoptr (PJ) ellipsoid = geodetic != NULL ? proj_get_ellipsoid (ali_proj_context (), geodetic) : NULL;
@@ -253,7 +253,7 @@ ali_crs_get_earth (const AliCrs *self)
 static AliBox
 read_area_of_use (const AliCrs *self)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
   AliBox degrees = { -180, -80, 180, 80 };
 

@@ -1,9 +1,6 @@
 #include "geo/ali-figure.h"
 
-enum
-{
-  CIRCLE_CORNERS = 72
-};
+constexpr int CIRCLE_CORNERS = 72;
 
 static GArray *
 points_new (const AliPoint *points, guint count)

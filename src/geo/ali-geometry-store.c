@@ -3,11 +3,8 @@
 #include "base/ali-sort.h"
 #include "geo/ali-geometry.h"
 
-enum
-{
-  BLOCK_ROWS = 4096,
-  LARGE_BYTES = 1 << 20 /* such a geometry is kept apart, so that an edit and the history can share it */
-};
+constexpr int BLOCK_ROWS = 4096;
+constexpr int LARGE_BYTES = 1 << 20; /* such a geometry is kept apart, so that an edit and the history can share it */
 
 typedef struct
 {

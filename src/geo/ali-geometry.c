@@ -3,7 +3,7 @@
 #include "geo/ali-ogr-geometry.h"
 #include "geo/ali-shape.h"
 
-#define DEGREES_PER_ARC_SEGMENT 1.0
+constexpr double DEGREES_PER_ARC_SEGMENT = 1.0;
 
 static void
 measure_path (const AliWkbPath *path, gpointer data)

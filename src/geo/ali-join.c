@@ -4,11 +4,8 @@
 #include "geo/ali-geos-private.h"
 #include "geo/ali-shape-edit.h"
 
-enum
-{
-  NODE_CAPACITY = 10,
-  LARGE_BYTES = 1024 /* from here on, a geometry is worth keeping prepared */
-};
+constexpr int NODE_CAPACITY = 10;
+constexpr int LARGE_BYTES = 1024; /* from here on, a geometry is worth keeping prepared */
 
 typedef struct
 {

@@ -8,10 +8,7 @@
 #include "geo/ali-shape-edit.h"
 #include "geo/ali-shape-type.h"
 
-enum
-{
-  SEGMENTS_IN_A_QUARTER = 8
-};
+constexpr int SEGMENTS_IN_A_QUARTER = 8;
 
 static AliPoint
 read_point (GEOSGeometry *result)

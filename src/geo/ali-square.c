@@ -2,7 +2,7 @@
 
 #include "geo/ali-ground.h"
 
-#define COSINE_OF_GREATEST_TURN 0.94 /* 20° */
+constexpr double COSINE_OF_GREATEST_TURN = 0.94; /* 20° */
 
 static AliPoint
 get_edge (const AliShape *path, guint index)

@@ -6,14 +6,11 @@
 #include "geo/ali-geometry.h"
 #include "geo/ali-proj-private.h"
 
-enum
-{
-  FIT_GRID = 3,
-  BOX_GRID = 21
-};
+constexpr int FIT_GRID = 3;
+constexpr int BOX_GRID = 21;
 
 /* A fit that strays by more than this share of the box says little about the points between its samples. */
-#define MAX_TRUSTED_BEND 0.02
+constexpr double MAX_TRUSTED_BEND = 0.02;
 
 struct _AliTransform
 {
@@ -23,7 +20,7 @@ struct _AliTransform
 AliTransform *
 ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   PJ_CONTEXT *context = ali_proj_context ();
   g_autoptr (PJ) official = proj_create_crs_to_crs (context, ali_crs_get_wkt (source), ali_crs_get_wkt (target), NULL);
   PJ *east_first = official != NULL ? proj_normalize_for_visualization (context, official) : NULL;
@@ -46,7 +43,7 @@ ali_transform_find (const AliCrs *source, const AliCrs *target, AliTransform **t
 void
 ali_transform_free (AliTransform *self)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
 
   proj_destroy (self->operation);
   g_free (self);

@@ -4,10 +4,7 @@
 
 #include "geo/ali-shape.h"
 
-enum
-{
-  ALI_WKB_LITTLE_ENDIAN = 1
-};
+constexpr int ALI_WKB_LITTLE_ENDIAN = 1;
 
 typedef enum
 {

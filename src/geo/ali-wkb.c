@@ -2,10 +2,7 @@
 
 #include "geo/ali-wkb-private.h"
 
-enum
-{
-  MAX_DEPTH = 32
-};
+constexpr int MAX_DEPTH = 32;
 
 typedef struct
 {

@@ -7,7 +7,7 @@
 
 #include "geo/ali-coord.h"
 
-G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 /* Borrowed bytes. A size of 0 is a feature without geometry. */
 typedef struct
@@ -64,7 +64,7 @@ ali_wkb_path_coord (const AliWkbPath *path, guint32 index)
   gboolean only_measured = path->code / 1000 == 2;
 
   memcpy (ordinates, path->vertices + index * path->stride, path->stride);
-  return (AliCoord){ { ordinates[0], ordinates[1] }, ordinates[2 + only_measured], ordinates[3 - only_measured] };
+  return (AliCoord) { { ordinates[0], ordinates[1] }, ordinates[2 + only_measured], ordinates[3 - only_measured] };
 }
 
 /* The type, of a geometry that is there: its kind, plus 1000 for Z, 2000 for M or 3000 for both. */
@@ -80,5 +80,5 @@ ali_wkb_get_code (AliWkb wkb)
 static inline AliWkb
 ali_wkb_from_bytes (GBytes *bytes)
 {
-  return (AliWkb){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
+  return (AliWkb) { g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
 }

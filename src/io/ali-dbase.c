@@ -2,15 +2,12 @@
 
 #include <glib/gi18n.h>
 
-enum
-{
-  MAX_WIDTH = 254,
-  MAX_NAME_BYTES = 10,
-  MAX_DECIMALS = 40,
-  MAX_INTEGER_WIDTH = 18, /* readers take a wider field for real numbers */
-  END_OF_FIELDS = 0x0d,
-  END_OF_FILE = 0x1a
-};
+constexpr int MAX_WIDTH = 254;
+constexpr int MAX_NAME_BYTES = 10;
+constexpr int MAX_DECIMALS = 40;
+constexpr int MAX_INTEGER_WIDTH = 18; /* readers take a wider field for real numbers */
+constexpr int END_OF_FIELDS = 0x0d;
+constexpr int END_OF_FILE = 0x1a;
 
 typedef struct
 {
@@ -26,7 +23,7 @@ typedef struct
   guint8 reserved[4], width, decimals, rest[14];
 } Descriptor;
 
-G_STATIC_ASSERT (sizeof (Header) == 32 && sizeof (Descriptor) == 32);
+static_assert (sizeof (Header) == 32 && sizeof (Descriptor) == 32);
 
 typedef struct
 {

@@ -2,10 +2,7 @@
 
 #include "io/ali-geopackage-cell.h"
 
-enum
-{
-  MAX_BYTES = 1 << 20
-};
+constexpr int MAX_BYTES = 1 << 20;
 
 AliValue
 ali_field_get_default (const AliField *field, GStringChunk *texts)

@@ -6,13 +6,10 @@
 
 #include "table/ali-csv.h"
 
-enum
-{
-  EXACT_DIGITS = 17,
-  USUAL_DECIMALS = 15,
-  MAX_NUMBER_WIDTH = 64, /* in a Shapefile */
-  MAX_LISTED_NAMES = 8
-};
+constexpr int EXACT_DIGITS = 17;
+constexpr int USUAL_DECIMALS = 15;
+constexpr int MAX_NUMBER_WIDTH = 64; /* in a Shapefile */
+constexpr int MAX_LISTED_NAMES = 8;
 
 /* What can befall a field. Those from the first loss on drop data. */
 typedef enum

@@ -8,10 +8,7 @@
 #include "io/ali-ogr-fields.h"
 #include "io/ali-sqlite.h"
 
-enum
-{
-  MAX_SHEET_NAME = 31
-};
+constexpr int MAX_SHEET_NAME = 31;
 
 typedef struct
 {

@@ -8,10 +8,7 @@
 #include "io/ali-comparison.h"
 #include "io/ali-gdal.h"
 
-enum
-{
-  PROBE_BYTES = 1 << 16
-};
+constexpr int PROBE_BYTES = 1 << 16;
 
 static guint32
 count_written (const AliExportPlan *plan)

@@ -2,13 +2,11 @@
 
 #include <string.h>
 
-enum
-{
-  OFFSET_SIZE = sizeof (guint32),
-  SLOT_SIZE = sizeof (guint16), /* in a table's directory: its own size, the table's, and then each field's place */
-  WIDEST = 8,
-  MAX_DEPTH = 32
-};
+constexpr int OFFSET_SIZE = sizeof (guint32);
+constexpr int SLOT_SIZE =
+    sizeof (guint16); /* in a table's directory: its own size, the table's, and then each field's place */
+constexpr int WIDEST = 8;
+constexpr int MAX_DEPTH = 32;
 
 AliFlat *
 ali_flat_new (const AliFlatSchema *schema)

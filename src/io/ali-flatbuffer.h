@@ -21,10 +21,7 @@ typedef struct
   const AliFlatSchema *schema; /* of tables */
 } AliFlatField;
 
-enum
-{
-  ALI_FLAT_MAX_FIELDS = 14
-};
+constexpr int ALI_FLAT_MAX_FIELDS = 14;
 
 struct _AliFlatSchema
 {

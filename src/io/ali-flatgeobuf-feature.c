@@ -59,10 +59,10 @@ const guint8 *
 ali_flatgeobuf_choose_type (AliFieldType type)
 {
   /* A date alone would come back as midnight. */
-  static const guint8 types[] = {
-    [ALI_FIELD_INTEGER] = LONG, [ALI_FIELD_REAL] = DOUBLE,        [ALI_FIELD_TEXT] = STRING, [ALI_FIELD_BOOLEAN] = BOOL,
-    [ALI_FIELD_DATE] = STRING,  [ALI_FIELD_DATETIME] = DATE_TIME, [ALI_FIELD_TIME] = STRING, [ALI_FIELD_BINARY] = BINARY
-  };
+  static const guint8 types[] = { [ALI_FIELD_INTEGER] = LONG, [ALI_FIELD_REAL] = DOUBLE,
+                                  [ALI_FIELD_TEXT] = STRING,  [ALI_FIELD_BOOLEAN] = BOOL,
+                                  [ALI_FIELD_DATE] = STRING,  [ALI_FIELD_DATETIME] = DATE_TIME,
+                                  [ALI_FIELD_TIME] = STRING,  [ALI_FIELD_BINARY] = BINARY };
 
   return &types[type];
 }

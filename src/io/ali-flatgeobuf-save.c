@@ -4,11 +4,8 @@
 #include "io/ali-comparison.h"
 #include "io/ali-flatgeobuf-feature.h"
 
-enum
-{
-  MAGIC_SIZE = 8,
-  USUAL_NODE_SIZE = 16
-};
+constexpr int MAGIC_SIZE = 8;
+constexpr int USUAL_NODE_SIZE = 16;
 
 /* The header's fields. */
 enum

@@ -7,12 +7,9 @@
 #include "map/ali-raster-layer.h"
 #include "table/ali-value.h"
 
-enum
-{
-  SAMPLE_SIDE = 512,
-  ALPHA_CHANNEL = 3,
-  N_CHANNELS = 4
-};
+constexpr int SAMPLE_SIDE = 512;
+constexpr int ALPHA_CHANNEL = 3;
+constexpr int N_CHANNELS = 4;
 
 G_DECLARE_FINAL_TYPE (AliGdalRaster, ali_gdal_raster, ALI, GDAL_RASTER, GObject)
 
@@ -164,7 +161,7 @@ static GArray *
 read_cell (AliRasterSource *source, AliPoint position)
 {
   AliGdalRaster *self = ALI_GDAL_RASTER (source);
-  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (AliValue));
   AliPoint cell = ali_affine_apply (&self->to_cells, position);
   gboolean has_data = FALSE;

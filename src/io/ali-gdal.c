@@ -132,7 +132,7 @@ ali_gdal_is_geopackage (GDALDatasetH dataset)
 AliCrs *
 ali_gdal_read_crs (OGRSpatialReferenceH reference)
 {
-  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   char *wkt = NULL;
   AliCrs *crs;
 

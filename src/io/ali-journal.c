@@ -10,11 +10,8 @@
 #include "base/ali-error.h"
 #include "io/ali-staging.h"
 
-enum
-{
-  FORMAT_VERSION = 1,
-  ALIGNMENT = 8 /* that GVariant needs */
-};
+constexpr int FORMAT_VERSION = 1;
+constexpr int ALIGNMENT = 8; /* that GVariant needs */
 
 /* Before each record. */
 typedef struct

@@ -4,40 +4,31 @@
 
 #include "io/ali-gdal.h"
 
-enum
-{
-  AT_MINOR_VERSION = 25,
-  AT_HEADER_SIZE = 94,
-  AT_POINTS = 96,
-  AT_N_RECORDS = 100,
-  AT_FORMAT = 104,
-  AT_RECORD_SIZE = 105,
-  AT_SHORT_COUNT = 107,
-  AT_SCALES = 131,
-  AT_OFFSETS = 155,
-  AT_BOUNDS = 179,
-  SHORTEST_HEADER = 227,
-  AT_EXTENDED_RECORDS = 235,
-  AT_N_EXTENDED_RECORDS = 243,
-  AT_LONG_COUNT = 247,
-  HEADER_OF_1_4 = 375,
-};
+constexpr int AT_MINOR_VERSION = 25;
+constexpr int AT_HEADER_SIZE = 94;
+constexpr int AT_POINTS = 96;
+constexpr int AT_N_RECORDS = 100;
+constexpr int AT_FORMAT = 104;
+constexpr int AT_RECORD_SIZE = 105;
+constexpr int AT_SHORT_COUNT = 107;
+constexpr int AT_SCALES = 131;
+constexpr int AT_OFFSETS = 155;
+constexpr int AT_BOUNDS = 179;
+constexpr int SHORTEST_HEADER = 227;
+constexpr int AT_EXTENDED_RECORDS = 235;
+constexpr int AT_N_EXTENDED_RECORDS = 243;
+constexpr int AT_LONG_COUNT = 247;
+constexpr int HEADER_OF_1_4 = 375;
 
 /* Variable length records. An extended one has a wider length. */
-enum
-{
-  AT_USER = 2,
-  AT_RECORD_ID = 18,
-  AT_LENGTH = 20,
-  RECORD_HEADER = 54,
-  EXTENDED_RECORD_HEADER = 60
-};
-enum
-{
-  WKT_RECORD = 2112,
-  FIRST_GEOTIFF_RECORD = 34735,
-  N_GEOTIFF_RECORDS = 3
-};
+constexpr int AT_USER = 2;
+constexpr int AT_RECORD_ID = 18;
+constexpr int AT_LENGTH = 20;
+constexpr int RECORD_HEADER = 54;
+constexpr int EXTENDED_RECORD_HEADER = 60;
+constexpr int WKT_RECORD = 2112;
+constexpr int FIRST_GEOTIFF_RECORD = 34735;
+constexpr int N_GEOTIFF_RECORDS = 3;
 
 static const AliLasFormat formats[] = {
   { 20, 0, 0, FALSE },  { 28, 20, 0, FALSE },  { 26, 0, 20, FALSE }, { 34, 20, 28, FALSE },
@@ -136,7 +127,7 @@ drop_empty_keys (guint16 *keys, gsize size)
 static AliCrs *
 read_geotiff_keys (Projection projection)
 {
-  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autofree guint16 *keys = g_memdup2 (projection.geotiff[0].data, projection.geotiff[0].size);
   g_autofree char *path = g_strdup_printf ("/vsimem/keys-%p.tif", (void *) keys);
   g_autoptr (GByteArray) tiff = NULL;

@@ -30,4 +30,4 @@ gboolean ali_las_has_signature (const char *path);
 gboolean ali_las_header_read (AliLasHeader *self, const char *path, GError **error);
 
 /* LAS is little-endian, as we are, but aligns nothing. */
-#define ALI_LAS_READ(type, bytes) (*(type *) memcpy (&(type){ 0 }, bytes, sizeof (type)))
+#define ALI_LAS_READ(type, bytes) (*(type *) memcpy (&(type) { 0 }, bytes, sizeof (type)))

@@ -11,10 +11,7 @@
 #include <laszip/laszip_api.h>
 #endif
 
-enum
-{
-  BATCH_POINTS = 16384
-};
+constexpr int BATCH_POINTS = 16384;
 
 G_DECLARE_FINAL_TYPE (AliLasSource, ali_las_source, ALI, LAS_SOURCE, GObject)
 

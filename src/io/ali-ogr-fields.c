@@ -3,11 +3,8 @@
 #include <stdlib.h>
 
 /* GDAL's zone flag counts quarters of an hour from this. Below 2 there is no zone. */
-enum
-{
-  ZONE_UTC = 100,
-  FIRST_ZONE = 2
-};
+constexpr int ZONE_UTC = 100;
+constexpr int FIRST_ZONE = 2;
 
 /* Read from the top, so a subtype comes before its plain type. */
 static const struct

@@ -19,10 +19,7 @@ typedef struct
   gboolean mended_any; /* whether a text was not UTF-8 */
 } AliOgrReader;
 
-#define ALI_OGR_READER_INIT                                                                                            \
-  {                                                                                                                    \
-    g_string_new (NULL), FALSE                                                                                         \
-  }
+#define ALI_OGR_READER_INIT { g_string_new (NULL), FALSE }
 
 static inline void
 ali_ogr_reader_clear (AliOgrReader *self)

@@ -12,10 +12,7 @@
 #include "io/ali-rewrite.h"
 #include "map/ali-vector-layer.h"
 
-enum
-{
-  TWO_PASS_ROWS = 20000, /* with fewer, the attributes are not worth a pass of their own */
-};
+constexpr int TWO_PASS_ROWS = 20000; /* with fewer, the attributes are not worth a pass of their own */
 
 G_DECLARE_FINAL_TYPE (AliOgrSource, ali_ogr_source, ALI, OGR_SOURCE, GObject)
 
@@ -204,7 +201,7 @@ read_features (AliVectorSource *source, AliGeometryStore *store, AliTable **tabl
 {
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
   g_autoptr (AliTable) read = self->is_table ? ali_table_new () : ali_ogr_table_new (self->layer);
 
   if (!check_count (self->expected_rows, error))
@@ -225,7 +222,7 @@ read_table (AliVectorSource *source, const AliGeometryStore *store, AliProgress 
 {
   AliOgrSource *self = ALI_OGR_SOURCE (source);
   g_autoptr (AliOgrFile) file = g_steal_pointer (&self->file);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&file->mutex);
 
   return ali_geopackage_read_table (file->dataset, self->layer, store, progress, error);
 }
@@ -334,7 +331,7 @@ source_new (GDALDatasetH dataset, OGRLayerH layer, const char *path)
 AliVectorSource *
 ali_open_exported (const char *path, const char *name, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_auto (GDALDatasetH) dataset = ali_gdal_open (path, GDAL_OF_VECTOR, NULL, error);
   OGRLayerH layer = dataset != NULL ? GDALDatasetGetLayerByName (dataset, name) : NULL;
 
@@ -346,7 +343,7 @@ ali_open_exported (const char *path, const char *name, GError **error)
 AliLayer *
 ali_ogr_layer_new (AliOgrFile *file, int index, const char *path)
 {
-  G_GNUC_UNUSED g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   OGRLayerH layer = GDALDatasetGetLayer (file->dataset, index);
   g_autoptr (AliOgrSource) self = source_new (file->dataset, layer, path);
   g_autoptr (AliCrs) crs = ali_gdal_read_crs (OGR_L_GetSpatialRef (layer));

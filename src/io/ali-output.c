@@ -1,9 +1,6 @@
 #include "io/ali-output.h"
 
-enum
-{
-  BUFFER_BYTES = 1 << 18
-};
+constexpr int BUFFER_BYTES = 1 << 18;
 
 struct _AliOutput
 {

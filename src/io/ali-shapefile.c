@@ -21,7 +21,7 @@ typedef struct
   guint32 place, n_words; /* its offset in the index, and its number from 1 in the shapes */
 } Entry;
 
-G_STATIC_ASSERT (sizeof (Header) == 100);
+static_assert (sizeof (Header) == 100);
 
 typedef struct
 {

@@ -5,10 +5,7 @@
 #include "base/ali-error.h"
 #include "geo/ali-wkt.h"
 
-enum
-{
-  SAMPLED_ROWS = 1000
-};
+constexpr int SAMPLED_ROWS = 1000;
 
 /* The likeliest first. A name is compared in lower case, without accents, and with single spaces between its words. */
 static const struct

@@ -7,12 +7,9 @@
 #include "base/ali-error.h"
 #include "map/ali-feature-layer.h"
 
-enum
-{
-  SAMPLED_LINES = 200,
-  MAX_LINES_ABOVE = 50,
-  MAX_CELLS = 1 << 30
-};
+constexpr int SAMPLED_LINES = 200;
+constexpr int MAX_LINES_ABOVE = 50;
+constexpr int MAX_CELLS = 1 << 30;
 
 typedef struct
 {

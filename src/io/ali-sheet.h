@@ -8,12 +8,9 @@
 #include "table/ali-spelling.h"
 #include "table/ali-table.h"
 
-#define ALI_SHEET_NO_HEADER G_MAXUINT
+constexpr guint ALI_SHEET_NO_HEADER = G_MAXUINT;
 
-enum
-{
-  ALI_SHEET_MAX_COLUMNS = 16384
-};
+constexpr int ALI_SHEET_MAX_COLUMNS = 16384;
 
 /* What the user has said. All that is zero is worked out. */
 typedef struct

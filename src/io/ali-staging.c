@@ -18,10 +18,7 @@
 #define FRESH "new"
 #define STALE "stale"
 
-enum
-{
-  MAX_OPEN_FOLDERS = 8
-};
+constexpr int MAX_OPEN_FOLDERS = 8;
 
 struct _AliStaging
 {

@@ -1,10 +1,10 @@
 #include "map/ali-camera.h"
 
-#define LARGEST_PIXEL 1e12
-#define SMALLEST_PIXEL 1e-15
+constexpr double LARGEST_PIXEL = 1e12;
+constexpr double SMALLEST_PIXEL = 1e-15;
 
 /* A pixel has to span some hundred steps of a double at the place in view. */
-#define SMALLEST_RELATIVE_PIXEL 2e-14
+constexpr double SMALLEST_RELATIVE_PIXEL = 2e-14;
 
 gboolean
 ali_camera_equal (const AliCamera *a, const AliCamera *b)

@@ -5,10 +5,7 @@
 
 #include "geo/ali-box.h"
 
-enum
-{
-  ALI_CAMERA_MAX_SIZE = 16384
-};
+constexpr int ALI_CAMERA_MAX_SIZE = 16384;
 
 typedef struct
 {

@@ -3,10 +3,7 @@
 #include "map/ali-feature-layer-private.h"
 #include "table/ali-statistics.h"
 
-enum
-{
-  CHUNK_POINTS = 16384
-};
+constexpr int CHUNK_POINTS = 16384;
 enum
 {
   X,

@@ -5,10 +5,7 @@
 #include "base/ali-error.h"
 #include "map/ali-properties.h"
 
-enum
-{
-  MANY_ROWS = 4096
-};
+constexpr int MANY_ROWS = 4096;
 
 typedef struct
 {

@@ -8,7 +8,7 @@
 #include "map/ali-style.h"
 
 /* A stroke in the ID framebuffer has 26 bits for its row. */
-#define ALI_MAX_ROWS ((1U << 26) - 2)
+constexpr guint32 ALI_MAX_ROWS = (1U << 26) - 2;
 
 #define ALI_TYPE_FEATURE_LAYER (ali_feature_layer_get_type ())
 G_DECLARE_DERIVABLE_TYPE (AliFeatureLayer, ali_feature_layer, ALI, FEATURE_LAYER, AliLayer)

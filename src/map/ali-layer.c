@@ -4,10 +4,7 @@
 
 #include "base/ali-error.h"
 
-enum
-{
-  PROGRESS_INTERVAL_MS = 100
-};
+constexpr int PROGRESS_INTERVAL_MS = 100;
 
 typedef struct
 {

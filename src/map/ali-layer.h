@@ -41,14 +41,14 @@ typedef struct
   AliBox area; /* in the layer's CRS */
 } AliChange;
 
-#define ALI_CHANGE_NONE ((AliChange){ 0, G_MAXUINT32, 0, ALI_BOX_EMPTY })
-#define ALI_CHANGE_EVERYWHERE(what) ((AliChange){ what, 0, G_MAXUINT32, ALI_BOX_EVERYWHERE })
+#define ALI_CHANGE_NONE ((AliChange) { 0, G_MAXUINT32, 0, ALI_BOX_EMPTY })
+#define ALI_CHANGE_EVERYWHERE(what) ((AliChange) { what, 0, G_MAXUINT32, ALI_BOX_EVERYWHERE })
 
 static inline AliChange
 ali_change_merge (AliChange a, AliChange b)
 {
-  return (AliChange){ a.what | b.what, MIN (a.first_row, b.first_row), MAX (a.end_row, b.end_row),
-                      ali_box_union (a.area, b.area) };
+  return (AliChange) { a.what | b.what, MIN (a.first_row, b.first_row), MAX (a.end_row, b.end_row),
+                       ali_box_union (a.area, b.area) };
 }
 
 static inline gboolean

@@ -8,10 +8,7 @@
 #include "geo/ali-overlay.h"
 #include "map/ali-query.h"
 
-enum
-{
-  ROWS_IN_A_SHARE = 4096 /* whole words of a bit set, so that threads write none in common */
-};
+constexpr int ROWS_IN_A_SHARE = 4096; /* whole words of a bit set, so that threads write none in common */
 
 typedef struct
 {

@@ -4,8 +4,8 @@
 
 #include "base/ali-error.h"
 
-#define MARGIN_SHARE 0.025
-#define METRES_AROUND_A_POINT 100.0
+constexpr double MARGIN_SHARE = 0.025;
+constexpr double METRES_AROUND_A_POINT = 100.0;
 
 struct _AliMap
 {
@@ -152,7 +152,7 @@ void
 ali_map_remove_layer (AliMap *self, AliLayer *layer)
 {
   /* Those who hear of it may still ask whether it is on the map. */
-  G_GNUC_UNUSED g_autoptr (AliLayer) held = g_object_ref (layer);
+  [[maybe_unused]] g_autoptr (AliLayer) held = g_object_ref (layer);
   guint position;
 
   if (!ali_map_find_position (self, layer, &position))

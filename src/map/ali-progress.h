@@ -13,10 +13,7 @@ typedef struct
   double start, share; /* of the part in hand, if the work has parts */
 } AliProgress;
 
-enum
-{
-  ALI_PROGRESS_STEP = 4096
-};
+constexpr int ALI_PROGRESS_STEP = 4096;
 
 /* The updates after this count from @start to @end of the whole. */
 static inline void

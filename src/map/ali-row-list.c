@@ -7,12 +7,9 @@
 #include "table/ali-search.h"
 #include "table/ali-statistics.h"
 
-enum
-{
-  HEAD_ROWS = 512, /* sorted at once */
-  MAX_CANDIDATES = 8 * HEAD_ROWS,
-  N_LOSERS = 262139
-};
+constexpr int HEAD_ROWS = 512; /* sorted at once */
+constexpr int MAX_CANDIDATES = 8 * HEAD_ROWS;
+constexpr int N_LOSERS = 262139;
 
 struct _AliRowList
 {

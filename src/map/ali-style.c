@@ -7,14 +7,11 @@
 #include "base/ali-number.h"
 #include "table/ali-statistics.h"
 
-enum
-{
-  DEFAULT_N_CLASSES = 5,
-  RAMP_LEGEND_STEPS = 4,
-  KEY_CHANNEL_BITS = 22
-};
+constexpr int DEFAULT_N_CLASSES = 5;
+constexpr int RAMP_LEGEND_STEPS = 4;
+constexpr int KEY_CHANNEL_BITS = 22;
 
-#define NO_VALUE (-1.0F)
+constexpr float NO_VALUE = -1.0F;
 
 static void
 clear_entry (gpointer entry)

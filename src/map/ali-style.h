@@ -16,11 +16,8 @@ typedef enum
   ALI_STYLE_RGB, /* the expression gives 0xRRGGBB */
 } AliStyleKind;
 
-enum
-{
-  ALI_STYLE_MAX_CLASSES = 256,
-  ALI_STYLE_MAX_CATEGORIES = 4096
-};
+constexpr int ALI_STYLE_MAX_CLASSES = 256;
+constexpr int ALI_STYLE_MAX_CATEGORIES = 4096;
 
 /* What the user asks for. What a kind does not use, and what has a default, may be left zero. */
 typedef struct

@@ -1,11 +1,8 @@
 #include "render/ali-arena.h"
 
 /* Pages double from the first size to the last, which is a quarter of what every driver allows. */
-enum
-{
-  FIRST_PAGE_BITS = 16,
-  LAST_PAGE_BITS = 21
-};
+constexpr int FIRST_PAGE_BITS = 16;
+constexpr int LAST_PAGE_BITS = 21;
 
 typedef struct
 {

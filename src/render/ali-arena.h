@@ -4,10 +4,7 @@
 
 #include "render/ali-gl.h"
 
-enum
-{
-  ALI_RECORD_SIZE = 16
-};
+constexpr int ALI_RECORD_SIZE = 16;
 
 typedef struct _AliArena AliArena;
 

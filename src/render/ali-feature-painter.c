@@ -4,7 +4,7 @@
 #include "render/ali-paint.h"
 
 /* Points lie unevenly, so they have to be wider than their spacing to close the gaps. */
-#define CLOUD_OVERLAP 1.6
+constexpr double CLOUD_OVERLAP = 1.6;
 
 typedef struct
 {

@@ -77,13 +77,13 @@ ali_rect_is_empty (AliRect rect)
 static inline AliRect
 ali_rect_move (AliRect rect, int x, int y)
 {
-  return (AliRect){ rect.x0 + x, rect.y0 + y, rect.x1 + x, rect.y1 + y };
+  return (AliRect) { rect.x0 + x, rect.y0 + y, rect.x1 + x, rect.y1 + y };
 }
 
 static inline AliBox
 ali_rect_to_box (AliRect rect)
 {
-  return (AliBox){ rect.x0, rect.y0, rect.x1, rect.y1 };
+  return (AliBox) { rect.x0, rect.y0, rect.x1, rect.y1 };
 }
 
 /* The pixels of @limit that @box touches. */
@@ -92,8 +92,8 @@ ali_rect_touched (AliRect limit, AliBox box)
 {
   box = ali_box_intersection (box, ali_rect_to_box (limit));
   if (ali_box_is_empty (box))
-    return (AliRect){ 0 };
-  return (AliRect){ (int) floor (box.x0), (int) floor (box.y0), (int) ceil (box.x1), (int) ceil (box.y1) };
+    return (AliRect) { 0 };
+  return (AliRect) { (int) floor (box.x0), (int) floor (box.y0), (int) ceil (box.x1), (int) ceil (box.y1) };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliGl, ali_gl_free)

@@ -3,14 +3,11 @@
 #include "base/ali-parallel.h"
 
 /* In pixels. A float places a vertex this far from its origin to within a hundredth of one. */
-#define MAX_MESH_SIZE 131072.0
-#define MAX_FIT_ERROR 0.25
+constexpr double MAX_MESH_SIZE = 131072.0;
+constexpr double MAX_FIT_ERROR = 0.25;
 
 /* Meshes are built this many points or features at a time, which bounds the memory in flight. */
-enum
-{
-  BATCH_ROWS = 1 << 17
-};
+constexpr int BATCH_ROWS = 1 << 17;
 
 typedef struct
 {

@@ -5,10 +5,7 @@
 #include "render/ali-mesh.h"
 
 /* How far a symbol can reach past its feature, in its own pixels. */
-enum
-{
-  ALI_SYMBOL_REACH = 6
-};
+constexpr int ALI_SYMBOL_REACH = 6;
 
 typedef struct _AliMeshSet AliMeshSet;
 

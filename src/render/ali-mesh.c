@@ -4,15 +4,12 @@
 #include "map/ali-vector-layer.h"
 
 /* In pixels: what simplifying may stray by when the mesh is built, and before it has to be built again. */
-#define FIRST_ERROR 0.125
-#define MAX_ERROR 0.4
+constexpr double FIRST_ERROR = 0.125;
+constexpr double MAX_ERROR = 0.4;
 
-enum
-{
-  MAX_EDGE_PARTS = 256,
-  DETAILED_PART_VERTICES = 12,
-  ZOOM_OUT_RANGE = 4
-};
+constexpr int MAX_EDGE_PARTS = 256;
+constexpr int DETAILED_PART_VERTICES = 12;
+constexpr int ZOOM_OUT_RANGE = 4;
 
 /* As in shaders/specks.comp and points.comp. */
 typedef struct
@@ -27,7 +24,7 @@ typedef struct
   float x, y;
 } Vertex;
 
-G_STATIC_ASSERT (sizeof (Dot) == ALI_RECORD_SIZE && 2 * sizeof (Vertex) == ALI_RECORD_SIZE);
+static_assert (sizeof (Dot) == ALI_RECORD_SIZE && 2 * sizeof (Vertex) == ALI_RECORD_SIZE);
 
 typedef struct
 {

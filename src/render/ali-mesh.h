@@ -7,10 +7,10 @@
 #include "render/ali-arena.h"
 
 /* A line or polygon of at most this many pixels is drawn as its box. */
-#define ALI_SPECK_PIXELS 2.0
+constexpr double ALI_SPECK_PIXELS = 2.0;
 
 /* A vertex that sets one ring apart from the next. */
-#define ALI_MESH_GAP 3e38F
+constexpr float ALI_MESH_GAP = 3e38F;
 
 /* One line, or one polygon with its holes. */
 typedef struct

@@ -1,9 +1,6 @@
 #include "render/ali-paint.h"
 
-enum
-{
-  WORDS_PER_LINE = ALI_PAINT_WIDTH / 32
-};
+constexpr int WORDS_PER_LINE = ALI_PAINT_WIDTH / 32;
 
 /* The units of shaders/paint.frag, and then its output. */
 enum

@@ -6,10 +6,7 @@
 #include "map/ali-feature-layer.h"
 #include "render/ali-gl.h"
 
-enum
-{
-  ALI_PAINT_WIDTH = 4096
-};
+constexpr int ALI_PAINT_WIDTH = 4096;
 
 typedef struct _AliPaint AliPaint;
 

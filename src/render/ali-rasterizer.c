@@ -1,24 +1,18 @@
 #include "render/ali-rasterizer.h"
 
 /* Mesa's software driver ends a shader after 65,535 turns of its loops, and these sizes keep each one below that. */
-enum
-{
-  TILE_SIDE = 2048,
-  SPAN_RECORDS = 1024
-};
+constexpr int TILE_SIDE = 2048;
+constexpr int SPAN_RECORDS = 1024;
 
-enum
-{
-  GROUP_SIZE = 64,
-  RUN_LENGTH = 8,
-  MAX_GROUPS = 65535,
-  BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH,
-  FLIP_WORDS = 1 << 20
-};
+constexpr int GROUP_SIZE = 64;
+constexpr int RUN_LENGTH = 8;
+constexpr int MAX_GROUPS = 65535;
+constexpr int BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH;
+constexpr int FLIP_WORDS = 1 << 20;
 
 /* In pixels. Outlines would blacken a crowd of small polygons, so they fade in between these sizes. */
-#define OUTLINE_BEGINS 4.0
-#define OUTLINE_FULL 12.0
+constexpr double OUTLINE_BEGINS = 4.0;
+constexpr double OUTLINE_FULL = 12.0;
 
 /* The bindings and structs of shaders/rasterize.glsl and shapes.comp. */
 enum

@@ -1,8 +1,5 @@
 #pragma once
 
 /* In the pixels of symbols, which are device pixels times the scale factor. */
-enum
-{
-  ALI_MARKER_SIZE = 7,
-  ALI_PICK_RADIUS = 4, /* how far a click reaches */
-};
+constexpr int ALI_MARKER_SIZE = 7;
+constexpr int ALI_PICK_RADIUS = 4; /* how far a click reaches */

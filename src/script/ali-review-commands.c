@@ -146,9 +146,9 @@ check (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 list_changes (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  static const char *const keys[] = {
-    [ALI_ROW_ADDED] = "added", [ALI_ROW_CHANGED] = "changed", [ALI_ROW_DELETED] = "deleted"
-  };
+  static const char *const keys[] = { [ALI_ROW_ADDED] = "added",
+                                      [ALI_ROW_CHANGED] = "changed",
+                                      [ALI_ROW_DELETED] = "deleted" };
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (get_active (script, error));
   const AliUnsaved *unsaved = layer != NULL ? ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)) : NULL;
   g_autoptr (AliBitset) rows =

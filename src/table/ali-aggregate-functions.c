@@ -3,6 +3,7 @@
 #include "table/ali-step.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
 #include "base/ali-sort.h"
 
@@ -54,7 +55,7 @@ sum (AliStep *step, GArray *values)
   if (step->result.type == ALI_VALUE_REAL)
     return ALI_REAL ((double) add_up (step, values));
   for (guint i = 0; i < values->len; i++)
-    step->overflowed[0] |= __builtin_add_overflow (total, nth (step, values, i).as.integer, &total);
+    step->overflowed[0] |= ckd_add (&total, total, nth (step, values, i).as.integer);
   return step->overflowed[0] ? ALI_NULL : ALI_INTEGER (total);
 }
 

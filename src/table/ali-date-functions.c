@@ -4,11 +4,8 @@
 
 #include <string.h>
 
-enum
-{
-  JULIAN_1970 = 719163,
-  MILLISECONDS_A_DAY = 86400000
-};
+constexpr int JULIAN_1970 = 719163;
+constexpr int MILLISECONDS_A_DAY = 86400000;
 
 typedef struct
 {

@@ -9,10 +9,8 @@
 #include "base/ali-parallel.h"
 #include "table/ali-step.h"
 
-enum
-{
-  ROWS_IN_A_SHARE = 128 * ALI_BATCH_SIZE /* whole words of a bit set, so that threads write none in common */
-};
+constexpr int ROWS_IN_A_SHARE =
+    128 * ALI_BATCH_SIZE; /* whole words of a bit set, so that threads write none in common */
 
 struct _AliExpression
 {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "base/ali-error.h"
@@ -96,17 +97,17 @@ ln_real (double a, double b)
 static Fate
 add_integers (gint64 a, gint64 b, gint64 *result)
 {
-  return __builtin_add_overflow (a, b, result) ? OVERFLOWS : FITS;
+  return ckd_add (result, a, b) ? OVERFLOWS : FITS;
 }
 static Fate
 subtract_integers (gint64 a, gint64 b, gint64 *result)
 {
-  return __builtin_sub_overflow (a, b, result) ? OVERFLOWS : FITS;
+  return ckd_sub (result, a, b) ? OVERFLOWS : FITS;
 }
 static Fate
 multiply_integers (gint64 a, gint64 b, gint64 *result)
 {
-  return __builtin_mul_overflow (a, b, result) ? OVERFLOWS : FITS;
+  return ckd_mul (result, a, b) ? OVERFLOWS : FITS;
 }
 static Fate
 negate_integer (gint64 a, gint64 b, gint64 *result)

@@ -9,11 +9,8 @@
 #include "table/ali-lexer.h"
 #include "table/ali-vocabulary.h"
 
-enum
-{
-  MAX_NESTING = 200,
-  MAX_STEPS = 10000
-};
+constexpr int MAX_NESTING = 200;
+constexpr int MAX_STEPS = 10000;
 
 typedef enum
 {

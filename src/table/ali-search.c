@@ -2,11 +2,8 @@
 
 #include "base/ali-parallel.h"
 
-enum
-{
-  BLOCK_ROWS = 128 * ALI_BATCH_SIZE, /* whole words of a bit set, so that no two threads share one */
-  N_REMEMBERED = 262139
-};
+constexpr int BLOCK_ROWS = 128 * ALI_BATCH_SIZE; /* whole words of a bit set, so that no two threads share one */
+constexpr int N_REMEMBERED = 262139;
 
 typedef struct
 {

@@ -8,11 +8,8 @@
 
 #define DIGITS "0123456789"
 
-enum
-{
-  LONGEST_NUMBER = 64,
-  LONGEST_SIGNED_DIGITS = 6 /* more after a plus are a telephone number */
-};
+constexpr int LONGEST_NUMBER = 64;
+constexpr int LONGEST_SIGNED_DIGITS = 6; /* more after a plus are a telephone number */
 
 /* The bits of a guess. Those of dates follow AliDateOrder. */
 enum
@@ -138,9 +135,9 @@ read_degrees (const char *text)
 static gboolean
 read_date (const char *text, AliDateOrder order, guint date[3], char *joint)
 {
-  static const guint places[][3] = {
-    [ALI_DATES_YEAR_FIRST] = { 0, 1, 2 }, [ALI_DATES_DAY_FIRST] = { 2, 1, 0 }, [ALI_DATES_MONTH_FIRST] = { 1, 2, 0 }
-  };
+  static const guint places[][3] = { [ALI_DATES_YEAR_FIRST] = { 0, 1, 2 },
+                                     [ALI_DATES_DAY_FIRST] = { 2, 1, 0 },
+                                     [ALI_DATES_MONTH_FIRST] = { 1, 2, 0 } };
 
   date[0] = date[1] = date[2] = 0;
   *joint = text[strspn (text, DIGITS)];

@@ -5,10 +5,7 @@
 #include "base/ali-sort.h"
 
 /* A field with more different values is no list to choose from. */
-enum
-{
-  MAX_TALLIES = 20000
-};
+constexpr int MAX_TALLIES = 20000;
 
 guint64
 ali_statistics_key (AliValue value)

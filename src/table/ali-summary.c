@@ -1,19 +1,17 @@
 #include "table/ali-summary.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
 #include "base/ali-number.h"
 #include "table/ali-expression.h"
 #include "table/ali-scan.h"
 
-enum
-{
-  FEWEST_BINS = 20,
-  MOST_NUMBERS_AS_GROUPS = 12,
-  MAX_BARS = 50,
-  MAX_GROUPS = 100000,
-  N_RECENT = 251
-};
+constexpr int FEWEST_BINS = 20;
+constexpr int MOST_NUMBERS_AS_GROUPS = 12;
+constexpr int MAX_BARS = 50;
+constexpr int MAX_GROUPS = 100000;
+constexpr int N_RECENT = 251;
 
 static inline void
 add_real (AliTotals *self, double real)
@@ -32,7 +30,7 @@ add_integer (AliTotals *self, gint64 integer)
 {
   gint64 sum;
 
-  if (__builtin_add_overflow (self->wrapped, integer, &sum))
+  if (ckd_add (&sum, self->wrapped, integer))
     self->wraps += integer > 0 ? 1 : -1;
   self->wrapped = sum;
   self->minimum.as.integer = MIN (self->minimum.as.integer, integer);

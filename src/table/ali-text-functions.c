@@ -7,10 +7,7 @@
 
 #include "base/ali-error.h"
 
-enum
-{
-  MAX_GROWN_BYTES = 1 << 20 /* nested calls multiply lengths */
-};
+constexpr int MAX_GROWN_BYTES = 1 << 20; /* nested calls multiply lengths */
 
 static gint64
 count_characters (const char *text)

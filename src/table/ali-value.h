@@ -24,16 +24,13 @@ typedef struct
   AliCell as;
 } AliValue;
 
-#define ALI_NULL ((AliValue){ .type = ALI_VALUE_NULL })
-#define ALI_BOOLEAN(value) ((AliValue){ ALI_VALUE_BOOLEAN, { .integer = (value) != 0 } })
-#define ALI_INTEGER(value) ((AliValue){ ALI_VALUE_INTEGER, { .integer = (value) } })
-#define ALI_REAL(value) ((AliValue){ ALI_VALUE_REAL, { .real = (value) } })
-#define ALI_TEXT(value) ((AliValue){ ALI_VALUE_TEXT, { .text = (value) } })
+#define ALI_NULL ((AliValue) { .type = ALI_VALUE_NULL })
+#define ALI_BOOLEAN(value) ((AliValue) { ALI_VALUE_BOOLEAN, { .integer = (value) != 0 } })
+#define ALI_INTEGER(value) ((AliValue) { ALI_VALUE_INTEGER, { .integer = (value) } })
+#define ALI_REAL(value) ((AliValue) { ALI_VALUE_REAL, { .real = (value) } })
+#define ALI_TEXT(value) ((AliValue) { ALI_VALUE_TEXT, { .text = (value) } })
 
-enum
-{
-  ALI_BATCH_SIZE = 512
-};
+constexpr int ALI_BATCH_SIZE = 512;
 
 /* The values of consecutive rows. Work goes a batch at a time, which keeps loops tight and in the cache. */
 typedef struct
@@ -46,7 +43,7 @@ typedef struct
 static inline AliValue
 ali_batch_get (const AliBatch *batch, guint index)
 {
-  return (AliValue){ batch->present[index] ? batch->type : ALI_VALUE_NULL, batch->cells[index] };
+  return (AliValue) { batch->present[index] ? batch->type : ALI_VALUE_NULL, batch->cells[index] };
 }
 
 static inline gboolean

@@ -7,11 +7,8 @@
 #include "table/ali-operator.h"
 #include "table/ali-statistics.h"
 
-enum
-{
-  MAX_CORRECTED_BYTES = 64,
-  MAX_SAMPLED_ROWS = 100000 /* values are looked for at each keystroke */
-};
+constexpr int MAX_CORRECTED_BYTES = 64;
+constexpr int MAX_SAMPLED_ROWS = 100000; /* values are looked for at each keystroke */
 
 static const char *const keywords[] = { "AND",     "OR",   "NOT",  "IN",   "IS",   "NULL", "LIKE", "ILIKE",
                                         "BETWEEN", "CASE", "WHEN", "THEN", "ELSE", "END",  "true", "false" };

@@ -5,11 +5,8 @@
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  N_PREVIEWED = 6,
-  CHARS_IN_A_VALUE = 18
-};
+constexpr int N_PREVIEWED = 6;
+constexpr int CHARS_IN_A_VALUE = 18;
 
 G_DECLARE_FINAL_TYPE (AliCalculator, ali_calculator, ALI, CALCULATOR, AdwWindow)
 

@@ -5,13 +5,10 @@
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  HISTOGRAM_HEIGHT = 120,
-  PADDING = 6,
-  MAX_LABEL_CHARS = 100,
-  NONE = -1
-};
+constexpr int HISTOGRAM_HEIGHT = 120;
+constexpr int PADDING = 6;
+constexpr int MAX_LABEL_CHARS = 100;
+constexpr int NONE = -1;
 
 struct _AliChart
 {

@@ -7,10 +7,7 @@
 #include "ui/ali-lazy-list.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  PROGRESS_INTERVAL_MS = 100
-};
+constexpr int PROGRESS_INTERVAL_MS = 100;
 
 struct _AliCheckPanel
 {

@@ -5,11 +5,8 @@
 #include "table/ali-vocabulary.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  MAX_OFFERS = 8,
-  MAX_OFFER_CHARS = 36
-};
+constexpr int MAX_OFFERS = 8;
+constexpr int MAX_OFFER_CHARS = 36;
 
 struct _AliExpressionEntry
 {

@@ -7,15 +7,9 @@
 #include "ui/ali-widget.h"
 
 /* A longer value gets a line of its own. */
-enum
-{
-  CHARS_BESIDE_NAME = 14
-};
+constexpr int CHARS_BESIDE_NAME = 14;
 
-enum
-{
-  MAX_OFFERED_VALUES = 100
-};
+constexpr int MAX_OFFERED_VALUES = 100;
 
 struct _AliFieldRow
 {

@@ -7,11 +7,8 @@
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  ICON_SIZE = 16,
-  EDITED_COLOR = 0xe5a50a
-};
+constexpr int ICON_SIZE = 16;
+constexpr int EDITED_COLOR = 0xe5a50a;
 
 typedef struct
 {

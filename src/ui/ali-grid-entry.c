@@ -78,9 +78,9 @@ check_editable (AliGrid *self, const AliField *field, AliValue value, GError **e
 static void
 prepare_entry (AliGrid *self, const AliField *field)
 {
-  static const char *const examples[ALI_FIELD_BINARY + 1] = {
-    [ALI_FIELD_DATE] = "2024-12-31", [ALI_FIELD_DATETIME] = "2024-12-31T23:59:00", [ALI_FIELD_TIME] = "23:59:00"
-  };
+  static const char *const examples[ALI_FIELD_BINARY + 1] = { [ALI_FIELD_DATE] = "2024-12-31",
+                                                              [ALI_FIELD_DATETIME] = "2024-12-31T23:59:00",
+                                                              [ALI_FIELD_TIME] = "23:59:00" };
   gboolean has_day = field->type == ALI_FIELD_DATE || field->type == ALI_FIELD_DATETIME;
   gboolean is_number = field->type == ALI_FIELD_INTEGER || field->type == ALI_FIELD_REAL;
 

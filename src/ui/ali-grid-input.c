@@ -6,11 +6,8 @@
 
 #include "ui/ali-widget.h"
 
-enum
-{
-  CLICK_JITTER = 4,
-  RESIZE_STEP = 16
-};
+constexpr int CLICK_JITTER = 4;
+constexpr int RESIZE_STEP = 16;
 
 /* In the list of the selected rows, selecting one would take all the others away. */
 static void

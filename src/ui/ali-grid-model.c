@@ -4,15 +4,12 @@
 
 #include "ui/ali-widget.h"
 
-enum
-{
-  SAMPLED_ROWS = 100,
-  WIDEST_AT_FIRST_CHARS = 28,
-  WIDEST = 2000,
-  MOST_PADDED_DECIMALS = 7,
-  MAX_SHOWN_CHARS = 300,
-  VIEW_REST_MS = 150
-};
+constexpr int SAMPLED_ROWS = 100;
+constexpr int WIDEST_AT_FIRST_CHARS = 28;
+constexpr int WIDEST = 2000;
+constexpr int MOST_PADDED_DECIMALS = 7;
+constexpr int MAX_SHOWN_CHARS = 300;
+constexpr int VIEW_REST_MS = 150;
 
 char *
 ali_grid_format (const AliGridColumn *column, guint32 row)

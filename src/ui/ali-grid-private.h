@@ -5,12 +5,9 @@
 #include "app/ali-cells.h"
 #include "ui/ali-grid.h"
 
-enum
-{
-  ALI_GRID_PADDING = 8,
-  ALI_GRID_ICON_WIDTH = 22, /* at the end of a column's heading */
-  ALI_GRID_NARROWEST = 40
-};
+constexpr int ALI_GRID_PADDING = 8;
+constexpr int ALI_GRID_ICON_WIDTH = 22; /* at the end of a column's heading */
+constexpr int ALI_GRID_NARROWEST = 40;
 
 typedef struct
 {
@@ -112,15 +109,15 @@ ali_grid_get_scroll (AliGrid *self, GtkOrientation orientation)
 static inline AliGridPlace
 ali_grid_get_first (AliGrid *self)
 {
-  return (AliGridPlace){ MIN (self->cursor.position, self->anchor.position),
-                         MIN (self->cursor.column, self->anchor.column) };
+  return (AliGridPlace) { MIN (self->cursor.position, self->anchor.position),
+                          MIN (self->cursor.column, self->anchor.column) };
 }
 
 static inline AliGridPlace
 ali_grid_get_last (AliGrid *self)
 {
-  return (AliGridPlace){ MAX (self->cursor.position, self->anchor.position),
-                         MAX (self->cursor.column, self->anchor.column) };
+  return (AliGridPlace) { MAX (self->cursor.position, self->anchor.position),
+                          MAX (self->cursor.column, self->anchor.column) };
 }
 
 /* ali-grid.c */

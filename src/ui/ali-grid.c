@@ -4,12 +4,9 @@
 
 #include <glib/gi18n.h>
 
-enum
-{
-  EDGE_REACH = 4,
-  ROW_PADDING = 4,
-  NARROWEST_ENTRY = 80
-};
+constexpr int EDGE_REACH = 4;
+constexpr int ROW_PADDING = 4;
+constexpr int NARROWEST_ENTRY = 80;
 
 enum
 {

@@ -7,12 +7,9 @@
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  SHOWN_ROWS = 6,
-  SHOWN_COLUMNS = 40,
-  SHOWN_CHARS = 24
-};
+constexpr int SHOWN_ROWS = 6;
+constexpr int SHOWN_COLUMNS = 40;
+constexpr int SHOWN_CHARS = 24;
 
 /* The entries of the lists of columns that come before their names. */
 enum

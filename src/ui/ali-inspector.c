@@ -9,10 +9,7 @@
 #include "ui/ali-widget.h"
 
 /* Measuring a larger geometry would hold up the frame. */
-enum
-{
-  LARGEST_MEASURED_BYTES = 256 * 1024
-};
+constexpr int LARGEST_MEASURED_BYTES = 256 * 1024;
 
 struct _AliInspector
 {

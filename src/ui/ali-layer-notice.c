@@ -5,10 +5,7 @@
 #include "app/ali-keeper.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  QUIET_MS = 400 /* that a file has to be left alone for, since a program writes it in pieces */
-};
+constexpr int QUIET_MS = 400; /* that a file has to be left alone for, since a program writes it in pieces */
 
 struct _AliLayerNotice
 {

@@ -5,13 +5,10 @@
 #include "map/ali-vector-layer.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  SWATCH_SIZE = 14,
-  PALETTE_WIDTH = 56,
-  MAX_ENTRIES = 24,
-  MAX_STRIPES = 4
-};
+constexpr int SWATCH_SIZE = 14;
+constexpr int PALETTE_WIDTH = 56;
+constexpr int MAX_ENTRIES = 24;
+constexpr int MAX_STRIPES = 4;
 
 /* Stripes of colour, from left to right, in the shape of an area, a line or a marker. */
 typedef struct

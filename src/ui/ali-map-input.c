@@ -3,9 +3,9 @@
 #include "ui/ali-grid.h"
 #include "ui/ali-widget.h"
 
-#define ZOOM_PER_NOTCH 1.5
-#define TOUCHPAD_PIXELS_PER_NOTCH 40.0
-#define SHARE_PANNED_BY_A_KEY 0.125
+constexpr double ZOOM_PER_NOTCH = 1.5;
+constexpr double TOUCHPAD_PIXELS_PER_NOTCH = 40.0;
+constexpr double SHARE_PANNED_BY_A_KEY = 0.125;
 
 typedef struct
 {

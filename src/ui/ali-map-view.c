@@ -6,18 +6,15 @@
 #include "base/ali-error.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  LIGHT_BACKGROUND = 0xffffff,
-  DARK_BACKGROUND = 0x1e1f22,
-  LIGHT_HOVER = 0x0b2f6b,
-  DARK_HOVER = 0xffffff,
-  HOVER_POLL_MS = 4,
-  SETTLE_MS = 70,
-  PATIENCE_MS = 10000,
-  RESIZE_FRAMES = 30,
-  QUICK_DRAW_US = 25000,
-};
+constexpr int LIGHT_BACKGROUND = 0xffffff;
+constexpr int DARK_BACKGROUND = 0x1e1f22;
+constexpr int LIGHT_HOVER = 0x0b2f6b;
+constexpr int DARK_HOVER = 0xffffff;
+constexpr int HOVER_POLL_MS = 4;
+constexpr int SETTLE_MS = 70;
+constexpr int PATIENCE_MS = 10000;
+constexpr int RESIZE_FRAMES = 30;
+constexpr int QUICK_DRAW_US = 25000;
 
 struct _AliMapView
 {

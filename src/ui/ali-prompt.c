@@ -10,12 +10,9 @@
 #include "edit/ali-vertex-edits.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  MAX_LISTED_FEATURES = 200,
-  CHARS_IN_A_SUMMARY = 44,
-  SUGGESTED_PIXELS = 4
-};
+constexpr int MAX_LISTED_FEATURES = 200;
+constexpr int CHARS_IN_A_SUMMARY = 44;
+constexpr int SUGGESTED_PIXELS = 4;
 
 typedef struct
 {

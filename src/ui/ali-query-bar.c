@@ -6,11 +6,8 @@
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  COUNT_DELAY_MS = 120, /* so that quick typing does not wait for a pass over every row */
-  BLAME_DELAY_MS = 900  /* what is half typed is no mistake yet */
-};
+constexpr int COUNT_DELAY_MS = 120; /* so that quick typing does not wait for a pass over every row */
+constexpr int BLAME_DELAY_MS = 900; /* what is half typed is no mistake yet */
 
 struct _AliQueryBar
 {

@@ -5,10 +5,7 @@
 #include "base/ali-number.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  WHITE = 0xffffff
-};
+constexpr int WHITE = 0xffffff;
 
 static void
 draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer map)

@@ -3,20 +3,17 @@
 #include "edit/ali-preview.h"
 #include "ui/ali-widget.h"
 
-#define HANDLE_RADIUS 3.5
-#define GRIP_RADIUS 5.0
-#define PIN_RADIUS 7.0
-#define SNAP_RADIUS 9.0
-#define MARK_REACH 16.0
-#define LABEL_OFFSET 18.0F
+constexpr double HANDLE_RADIUS = 3.5;
+constexpr double GRIP_RADIUS = 5.0;
+constexpr double PIN_RADIUS = 7.0;
+constexpr double SNAP_RADIUS = 9.0;
+constexpr double MARK_REACH = 16.0;
+constexpr float LABEL_OFFSET = 18.0F;
 
-enum
-{
-  WHITE = 0xffffff,
-  SNAP_COLOR = 0xe0218a,
-  PIN_COLOR = 0xffc70d,
-  FAULT_COLOR = 0xe01b24
-};
+constexpr int WHITE = 0xffffff;
+constexpr int SNAP_COLOR = 0xe0218a;
+constexpr int PIN_COLOR = 0xffc70d;
+constexpr int FAULT_COLOR = 0xe01b24;
 
 /* What holds still during a drag is a render node of its own, so that the toolkit redraws only where the rest is. */
 struct _AliSketchView

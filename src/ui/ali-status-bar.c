@@ -6,7 +6,7 @@
 #include "ui/ali-widget.h"
 
 /* The OGC's standard pixel, so that a scale means the same on every screen. */
-#define METRES_IN_A_PIXEL 0.00028
+constexpr double METRES_IN_A_PIXEL = 0.00028;
 
 struct _AliStatusBar
 {

@@ -5,10 +5,7 @@
 #include "base/ali-number.h"
 #include "ui/ali-widget.h"
 
-enum
-{
-  N_ORDINATES = 4
-};
+constexpr int N_ORDINATES = 4;
 
 struct _AliVertexPanel
 {

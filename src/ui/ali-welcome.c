@@ -2,10 +2,7 @@
 
 #include "ui/ali-widget.h"
 
-enum
-{
-  MAX_LISTED = 5
-};
+constexpr int MAX_LISTED = 5;
 
 struct _AliWelcome
 {

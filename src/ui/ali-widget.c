@@ -5,12 +5,9 @@
 #include "base/ali-error.h"
 #include "base/ali-number.h"
 
-enum
-{
-  TOAST_WIDTH_CHARS = 70,
-  SECONDS_FOR_A_BUTTON = 6,
-  BYTES_READ_IN_A_SECOND = 15
-};
+constexpr int TOAST_WIDTH_CHARS = 70;
+constexpr int SECONDS_FOR_A_BUTTON = 6;
+constexpr int BYTES_READ_IN_A_SECOND = 15;
 
 typedef struct
 {
@@ -270,11 +267,10 @@ ali_crs_new_typed (const char *text, GError **error)
 const char *
 ali_field_type_get_label (AliFieldType type)
 {
-  const char *const labels[] = {
-    [ALI_FIELD_INTEGER] = _ ("Integer"),   [ALI_FIELD_REAL] = _ ("Real"),    [ALI_FIELD_TEXT] = _ ("Text"),
-    [ALI_FIELD_BOOLEAN] = _ ("Yes or No"), [ALI_FIELD_DATE] = _ ("Date"),    [ALI_FIELD_DATETIME] = _ ("Date and Time"),
-    [ALI_FIELD_TIME] = _ ("Time"),         [ALI_FIELD_BINARY] = _ ("Binary")
-  };
+  const char *const labels[] = { [ALI_FIELD_INTEGER] = _ ("Integer"), [ALI_FIELD_REAL] = _ ("Real"),
+                                 [ALI_FIELD_TEXT] = _ ("Text"),       [ALI_FIELD_BOOLEAN] = _ ("Yes or No"),
+                                 [ALI_FIELD_DATE] = _ ("Date"),       [ALI_FIELD_DATETIME] = _ ("Date and Time"),
+                                 [ALI_FIELD_TIME] = _ ("Time"),       [ALI_FIELD_BINARY] = _ ("Binary") };
 
   return labels[type];
 }

@@ -9,10 +9,7 @@
 #include "table/ali-summary.h"
 
 /* An entry holds only so much, so editing a longer text in one would cut it. */
-enum
-{
-  ALI_LONGEST_EDITABLE_CHARS = 8000
-};
+constexpr int ALI_LONGEST_EDITABLE_CHARS = 8000;
 
 typedef void (*AliUpdateFunc) (GtkWidget *widget);
 
@@ -62,8 +59,8 @@ void ali_box_show_totals (GtkWidget *box, const AliTotals *totals);
 static inline GdkRGBA
 ali_color_to_rgba (AliColor color, double alpha)
 {
-  return (GdkRGBA){ (float) ali_color_channel (color, 0), (float) ali_color_channel (color, 1),
-                    (float) ali_color_channel (color, 2), (float) alpha };
+  return (GdkRGBA) { (float) ali_color_channel (color, 0), (float) ali_color_channel (color, 1),
+                     (float) ali_color_channel (color, 2), (float) alpha };
 }
 
 static inline void

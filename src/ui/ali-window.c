@@ -11,10 +11,7 @@
 
 G_DEFINE_FINAL_TYPE (AliWindow, ali_window, ADW_TYPE_APPLICATION_WINDOW)
 
-enum
-{
-  PROP_TOOL = 1
-};
+constexpr int PROP_TOOL = 1;
 
 static void
 show_step (GtkWidget *button, const char *verb, const AliCommand *step)
