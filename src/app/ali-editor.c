@@ -120,7 +120,7 @@ ali_layer_check_editable (AliLayer *layer, GError **error)
   if (!ALI_IS_VECTOR_LAYER (layer))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer, so it cannot be edited."),
                      ali_layer_get_name (layer));
-  return ali_vector_layer_check_editable (ALI_VECTOR_LAYER (layer), error);
+  return ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error);
 }
 
 AliVectorLayer *
@@ -165,7 +165,7 @@ static gboolean
 can_follow (AliLayer *other, AliVectorLayer *layer)
 {
   return ALI_IS_VECTOR_LAYER (other) && ali_layer_get_visible (other) &&
-         !ali_vector_layer_get_locked (ALI_VECTOR_LAYER (other)) && ali_layer_get_state (other) != ALI_LAYER_FAILED &&
+         !ali_feature_layer_get_locked (ALI_FEATURE_LAYER (other)) && ali_layer_get_state (other) != ALI_LAYER_FAILED &&
          ali_crs_equal (ali_layer_get_crs (other), ali_layer_get_crs (ALI_LAYER (layer)));
 }
 
@@ -181,7 +181,7 @@ ali_editor_begin (AliEditor *self, GError **error)
 
       if (other != ALI_LAYER (layer) && !(get_option (self, ALI_OPTION_ACROSS_LAYERS) && can_follow (other, layer)))
         continue;
-      if (!ali_vector_layer_check_idle (ALI_VECTOR_LAYER (other), error))
+      if (!ali_feature_layer_check_idle (ALI_FEATURE_LAYER (other), error))
         return NULL;
       g_ptr_array_add (edit->followers, other);
     }
@@ -272,8 +272,10 @@ ali_editor_confirm (AliEditor *self, GError **error)
   if (self->unconfirmed == NULL)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("The layer has changed meanwhile. Make the edit again."));
   for (guint i = 0; i <= self->unconfirmed->followers->len; i++)
-    if (!ali_vector_layer_check_editable (
-            i > 0 ? g_ptr_array_index (self->unconfirmed->followers, i - 1) : self->unconfirmed->layer, error))
+    if (!ali_feature_layer_check_editable (
+            ALI_FEATURE_LAYER (i > 0 ? g_ptr_array_index (self->unconfirmed->followers, i - 1)
+                                     : self->unconfirmed->layer),
+            error))
       return FALSE;
   self->unconfirmed->lost = 0;
   return ali_editor_commit (self, self->unconfirmed, error);
@@ -304,7 +306,7 @@ ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, 
 {
   g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
 
-  if (!ali_vector_layer_check_editable (layer, error) ||
+  if (!ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error) ||
       !ali_field_accept (ali_column_get_field (column), &value, texts, error))
     return FALSE;
   /* What is typed into the form of a feature that has gone goes with it. */
@@ -322,7 +324,7 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
       !discard && ali_layer_check_loaded (layer, NULL) && ali_map_find_position (self->map, layer, &position);
 
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
-    return ali_vector_layer_check_idle (ALI_VECTOR_LAYER (layer), error);
+    return ali_feature_layer_check_idle (ALI_FEATURE_LAYER (layer), error);
   if (!discard && ali_layer_has_unsaved_edits (layer))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has unsaved edits. Save or discard them first."),
                      ali_layer_get_name (layer));

@@ -29,7 +29,7 @@ ali_export_request_free (AliExportRequest *self)
 static const AliBitset *
 choose_rows (AliVectorLayer *layer, const AliExportRequest *request, GError **error)
 {
-  if (!ali_vector_layer_check_idle (layer, error))
+  if (!ali_feature_layer_check_idle (ALI_FEATURE_LAYER (layer), error))
     return NULL;
   return request->is_selection ? ali_query_selection (ALI_FEATURE_LAYER (layer), error)
                                : ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer));
@@ -134,13 +134,13 @@ on_written (GObject *layer, GAsyncResult *result, gpointer data)
   const Exporting *exporting = g_task_get_task_data (task);
   GError *error = NULL;
 
-  if (!ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error))
+  if (!ali_feature_layer_write_finish (ALI_FEATURE_LAYER (layer), result, &error))
     {
       fail (task, error);
       return;
     }
   if (exporting->is_whole)
-    ali_vector_layer_note_export (ALI_VECTOR_LAYER (layer));
+    ali_feature_layer_note_export (ALI_FEATURE_LAYER (layer));
   if (exporting->request->settles)
     ali_layer_keep_request (ALI_LAYER (layer), &(AliOpenRequest){ exporting->request->path });
   g_task_return_boolean (task, TRUE);
@@ -158,7 +158,7 @@ check_not_open (const Exporting *exporting, AliVectorLayer *layer, GError **erro
 
       if (ALI_IS_VECTOR_LAYER (other) && ali_is_same_file (ali_layer_get_path (other), exporting->request->path) &&
           (exporting->format->id != ALI_FORMAT_GEOPACKAGE ||
-           g_ascii_strcasecmp (ali_vector_layer_get_stored_name (ALI_VECTOR_LAYER (other)), table) == 0))
+           g_ascii_strcasecmp (ali_feature_layer_get_stored_name (ALI_FEATURE_LAYER (other)), table) == 0))
         return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” exists there and is open. Choose another name."),
                          ali_layer_get_name (other));
     }

@@ -4,7 +4,7 @@
 
 #include "app/ali-opener.h"
 #include "io/ali-stamp.h"
-#include "map/ali-vector-writing.h"
+#include "map/ali-writing.h"
 
 enum
 {
@@ -64,13 +64,13 @@ describe_reading (const AliOpenRequest *request)
 }
 
 AliJournalOwner
-ali_get_journal_owner (AliVectorLayer *layer)
+ali_get_journal_owner (AliFeatureLayer *layer)
 {
   const char *path = ali_layer_get_path (ALI_LAYER (layer));
 
   return (AliJournalOwner){
-    path, path != NULL ? ali_vector_layer_get_stored_name (layer) : ali_layer_get_name (ALI_LAYER (layer)),
-    ali_vector_layer_get_stamp (layer), describe_reading (ali_layer_get_request (ALI_LAYER (layer)))
+    path, path != NULL ? ali_feature_layer_get_stored_name (layer) : ali_layer_get_name (ALI_LAYER (layer)),
+    ali_feature_layer_get_stamp (layer), describe_reading (ali_layer_get_request (ALI_LAYER (layer)))
   };
 }
 
@@ -81,7 +81,7 @@ ali_layer_is_outdated (AliLayer *layer)
                                ? ali_stamp_dataset (ali_layer_get_path (layer))
                                : NULL;
 
-  return stamp != NULL && g_strcmp0 (stamp, ali_vector_layer_get_stamp (ALI_VECTOR_LAYER (layer))) != 0;
+  return stamp != NULL && g_strcmp0 (stamp, ali_feature_layer_get_stamp (ALI_FEATURE_LAYER (layer))) != 0;
 }
 
 static gboolean
@@ -122,7 +122,7 @@ static gboolean
 start_anew (Ward *ward, AliVectorLayer *layer, GError **error)
 {
   g_autoptr (AliTouched) all = ali_vector_layer_list_unsaved (layer);
-  AliJournalOwner owner = ali_get_journal_owner (layer);
+  AliJournalOwner owner = ali_get_journal_owner (ALI_FEATURE_LAYER (layer));
   AliJournal *journal = ali_journal_create (&owner, layer, error);
 
   all->whole |= all->rows->len <= MAX_WHOLE_ROWS;
@@ -203,7 +203,7 @@ note_written (gpointer layer, gpointer data, gpointer path)
   if (stamp == NULL)
     return;
   ward->was_intact = FALSE;
-  ali_vector_layer_set_stamp (layer, stamp);
+  ali_feature_layer_set_stamp (layer, stamp);
   if (ward->journal != NULL)
     ward->has_failed |= !ali_journal_restamp (ward->journal, stamp, NULL);
 }
@@ -212,7 +212,7 @@ static void
 on_layer_changed (AliKeeper *self, AliLayer *layer, const AliChange *change)
 {
   Ward *ward = g_hash_table_lookup (self->wards, layer);
-  const char *path = ward != NULL ? ali_vector_layer_get_written_path (ALI_VECTOR_LAYER (layer)) : NULL;
+  const char *path = ward != NULL ? ali_feature_layer_get_written_path (ALI_FEATURE_LAYER (layer)) : NULL;
 
   if (ward == NULL)
     return;

@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE (AliKeeper, ali_keeper, ALI, KEEPER, GObject)
 AliKeeper *ali_keeper_new (AliMap *map, AliHistory *history);
 
 /* The layer's source as it was when it was read or last saved. It borrows from the layer. */
-AliJournalOwner ali_get_journal_owner (AliVectorLayer *layer);
+AliJournalOwner ali_get_journal_owner (AliFeatureLayer *layer);
 
 /* Whether it is a vector layer whose file another program has changed or removed since. */
 gboolean ali_layer_is_outdated (AliLayer *layer);

@@ -15,7 +15,7 @@ AliJournal *
 ali_find_lost_edits (AliLayer *layer)
 {
   AliJournalOwner owner =
-      ALI_IS_VECTOR_LAYER (layer) ? ali_get_journal_owner (ALI_VECTOR_LAYER (layer)) : (AliJournalOwner){ 0 };
+      ALI_IS_VECTOR_LAYER (layer) ? ali_get_journal_owner (ALI_FEATURE_LAYER (layer)) : (AliJournalOwner){ 0 };
 
   return layer == NULL || owner.path != NULL ? ali_journal_find (&owner) : NULL;
 }
@@ -23,7 +23,7 @@ ali_find_lost_edits (AliLayer *layer)
 gboolean
 ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal)
 {
-  AliJournalOwner owner = ali_get_journal_owner (layer);
+  AliJournalOwner owner = ali_get_journal_owner (ALI_FEATURE_LAYER (layer));
   g_autofree char *revision = ali_journal_get_revision (journal) != NULL && !ali_layer_is_outdated (ALI_LAYER (layer))
                                   ? ali_read_revision (owner.path)
                                   : NULL;
@@ -176,7 +176,8 @@ ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guin
   if (ali_layer_has_unsaved_edits (ALI_LAYER (layer)))
     return ali_fail (error, ALI_ERROR_CONFLICT,
                      _ ("The layer has other edits by now, so those can only be recovered as a new layer."));
-  replay = ali_vector_layer_check_editable (layer, error) ? ali_journal_replay (held, error) : NULL;
+  replay =
+      ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error) ? ali_journal_replay (held, error) : NULL;
   if (replay == NULL)
     return FALSE;
   ali_map_set_active (ali_editor_get_map (editor), ALI_LAYER (layer));

@@ -4,7 +4,7 @@
 
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
-#include "map/ali-vector-writing.h"
+#include "map/ali-writing.h"
 
 typedef struct
 {
@@ -43,7 +43,7 @@ check_replaceable (AliEditor *editor, const Reloading *reloading, GError **error
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("Only a vector layer from a file can be."));
   if (!reloading->discard && ali_layer_has_unsaved_edits (reloading->old))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("It has unsaved edits. Export or discard them first."));
-  return ali_vector_layer_check_idle (ALI_VECTOR_LAYER (reloading->old), error);
+  return ali_feature_layer_check_idle (ALI_FEATURE_LAYER (reloading->old), error);
 }
 
 static void
@@ -54,8 +54,8 @@ copy_look (AliLayer *from, AliLayer *to)
   ali_layer_set_name (to, ali_layer_get_name (from), NULL);
   ali_layer_set_visible (to, ali_layer_get_visible (from));
   ali_layer_set_opacity (to, ali_layer_get_opacity (from));
-  ali_vector_layer_set_locked (ALI_VECTOR_LAYER (to), ali_vector_layer_get_locked (ALI_VECTOR_LAYER (from)));
-  ali_vector_layer_set_snaps (ALI_VECTOR_LAYER (to), ali_vector_layer_get_snaps (ALI_VECTOR_LAYER (from)));
+  ali_feature_layer_set_locked (ALI_FEATURE_LAYER (to), ali_feature_layer_get_locked (ALI_FEATURE_LAYER (from)));
+  ali_feature_layer_set_snaps (ALI_FEATURE_LAYER (to), ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (from)));
   ali_feature_layer_set_filter (ALI_FEATURE_LAYER (to), ali_feature_layer_get_filter (ALI_FEATURE_LAYER (from)),
                                 &error);
   ali_feature_layer_set_style (ALI_FEATURE_LAYER (to), &ali_feature_layer_get_style (ALI_FEATURE_LAYER (from))->request,
@@ -164,7 +164,7 @@ ali_reload_async (AliEditor *editor, AliLayer *layer, gboolean discard, GAsyncRe
       return;
     }
   reloading->request = ali_open_request_copy (ali_layer_get_request (layer));
-  reloading->stored_name = g_strdup (ali_vector_layer_get_stored_name (ALI_VECTOR_LAYER (layer)));
+  reloading->stored_name = g_strdup (ali_feature_layer_get_stored_name (ALI_FEATURE_LAYER (layer)));
   reading = g_task_new (editor, NULL, on_header_read, g_steal_pointer (&task));
   g_task_set_task_data (reading, reloading, NULL);
   g_task_run_in_thread (reading, read_header);

@@ -21,7 +21,7 @@ ali_list_layers_at_risk (AliMap *map)
   GPtrArray *layers = ali_list_unsaved_layers (map);
 
   for (guint i = layers->len; i-- > 0;)
-    if (ali_vector_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
+    if (ali_feature_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
       g_ptr_array_remove_index (layers, i);
   return layers;
 }
@@ -53,7 +53,7 @@ on_saved (GObject *layer, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   Saving *saving = g_task_get_task_data (task);
 
-  if (!ali_vector_layer_write_finish (ALI_VECTOR_LAYER (layer), result, &error) && saving->error == NULL)
+  if (!ali_feature_layer_write_finish (ALI_FEATURE_LAYER (layer), result, &error) && saving->error == NULL)
     g_propagate_prefixed_error (&saving->error, g_steal_pointer (&error), _ ("“%s” was not saved. "),
                                 ali_layer_get_name (ALI_LAYER (layer)));
   save_next (task);
@@ -94,7 +94,7 @@ save_next (GTask *task)
       else
         {
           saving->next++;
-          ali_vector_layer_save_async (ALI_VECTOR_LAYER (layer), on_saved, g_object_ref (task));
+          ali_feature_layer_save_async (ALI_FEATURE_LAYER (layer), on_saved, g_object_ref (task));
         }
       return;
     }

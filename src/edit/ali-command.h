@@ -9,7 +9,7 @@ typedef struct _AliCommand AliCommand;
 
 struct _AliCommand
 {
-  AliVectorLayer *layer;
+  AliFeatureLayer *layer;
   const char *label; /* translated, such as "Move Vertex" */
   void (*swap) (AliCommand *self);
   void (*clear) (AliCommand *self);

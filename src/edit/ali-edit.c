@@ -29,13 +29,14 @@ swap_patch (AliCommand *command)
   g_autoptr (AliTable) additions = g_steal_pointer (&self->additions);
 
   if (additions != NULL)
-    ali_vector_layer_append_rows (command->layer, additions,
+    ali_vector_layer_append_rows (ALI_VECTOR_LAYER (command->layer), additions,
                                   self->fids->len > 0 ? (const gint64 *) self->fids->data : NULL, self->n_added);
   if (self->rows->len > 0)
-    ali_vector_layer_swap_geometries (command->layer, (const guint32 *) self->rows->data,
+    ali_vector_layer_swap_geometries (ALI_VECTOR_LAYER (command->layer), (const guint32 *) self->rows->data,
                                       (GBytes **) self->geometries->pdata, self->rows->len);
   if (self->toggled->len > 0)
-    ali_vector_layer_toggle_rows (command->layer, (const guint32 *) self->toggled->data, self->toggled->len);
+    ali_vector_layer_toggle_rows (ALI_VECTOR_LAYER (command->layer), (const guint32 *) self->toggled->data,
+                                  self->toggled->len);
 }
 
 static void
@@ -59,7 +60,7 @@ get_patch (AliEdit *self, AliVectorLayer *layer)
   for (guint i = 0; i < self->patches->len; i++)
     if (((AliCommand *) g_ptr_array_index (self->patches, i))->layer == layer)
       return g_ptr_array_index (self->patches, i);
-  patch = ali_command_new (sizeof *patch, &(AliCommand){ layer, NULL, swap_patch, clear_patch });
+  patch = ali_command_new (sizeof *patch, &(AliCommand){ ALI_FEATURE_LAYER (layer), NULL, swap_patch, clear_patch });
   patch->pending = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   patch->rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   patch->fids = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -425,7 +426,7 @@ ali_edit_foreach (AliEdit *self, AliChangeFunc func, gpointer data)
 
       g_hash_table_iter_init (&iter, patch->pending);
       while (g_hash_table_iter_next (&iter, &row, &wkb))
-        func (patch->head.layer, GPOINTER_TO_UINT (row), ali_wkb_from_bytes (wkb), data);
+        func (ALI_VECTOR_LAYER (patch->head.layer), GPOINTER_TO_UINT (row), ali_wkb_from_bytes (wkb), data);
     }
 }
 
@@ -434,8 +435,7 @@ static gboolean
 seal (Patch *patch)
 {
   g_autoptr (GHashTable) pending = g_steal_pointer (&patch->pending);
-  g_autoptr (AliBitset) rows =
-      ali_bitset_new (ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (patch->head.layer)) + patch->n_added);
+  g_autoptr (AliBitset) rows = ali_bitset_new (ali_feature_layer_get_n_rows (patch->head.layer) + patch->n_added);
   GHashTableIter iter;
   gpointer key;
 

@@ -16,7 +16,7 @@ swap_fields (AliCommand *command)
 {
   FieldsCommand *self = (FieldsCommand *) command;
 
-  ali_vector_layer_swap_fields (command->layer, &self->table, &self->names);
+  ali_vector_layer_swap_fields (ALI_VECTOR_LAYER (command->layer), &self->table, &self->names);
 }
 
 static void
@@ -29,7 +29,8 @@ clear_fields (AliCommand *command)
 AliCommand *
 ali_fields_command_new (AliVectorLayer *layer, const char *label, AliTable *table, GPtrArray *names)
 {
-  FieldsCommand *self = ali_command_new (sizeof *self, &(AliCommand){ layer, label, swap_fields, clear_fields });
+  FieldsCommand *self =
+      ali_command_new (sizeof *self, &(AliCommand){ ALI_FEATURE_LAYER (layer), label, swap_fields, clear_fields });
 
   self->table = table;
   self->names = names;

@@ -71,7 +71,7 @@ step (AliHistory *self, GQueue *from, GQueue *to, const char *if_none, GError **
   if (next == NULL)
     return ali_fail (error, ALI_ERROR_REFUSED, "%s", if_none);
   for (; next != NULL; next = next->next)
-    if (!ali_vector_layer_check_editable (next->layer, error))
+    if (!ali_feature_layer_check_editable (next->layer, error))
       return FALSE;
   swap_onto (self, g_queue_pop_head (from), to);
   return TRUE;

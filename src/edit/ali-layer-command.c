@@ -38,7 +38,8 @@ clear_layer (AliCommand *command)
 AliCommand *
 ali_layer_command_new (AliMap *map, AliVectorLayer *layer, const char *label)
 {
-  LayerCommand *self = ali_command_new (sizeof *self, &(AliCommand){ layer, label, swap_layer, clear_layer });
+  LayerCommand *self =
+      ali_command_new (sizeof *self, &(AliCommand){ ALI_FEATURE_LAYER (layer), label, swap_layer, clear_layer });
 
   self->map = map;
   return &self->head;

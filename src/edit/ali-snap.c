@@ -201,7 +201,7 @@ gboolean
 ali_layer_attracts (AliLayer *layer)
 {
   return ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_visible (layer) &&
-         ali_vector_layer_get_snaps (ALI_VECTOR_LAYER (layer));
+         ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer));
 }
 
 AliSnap

@@ -20,7 +20,8 @@ swap_cells (AliCommand *command)
   TableCommand *self = (TableCommand *) command;
 
   if (self->n_rows > 0)
-    ali_vector_layer_swap_cells (command->layer, self->column, self->rows, self->values, self->n_rows);
+    ali_vector_layer_swap_cells (ALI_VECTOR_LAYER (command->layer), self->column, self->rows, self->values,
+                                 self->n_rows);
 }
 
 static void
@@ -37,7 +38,8 @@ clear_table_command (AliCommand *command)
 static TableCommand *
 cells_command_new (AliVectorLayer *layer, const char *label, AliColumn *column, guint32 *rows, guint32 n_rows)
 {
-  TableCommand *self = ali_command_new (sizeof *self, &(AliCommand){ layer, label, swap_cells, clear_table_command });
+  TableCommand *self = ali_command_new (
+      sizeof *self, &(AliCommand){ ALI_FEATURE_LAYER (layer), label, swap_cells, clear_table_command });
 
   self->column = ali_column_ref (column);
   self->rows = rows;
@@ -49,7 +51,8 @@ cells_command_new (AliVectorLayer *layer, const char *label, AliColumn *column, 
 static gboolean
 put_value (TableCommand *self, guint32 index, AliValue value, GStringChunk *texts, GError **error)
 {
-  if (!ali_vector_layer_accept (self->head.layer, ali_column_get_field (self->column), &value, texts, error))
+  if (!ali_vector_layer_accept (ALI_VECTOR_LAYER (self->head.layer), ali_column_get_field (self->column), &value, texts,
+                                error))
     return FALSE;
   ali_column_set (self->values, index, value);
   return TRUE;

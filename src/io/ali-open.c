@@ -14,7 +14,7 @@
 #include "io/ali-sheet-text.h"
 #include "io/ali-staging.h"
 #include "io/ali-stamp.h"
-#include "map/ali-vector-writing.h"
+#include "map/ali-writing.h"
 
 AliOpenRequest *
 ali_open_request_copy (const AliOpenRequest *self)
@@ -160,8 +160,8 @@ ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **er
     {
       if (request->crs != NULL)
         ali_layer_assign_crs (g_ptr_array_index (layers, i), request->crs);
-      if (ALI_IS_VECTOR_LAYER (g_ptr_array_index (layers, i)))
-        ali_vector_layer_set_stamp (g_ptr_array_index (layers, i), stamp);
+      if (ALI_IS_FEATURE_LAYER (g_ptr_array_index (layers, i)))
+        ali_feature_layer_set_stamp (g_ptr_array_index (layers, i), stamp);
     }
   return g_steal_pointer (&layers);
 }

@@ -5,6 +5,18 @@
 #include "map/ali-feature-layer.h"
 #include "map/ali-layer-private.h"
 
+/* What map/ali-writing.h keeps for a layer. */
+typedef struct
+{
+  char *stored_name, *stamp;
+  gboolean exported;  /* and not edited since */
+  char *written_path; /* during a save or an export */
+  GCancellable *writing;
+  gboolean locked, is_passed_over;
+} AliFiling;
+
+AliFiling *ali_feature_layer_get_filing (AliFeatureLayer *self);
+
 /* Replaces every row, and takes over @index. */
 void ali_feature_layer_set_rows (AliFeatureLayer *self, guint32 n_rows, AliIndex *index);
 

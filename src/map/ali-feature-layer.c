@@ -16,6 +16,7 @@ typedef struct
   AliExpression *filter;
   AliBitset *shown;
   AliBitset *selection;
+  AliFiling filing;
 } AliFeatureLayerPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (AliFeatureLayer, ali_feature_layer, ALI_TYPE_LAYER)
@@ -44,6 +45,8 @@ ali_feature_layer_finalize (GObject *object)
   ali_style_unref (layer->style);
   ali_bitset_free (layer->present);
   ali_bitset_free (layer->selection);
+  g_free (layer->filing.stored_name);
+  g_free (layer->filing.stamp);
   G_OBJECT_CLASS (ali_feature_layer_parent_class)->finalize (object);
 }
 
@@ -97,6 +100,12 @@ ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table)
   if (has_lost_a_field (priv (self)->style->expression, table))
     ali_feature_layer_set_style (self, &(AliStyleRequest){ .color = ali_color_for_category (0) }, NULL);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FIELDS);
+}
+
+AliFiling *
+ali_feature_layer_get_filing (AliFeatureLayer *self)
+{
+  return &priv (self)->filing;
 }
 
 guint32

@@ -21,6 +21,11 @@ struct _AliFeatureLayerClass
   gboolean (*find_fid) (AliFeatureLayer *self, gint64 fid, guint32 *row);
   AliBox (*get_box) (AliFeatureLayer *self, guint32 row);
   void (*get_outline) (AliFeatureLayer *self, guint32 row, AliOutline *outline);
+
+  /* For map/ali-writing.h. */
+  gboolean (*has_unsaved_edits) (AliFeatureLayer *self);
+  gboolean (*check_writable) (AliFeatureLayer *self, GError **error);
+  void (*save_async) (AliFeatureLayer *self, GAsyncReadyCallback callback, gpointer user_data);
 };
 
 /* A deleted feature keeps its row, which is then not present and has no geometry. */

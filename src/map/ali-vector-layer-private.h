@@ -11,17 +11,13 @@ struct _AliVectorLayer
 
   AliVectorSource *source;
   gboolean (*check_value) (AliVectorSource *, const AliField *, AliValue, GError **); /* its own, looked up once */
-  char *stored_name, *stamp;
   AliGeometryStore *store;
   AliUnsaved *unsaved; /* NULL until the layer has loaded */
-  gboolean exported;   /* and not edited since */
-  char *written_path;  /* during a save or an export */
-  GCancellable *writing;
   AliTouched *touched;
   AliShapeType type;
   gint64 last_fid;
   guint32 n_loaded;
-  gboolean locked, snaps;
 };
 
 void ali_vector_layer_set_source (AliVectorLayer *self, AliVectorSource *source);
+void ali_vector_layer_save_async (AliFeatureLayer *layer, GAsyncReadyCallback callback, gpointer user_data);

@@ -175,14 +175,29 @@ get_outline (AliFeatureLayer *layer, guint32 row, AliOutline *outline)
   ali_outline_set_shape (outline, ali_geometry_store_get (((AliVectorLayer *) layer)->store, row));
 }
 
+static gboolean
+has_unsaved_edits (AliFeatureLayer *layer)
+{
+  const AliUnsaved *unsaved = ALI_VECTOR_LAYER (layer)->unsaved;
+
+  return unsaved != NULL &&
+         !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (layer), ali_feature_layer_get_present (layer));
+}
+
+static gboolean
+check_writable (AliFeatureLayer *layer, GError **error)
+{
+  AliVectorSource *source = ALI_VECTOR_LAYER (layer)->source;
+
+  return ALI_VECTOR_SOURCE_GET_IFACE (source)->check_writable (source, error);
+}
+
 static void
 ali_vector_layer_finalize (GObject *object)
 {
   AliVectorLayer *self = ALI_VECTOR_LAYER (object);
 
   g_object_unref (self->source);
-  g_free (self->stored_name);
-  g_free (self->stamp);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
   g_clear_pointer (&self->touched, ali_touched_free);
@@ -201,13 +216,15 @@ ali_vector_layer_class_init (AliVectorLayerClass *klass)
   feature_class->find_fid = find_fid;
   feature_class->get_box = get_box;
   feature_class->get_outline = get_outline;
+  feature_class->has_unsaved_edits = has_unsaved_edits;
+  feature_class->check_writable = check_writable;
+  feature_class->save_async = ali_vector_layer_save_async;
 }
 
 static void
 ali_vector_layer_init (AliVectorLayer *self)
 {
   self->store = ali_geometry_store_new ();
-  self->snaps = TRUE;
 }
 
 void
@@ -223,7 +240,8 @@ ali_vector_layer_new (const AliLayerInfo *info, AliVectorSource *source, const A
   AliVectorLayer *self = ali_layer_new (ALI_TYPE_VECTOR_LAYER, info);
 
   ali_vector_layer_set_source (self, source);
-  self->stored_name = g_strdup (ali_layer_get_name (ALI_LAYER (self)));
+  ali_feature_layer_get_filing (ALI_FEATURE_LAYER (self))->stored_name =
+      g_strdup (ali_layer_get_name (ALI_LAYER (self)));
   self->type = vector->type;
   self->last_fid = vector->last_fid;
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), vector->fields);
@@ -259,50 +277,6 @@ const AliUnsaved *
 ali_vector_layer_get_unsaved (AliVectorLayer *self)
 {
   return self->unsaved;
-}
-
-gboolean
-ali_vector_layer_get_locked (AliVectorLayer *self)
-{
-  return self->locked;
-}
-
-void
-ali_vector_layer_set_locked (AliVectorLayer *self, gboolean locked)
-{
-  self->locked = locked;
-  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
-}
-
-gboolean
-ali_vector_layer_get_snaps (AliVectorLayer *self)
-{
-  return self->snaps;
-}
-
-void
-ali_vector_layer_set_snaps (AliVectorLayer *self, gboolean snaps)
-{
-  self->snaps = snaps;
-  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
-}
-
-gboolean
-ali_vector_layer_check_idle (AliVectorLayer *self, GError **error)
-{
-  if (ali_layer_get_state (ALI_LAYER (self)) == ALI_LAYER_SAVING)
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is being saved. Try again in a moment."),
-                     ali_layer_get_name (ALI_LAYER (self)));
-  return ali_layer_check_loaded (ALI_LAYER (self), error);
-}
-
-gboolean
-ali_vector_layer_check_editable (AliVectorLayer *self, GError **error)
-{
-  if (self->locked)
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is locked. Unlock it in its menu."),
-                     ali_layer_get_name (ALI_LAYER (self)));
-  return ali_vector_layer_check_idle (self, error);
 }
 
 static gint64
@@ -350,7 +324,7 @@ touch (AliVectorLayer *self, const guint32 *rows, guint32 n_rows)
   if (self->touched == NULL)
     self->touched = ali_touched_new ();
   ali_touched_add (self->touched, rows, n_rows);
-  self->exported = FALSE;
+  ali_feature_layer_get_filing (ALI_FEATURE_LAYER (self))->exported = FALSE;
   return self->touched;
 }
 
@@ -527,15 +501,6 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   if (filter != NULL)
     ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), filter, NULL);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
-}
-
-gboolean
-ali_layer_has_unsaved_edits (AliLayer *layer)
-{
-  const AliUnsaved *unsaved = ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer)->unsaved : NULL;
-
-  return unsaved != NULL && !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)),
-                                                   ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)));
 }
 
 gboolean

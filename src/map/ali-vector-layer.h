@@ -1,8 +1,8 @@
 #pragma once
 
-#include "map/ali-feature-layer.h"
 #include "map/ali-source.h"
 #include "map/ali-touched.h"
+#include "map/ali-writing.h"
 
 #define ALI_TYPE_VECTOR_LAYER (ali_vector_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliVectorLayer, ali_vector_layer, ALI, VECTOR_LAYER, AliFeatureLayer)
@@ -27,17 +27,6 @@ AliFamily ali_vector_layer_get_family (AliVectorLayer *self);
 /* NULL until the layer has loaded. */
 const AliUnsaved *ali_vector_layer_get_unsaved (AliVectorLayer *self);
 
-gboolean ali_vector_layer_get_locked (AliVectorLayer *self);
-void ali_vector_layer_set_locked (AliVectorLayer *self, gboolean locked);
-
-/* Whether tools snap to it, and trace along it. */
-gboolean ali_vector_layer_get_snaps (AliVectorLayer *self);
-void ali_vector_layer_set_snaps (AliVectorLayer *self, gboolean snaps);
-
-/* Fails, and says why, unless the layer is loaded and not being saved. The second also fails if it is locked. */
-gboolean ali_vector_layer_check_idle (AliVectorLayer *self, GError **error);
-gboolean ali_vector_layer_check_editable (AliVectorLayer *self, GError **error);
-
 /* Fails unless there are rows and ids for @count more features. */
 gboolean ali_vector_layer_check_room (AliVectorLayer *self, guint32 count, GError **error);
 
@@ -61,9 +50,6 @@ AliTouched *ali_vector_layer_take_touched (AliVectorLayer *self);
 
 /* All that differs from the source. */
 AliTouched *ali_vector_layer_list_unsaved (AliVectorLayer *self);
-
-/* FALSE for any other kind of layer. */
-gboolean ali_layer_has_unsaved_edits (AliLayer *layer);
 
 /* Fails if the layer's file could not be given this field. */
 gboolean ali_vector_layer_check_field (AliVectorLayer *self, const AliField *field, GError **error);

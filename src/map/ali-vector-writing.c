@@ -2,43 +2,6 @@
 
 #include "map/ali-vector-layer-private.h"
 
-const char *
-ali_vector_layer_get_stored_name (AliVectorLayer *self)
-{
-  return self->stored_name;
-}
-
-const char *
-ali_vector_layer_get_stamp (AliVectorLayer *self)
-{
-  return self->stamp;
-}
-
-void
-ali_vector_layer_set_stamp (AliVectorLayer *self, const char *stamp)
-{
-  g_free (self->stamp);
-  self->stamp = g_strdup (stamp);
-}
-
-gboolean
-ali_vector_layer_check_writable (AliVectorLayer *self, GError **error)
-{
-  return ALI_VECTOR_SOURCE_GET_IFACE (self->source)->check_writable (self->source, error);
-}
-
-void
-ali_vector_layer_note_export (AliVectorLayer *self)
-{
-  self->exported = TRUE;
-}
-
-gboolean
-ali_vector_layer_is_kept_by_export (AliVectorLayer *self)
-{
-  return self->exported && !ali_vector_layer_check_writable (self, NULL);
-}
-
 AliVectorContent
 ali_vector_layer_get_content (AliVectorLayer *self)
 {
@@ -74,19 +37,16 @@ free_writing (gpointer data)
   g_free (writing);
 }
 
-static void
-write_content (GTask *task, gpointer layer, gpointer data, GCancellable *cancellable)
+static gboolean
+write_content (AliFeatureLayer *layer, gpointer data, AliProgress *progress, GError **error)
 {
   AliVectorSource *source = ALI_VECTOR_LAYER (layer)->source;
   Writing *writing = data;
-  GError *error = NULL;
 
-  if (writing->func != NULL
-          ? writing->func (&writing->content, writing->data, writing->amendments, &writing->home, &error)
-          : ALI_VECTOR_SOURCE_GET_IFACE (source)->save (source, &writing->content, writing->amendments, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  writing->content.progress = progress;
+  return writing->func != NULL
+             ? writing->func (&writing->content, writing->data, writing->amendments, &writing->home, error)
+             : ALI_VECTOR_SOURCE_GET_IFACE (source)->save (source, &writing->content, writing->amendments, error);
 }
 
 static void
@@ -110,88 +70,48 @@ amend (AliVectorLayer *self, const GArray *amendments)
 }
 
 static void
-move_home (AliVectorLayer *self, AliNewHome *home, const char *path)
+move_home (AliVectorLayer *self, AliNewHome *home)
 {
+  AliFiling *filing = ali_feature_layer_get_filing (ALI_FEATURE_LAYER (self));
+
   ali_vector_layer_set_source (self, home->source);
-  ali_vector_layer_set_stamp (self, home->stamp);
-  ali_layer_set_path (ALI_LAYER (self), path);
-  g_free (self->stored_name);
-  self->stored_name = g_steal_pointer (&home->name);
+  ali_feature_layer_set_stamp (ALI_FEATURE_LAYER (self), home->stamp);
+  ali_layer_set_path (ALI_LAYER (self), filing->written_path);
+  g_free (filing->stored_name);
+  filing->stored_name = g_steal_pointer (&home->name);
   self->type.barred = 0;
 }
 
 static void
-on_written (GObject *layer, GAsyncResult *result, gpointer data)
+settle (AliFeatureLayer *layer, gpointer data, gboolean has_succeeded)
 {
-  g_autoptr (GTask) task = data;
   AliVectorLayer *self = ALI_VECTOR_LAYER (layer);
-  Writing *writing = g_task_get_task_data (G_TASK (result));
-  g_autofree char *path = NULL;
-  GError *error = NULL;
+  Writing *writing = data;
 
-  if (g_task_propagate_boolean (G_TASK (result), &error) && (writing->func == NULL || writing->home.source != NULL))
-    {
-      ali_unsaved_free (self->unsaved);
-      self->unsaved = ali_unsaved_new (writing->content.table, ali_geometry_store_get_count (self->store));
-      amend (self, writing->amendments);
-    }
-  path = g_steal_pointer (&self->written_path);
-  if (error == NULL && writing->home.source != NULL)
-    move_home (self, &writing->home, path);
-  g_clear_object (&self->writing);
-  ali_layer_set_state (ALI_LAYER (self), ALI_LAYER_READY);
-  ali_layer_end_work (ALI_LAYER (self), writing->content.progress, error == NULL);
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
+  if (!has_succeeded || (writing->func != NULL && writing->home.source == NULL))
+    return;
+  ali_unsaved_free (self->unsaved);
+  self->unsaved = ali_unsaved_new (writing->content.table, ali_geometry_store_get_count (self->store));
+  amend (self, writing->amendments);
+  if (writing->home.source != NULL)
+    move_home (self, &writing->home);
 }
 
 void
 ali_vector_layer_write_async (AliVectorLayer *self, const char *path, AliWriteFunc func, gpointer data,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, callback, user_data), worker = NULL;
-  GError *error = NULL;
-  Writing *writing;
+  static const AliWriteStage stage = { write_content, settle, free_writing };
+  Writing *writing = g_new (Writing, 1);
 
-  if (!ali_vector_layer_check_idle (self, &error) || (func == NULL && !ali_vector_layer_check_writable (self, &error)))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-  self->written_path = g_strdup (path);
-  self->writing = g_cancellable_new ();
-  writing = g_new (Writing, 1);
   *writing = (Writing){ ali_vector_layer_get_content (self), func, data, ali_amendments_new () };
   writing->content.name = g_strdup (writing->content.name);
-  writing->content.progress = ali_layer_begin_work (ALI_LAYER (self), self->writing);
-  ali_layer_set_state (ALI_LAYER (self), ALI_LAYER_SAVING);
-  worker = g_task_new (self, NULL, on_written, g_steal_pointer (&task));
-  g_task_set_task_data (worker, writing, free_writing);
-  g_task_run_in_thread (worker, write_content);
+  ali_feature_layer_write_async (ALI_FEATURE_LAYER (self), path, &stage, writing, callback, user_data);
 }
 
 void
-ali_vector_layer_save_async (AliVectorLayer *self, GAsyncReadyCallback callback, gpointer user_data)
+ali_vector_layer_save_async (AliFeatureLayer *layer, GAsyncReadyCallback callback, gpointer user_data)
 {
-  ali_vector_layer_write_async (self, ali_layer_get_path (ALI_LAYER (self)), NULL, NULL, callback, user_data);
-}
-
-gboolean
-ali_vector_layer_write_finish (AliVectorLayer *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_boolean (G_TASK (result), error);
-}
-
-const char *
-ali_vector_layer_get_written_path (AliVectorLayer *self)
-{
-  return self->written_path;
-}
-
-void
-ali_vector_layer_cancel_writing (AliVectorLayer *self)
-{
-  g_cancellable_cancel (self->writing);
+  ali_vector_layer_write_async (ALI_VECTOR_LAYER (layer), ali_layer_get_path (ALI_LAYER (layer)), NULL, NULL, callback,
+                                user_data);
 }

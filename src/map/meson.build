@@ -18,4 +18,5 @@ sources = files(
   'ali-unsaved.c',
   'ali-vector-layer.c',
   'ali-vector-writing.c',
+  'ali-writing.c',
 )

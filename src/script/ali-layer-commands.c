@@ -129,9 +129,9 @@ reorder (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static gboolean
-set_switch (AliScript *script, const AliArguments *arguments, void (*set) (AliVectorLayer *, gboolean), GError **error)
+set_switch (AliScript *script, const AliArguments *arguments, void (*set) (AliFeatureLayer *, gboolean), GError **error)
 {
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
   gboolean on;
 
   if (layer == NULL || !ali_parse_switch (ali_arguments_word (arguments, 0), &on, error))
@@ -143,13 +143,13 @@ set_switch (AliScript *script, const AliArguments *arguments, void (*set) (AliVe
 static gboolean
 lock (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  return set_switch (script, arguments, ali_vector_layer_set_locked, error);
+  return set_switch (script, arguments, ali_feature_layer_set_locked, error);
 }
 
 static gboolean
 set_snaps (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  return set_switch (script, arguments, ali_vector_layer_set_snaps, error);
+  return set_switch (script, arguments, ali_feature_layer_set_snaps, error);
 }
 
 const AliScriptCommand ali_layer_commands[] = {

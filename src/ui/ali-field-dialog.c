@@ -31,7 +31,7 @@ make_command (AliFieldDialog *self, GError **error)
 {
   g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (self->name)));
 
-  if (!ali_vector_layer_check_editable (self->layer, error))
+  if (!ali_feature_layer_check_editable (ALI_FEATURE_LAYER (self->layer), error))
     return NULL;
   return self->column != NULL ? ali_rename_field_command_new (self->layer, self->column, name, error)
                               : ali_add_field_command_new (

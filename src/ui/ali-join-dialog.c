@@ -96,7 +96,7 @@ on_answered (AliJoinDialog *self, const char *answer)
   g_autoptr (GError) error = NULL;
   guint32 count;
 
-  if (g_str_equal (answer, "join") && ali_vector_layer_check_editable (self->layer, &error))
+  if (g_str_equal (answer, "join") && ali_feature_layer_check_editable (ALI_FEATURE_LAYER (self->layer), &error))
     ali_editor_apply (self->editor, ali_table_join_command_new (&join, NULL, &count, &error));
   ali_widget_report (self->window, error);
 }

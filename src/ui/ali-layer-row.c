@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "map/ali-vector-writing.h"
+#include "map/ali-vector-layer.h"
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend.h"
 #include "ui/ali-widget.h"
@@ -57,7 +57,8 @@ update (GtkWidget *widget)
 {
   AliLayerRow *self = ALI_LAYER_ROW (widget);
   g_autofree char *detail = describe (self->layer), *path = ali_layer_describe_path (self->layer);
-  gboolean locked = ALI_IS_VECTOR_LAYER (self->layer) && ali_vector_layer_get_locked (ALI_VECTOR_LAYER (self->layer));
+  gboolean locked =
+      ALI_IS_FEATURE_LAYER (self->layer) && ali_feature_layer_get_locked (ALI_FEATURE_LAYER (self->layer));
   gboolean is_saving = ali_layer_get_state (self->layer) == ALI_LAYER_SAVING;
 
   gtk_widget_set_visible (self->lock, locked);
@@ -100,13 +101,13 @@ on_visible_toggled (AliLayerRow *self)
 static void
 on_lock_asked (AliLayerRow *self, GVariant *locked)
 {
-  ali_vector_layer_set_locked (ALI_VECTOR_LAYER (self->layer), g_variant_get_boolean (locked));
+  ali_feature_layer_set_locked (ALI_FEATURE_LAYER (self->layer), g_variant_get_boolean (locked));
 }
 
 static void
 on_cancelled (AliLayerRow *self)
 {
-  ali_vector_layer_cancel_writing (ALI_VECTOR_LAYER (self->layer));
+  ali_feature_layer_cancel_writing (ALI_FEATURE_LAYER (self->layer));
 }
 
 /* The menu's actions are for the active layer. */
@@ -210,7 +211,7 @@ ali_layer_row_new (AliMap *map, AliLayer *layer)
   g_autoptr (GSimpleAction) lock = g_simple_action_new_stateful ("locked", NULL, g_variant_new_boolean (FALSE));
 
   self->lock_action = lock;
-  g_simple_action_set_enabled (lock, ALI_IS_VECTOR_LAYER (layer));
+  g_simple_action_set_enabled (lock, ALI_IS_FEATURE_LAYER (layer));
   g_signal_connect_swapped (lock, "change-state", G_CALLBACK (on_lock_asked), self);
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (lock));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "row", G_ACTION_GROUP (actions));

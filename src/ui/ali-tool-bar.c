@@ -91,9 +91,9 @@ ali_tool_bar_type (AliToolBar *self, const char *text)
 }
 
 static void
-on_layer_toggled (GtkCheckButton *button, AliVectorLayer *layer)
+on_layer_toggled (GtkCheckButton *button, AliFeatureLayer *layer)
 {
-  ali_vector_layer_set_snaps (layer, gtk_check_button_get_active (button));
+  ali_feature_layer_set_snaps (layer, gtk_check_button_get_active (button));
 }
 
 static void
@@ -107,10 +107,10 @@ list_layers (AliToolBar *self)
       AliLayer *layer = ali_map_get_layer (map, i);
       GtkWidget *button;
 
-      if (!ALI_IS_VECTOR_LAYER (layer))
+      if (!ALI_IS_FEATURE_LAYER (layer))
         continue;
       button = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", ali_layer_get_name (layer), "active",
-                             ali_vector_layer_get_snaps (ALI_VECTOR_LAYER (layer)), "sensitive",
+                             ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer)), "sensitive",
                              ali_layer_get_visible (layer), NULL);
       g_signal_connect_object (button, "toggled", G_CALLBACK (on_layer_toggled), layer, 0);
       gtk_box_append (GTK_BOX (self->layers), button);

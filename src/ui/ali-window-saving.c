@@ -76,7 +76,8 @@ on_exported (GObject *source, GAsyncResult *result, gpointer data)
 
   if (ali_save_finish (result, &error))
     {
-      gboolean is_kept = exporting->request->settles || ali_vector_layer_is_kept_by_export (exporting->layer);
+      gboolean is_kept =
+          exporting->request->settles || ali_feature_layer_is_kept_by_export (ALI_FEATURE_LAYER (exporting->layer));
 
       go_on (self, is_kept ? exporting->aim : ALI_SAVE_ONE, exporting->request->settles ? _ ("Saved") : _ ("Exported"));
       return;
@@ -198,7 +199,7 @@ find_unsaved (AliWindow *self, gboolean is_writable)
   const GPtrArray *layers = at_risk->len > 0 || self->aim == ALI_SAVE_ALL_AND_CLOSE ? at_risk : all;
 
   for (guint i = 0; i < layers->len; i++)
-    if (ali_vector_layer_check_writable (g_ptr_array_index (layers, i), NULL) == is_writable)
+    if (ali_feature_layer_check_writable (g_ptr_array_index (layers, i), NULL) == is_writable)
       return g_ptr_array_index (layers, i);
   return NULL;
 }
@@ -218,7 +219,7 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
     return;
   if (left != NULL && error != NULL)
     offer_way_out (self, left, _ ("Could Not Save"), error, self->aim);
-  else if (left != NULL && !ali_vector_layer_check_writable (ALI_VECTOR_LAYER (left), &error))
+  else if (left != NULL && !ali_feature_layer_check_writable (ALI_FEATURE_LAYER (left), &error))
     offer_way_out (self, left, heading, error, self->aim);
   else if (closes)
     gtk_window_close (GTK_WINDOW (self));
@@ -241,7 +242,7 @@ save (AliWindow *self, AliSaveAim aim)
   if (layers->len == 0)
     return;
   for (guint i = layers->len; i-- > 0;)
-    if (!ali_vector_layer_check_writable (g_ptr_array_index (layers, i), NULL))
+    if (!ali_feature_layer_check_writable (g_ptr_array_index (layers, i), NULL))
       g_ptr_array_remove_index (layers, i);
   self->aim = aim;
   ali_save_layers_async (self->map, layers, on_saved, g_object_ref (self));
