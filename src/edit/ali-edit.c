@@ -58,7 +58,7 @@ get_patch (AliEdit *self, AliVectorLayer *layer)
   Patch *patch;
 
   for (guint i = 0; i < self->patches->len; i++)
-    if (((AliCommand *) g_ptr_array_index (self->patches, i))->layer == layer)
+    if (((AliCommand *) g_ptr_array_index (self->patches, i))->layer == ALI_FEATURE_LAYER (layer))
       return g_ptr_array_index (self->patches, i);
   patch = ali_command_new (sizeof *patch, &(AliCommand){ ALI_FEATURE_LAYER (layer), NULL, swap_patch, clear_patch });
   patch->pending = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
