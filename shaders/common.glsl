@@ -41,3 +41,9 @@ Stroke stroke_from_key (uint key) {
 
 // The least coverage that a key can hold.
 const float FAINTEST = 0.5 / 15.0;
+
+// Distances are the w of an AliProjection. Nothing nearer than this is seen, as ALI_CAMERA_NEAR says.
+const float NEAR = 1.0 / 64.0;
+
+// What the depth attachment holds: 1 at NEAR, and 0 for nothing. Over a plane, it changes evenly from pixel to pixel.
+float nearness_at (float distance) { return NEAR / distance; }

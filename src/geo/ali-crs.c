@@ -17,7 +17,8 @@ struct _AliCrs
 {
   char *name, *code, *wkt;
   gboolean geographic;
-  double unit; /* in metres, or radians if geographic */
+  double unit;        /* in metres, or radians if geographic */
+  double height_unit; /* in metres */
   gsize earth_known;
   AliEarth *earth; /* made on demand */
 };
@@ -79,6 +80,27 @@ horizontal_part (const PJ *crs)
   return inner != NULL ? horizontal_part (inner) : proj_clone (ali_proj_context (), crs);
 }
 
+/* In metres, or 0 if the system has no axis for heights. */
+static double
+find_height_unit (const PJ *crs)
+{
+  PJ_CONTEXT *context = ali_proj_context ();
+  g_autoptr (PJ) inner = NULL;
+  double unit = 0;
+
+  if (proj_get_type (crs) == PJ_TYPE_COMPOUND_CRS)
+    inner = proj_crs_get_sub_crs (context, crs, 1);
+  else if (proj_get_type (crs) == PJ_TYPE_BOUND_CRS)
+    inner = proj_get_source_crs (context, crs);
+  if (inner != NULL)
+    return find_height_unit (inner);
+  inner = proj_crs_get_coordinate_system (context, crs);
+  if (inner != NULL && proj_cs_get_axis_count (context, inner) != 2)
+    proj_cs_get_axis_info (context, inner, proj_cs_get_axis_count (context, inner) - 1, NULL, NULL, NULL, &unit, NULL,
+                           NULL, NULL);
+  return unit;
+}
+
 static void
 describe (AliCrs *self, const PJ *crs)
 {
@@ -99,6 +121,9 @@ describe (AliCrs *self, const PJ *crs)
       self->geographic = proj_cs_get_type (context, axes) == PJ_CS_TYPE_ELLIPSOIDAL;
       proj_cs_get_axis_info (context, axes, 0, NULL, NULL, NULL, &self->unit, NULL, NULL, NULL);
     }
+  self->height_unit = find_height_unit (crs);
+  if (!(self->height_unit > 0))
+    self->height_unit = self->geographic ? 1 : self->unit;
 }
 
 AliCrs *
@@ -175,6 +200,12 @@ double
 ali_crs_metres_per_unit (const AliCrs *self, double y)
 {
   return self->geographic ? self->unit * EARTH_RADIUS * cos (CLAMP (y * self->unit, -1.55, 1.55)) : self->unit;
+}
+
+double
+ali_crs_get_height_unit (const AliCrs *self)
+{
+  return self != NULL ? self->height_unit : 1;
 }
 
 gboolean

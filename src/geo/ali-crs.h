@@ -23,6 +23,9 @@ const char *ali_crs_get_definition (const AliCrs *self);
 /* The length of one step along X. For degrees that depends on @y, the latitude. */
 double ali_crs_metres_per_unit (const AliCrs *self, double y);
 
+/* The metres in one step of Z: those of its vertical axis or, without one, of its lengths. 1 for NULL. */
+double ali_crs_get_height_unit (const AliCrs *self);
+
 /* The box around the part of the world that it is meant for. */
 AliBox ali_crs_get_area_of_use (const AliCrs *self);
 

@@ -332,6 +332,24 @@ ali_layer_set_extent (AliLayer *self, AliBox extent)
   priv (self)->extent = extent;
 }
 
+double
+ali_layer_get_height_unit (AliLayer *self)
+{
+  AliLayerClass *klass = ALI_LAYER_GET_CLASS (self);
+
+  return klass->get_height_unit != NULL ? klass->get_height_unit (self) : ali_crs_get_height_unit (priv (self)->crs);
+}
+
+AliHeights
+ali_layer_get_heights (AliLayer *self)
+{
+  AliLayerClass *klass = ALI_LAYER_GET_CLASS (self);
+  AliHeights own = klass->get_heights != NULL ? klass->get_heights (self) : ALI_HEIGHTS_EMPTY;
+  double unit = ali_layer_get_height_unit (self);
+
+  return (AliHeights){ own.low * unit, own.high * unit };
+}
+
 AliTransform *
 ali_layer_get_transform (AliLayer *self)
 {

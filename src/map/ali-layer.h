@@ -80,6 +80,10 @@ struct _AliLayerClass
 
   const char *kind;
   AliLoadStage first_stage;
+
+  /* Both are optional, and stand behind the functions of these names. The first gives the layer's own Z. */
+  AliHeights (*get_heights) (AliLayer *self);
+  double (*get_height_unit) (AliLayer *self);
 };
 
 /* Makes pixels near one place out of the layer's coordinates, without calling PROJ for each vertex. */
@@ -124,6 +128,12 @@ void ali_layer_assign_crs (AliLayer *self, AliCrs *crs);
 
 /* In the layer's CRS. */
 AliBox ali_layer_get_extent (AliLayer *self);
+
+/* The metres in one step of the layer's Z. Unless the layer knows better, its CRS says. */
+double ali_layer_get_height_unit (AliLayer *self);
+
+/* In metres. Empty for a layer that has none, and so lies on the ground. */
+AliHeights ali_layer_get_heights (AliLayer *self);
 
 /* From the layer's CRS to the map's. */
 AliTransform *ali_layer_get_transform (AliLayer *self);

@@ -3,9 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "geo/ali-ground.h"
 
 constexpr double MARGIN_SHARE = 0.025;
 constexpr double METRES_AROUND_A_POINT = 100.0;
+
+/* A projection that is truer to scale than this is taken at its word. */
+constexpr double SCALE_TOLERANCE = 0.01;
 
 struct _AliMap
 {
@@ -16,6 +20,7 @@ struct _AliMap
   AliCrs *crs;
   AliCamera camera;
   AliBox fitted; /* empty once the view has moved */
+  AliHeights fitted_heights;
   gboolean has_view;
 };
 
@@ -61,7 +66,7 @@ static void
 ali_map_init (AliMap *self)
 {
   self->layers = g_list_store_new (ALI_TYPE_LAYER);
-  self->camera = (AliCamera){ .pixel_size = 1, .width = 1280, .height = 800, .scale_factor = 1 };
+  self->camera = (AliCamera){ .pixel_size = 1, .width = 1280, .height = 800, .scale_factor = 1, .units_per_metre = 1 };
   self->fitted = ALI_BOX_EMPTY;
 }
 
@@ -222,9 +227,32 @@ ali_map_get_crs (AliMap *self)
   return self->crs;
 }
 
+/* A flat view needs no more than the unit, which spares it the wait for PROJ. */
+static void
+measure_units (AliMap *self)
+{
+  AliCamera *camera = &self->camera;
+  double metres = self->crs != NULL ? ali_crs_metres_per_unit (self->crs, 0) : 1;
+
+  camera->squeeze = self->crs != NULL ? 1 - ali_crs_metres_per_unit (self->crs, camera->center.y) / metres : 0;
+  if (ali_camera_is_tilted (camera) && self->crs != NULL && !ali_crs_is_geographic (self->crs))
+    {
+      g_autoptr (AliOutline) step = ali_outline_new ();
+      double true_metres;
+
+      ali_outline_add_path (step, ALI_PATH_LINE,
+                            (AliPoint[]){ camera->center, { camera->center.x, camera->center.y + 1 } }, 2);
+      true_metres = ali_measure_on_ground (self->crs, step).length;
+      if (isnormal (true_metres) && fabs (true_metres / metres - 1) > SCALE_TOLERANCE)
+        metres = true_metres;
+    }
+  camera->units_per_metre = 1 / metres;
+}
+
 static void
 view_moved (AliMap *self, AliBox fitted)
 {
+  measure_units (self);
   self->fitted = fitted;
   g_signal_emit (self, signals[VIEW_CHANGED], 0);
 }
@@ -297,7 +325,7 @@ ali_map_resize (AliMap *self, int width, int height, int scale_factor)
   self->camera.height = CLAMP (height, 1, ALI_CAMERA_MAX_SIZE);
   self->camera.scale_factor = scale_factor;
   if (!ali_box_is_empty (self->fitted))
-    ali_camera_fit (&self->camera, self->fitted);
+    ali_camera_fit (&self->camera, self->fitted, self->fitted_heights);
   view_moved (self, self->fitted);
 }
 
@@ -316,9 +344,59 @@ ali_map_zoom (AliMap *self, AliPoint pixel, double factor)
 }
 
 void
+ali_map_set_camera (AliMap *self, const AliCamera *camera)
+{
+  AliCamera before = self->camera;
+
+  self->camera = *camera;
+  self->camera.width = before.width;
+  self->camera.height = before.height;
+  self->camera.scale_factor = before.scale_factor;
+  if (!ali_camera_is_tilted (camera))
+    self->camera.tilt = self->camera.heading = self->camera.elevation = 0;
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+static AliHeights
+find_heights (AliMap *self)
+{
+  AliHeights heights = ALI_HEIGHTS_EMPTY;
+
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    heights = ali_heights_union (heights, ali_layer_get_heights (ali_map_get_layer (self, i)));
+  return ali_heights_is_empty (heights) ? (AliHeights){ 0, 0 } : heights;
+}
+
+void
+ali_map_set_angles (AliMap *self, double tilt, double heading)
+{
+  AliCamera camera = self->camera;
+
+  if (!ali_camera_is_tilted (&camera))
+    camera.elevation = find_heights (self).low;
+  camera.perspective = 1;
+  camera.tilt = camera.heading = 0;
+  ali_camera_orbit (&camera, ali_xyz_new (camera.center, camera.elevation), tilt, heading);
+  ali_map_set_camera (self, &camera);
+}
+
+void
+ali_map_flatten (AliMap *self)
+{
+  AliCamera camera = self->camera;
+
+  camera.perspective = 0;
+  if (ali_camera_is_tilted (&self->camera))
+    ali_map_set_camera (self, &camera);
+}
+
+void
 ali_map_fit (AliMap *self, AliBox box)
 {
-  ali_camera_fit (&self->camera, box);
+  self->fitted_heights = find_heights (self);
+  self->camera.center = ali_box_center (box);
+  measure_units (self);
+  ali_camera_fit (&self->camera, box, self->fitted_heights);
   self->has_view = TRUE;
   view_moved (self, box);
 }

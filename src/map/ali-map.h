@@ -45,6 +45,13 @@ void ali_map_resize (AliMap *self, int width, int height, int scale_factor);
 void ali_map_pan (AliMap *self, AliPoint pixels);
 void ali_map_zoom (AliMap *self, AliPoint pixel, double factor);
 
+/* Takes all but the size from @camera. */
+void ali_map_set_camera (AliMap *self, const AliCamera *camera);
+
+/* Looks at the same target in 3D, at these angles in degrees, or else from above. */
+void ali_map_set_angles (AliMap *self, double tilt, double heading);
+void ali_map_flatten (AliMap *self);
+
 /* Fits @box exactly, and again after each resize until the view is moved. */
 void ali_map_fit (AliMap *self, AliBox box);
 

@@ -20,8 +20,7 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
 
   ali_mesh_set_follow (self->meshes, painter->pending.what);
   ali_paint_follow (self->paint, painter->studio->gl, painter->pending);
-  if (!ali_rect_is_empty (region) &&
-      !ali_mesh_set_prepare (self->meshes, ali_map_get_camera (painter->studio->map), region, deadline))
+  if (!ali_rect_is_empty (region) && !ali_mesh_set_prepare (self->meshes, &painter->studio->camera, region, deadline))
     return ALI_FRAME_ROUGH;
   return ali_layer_get_state (painter->layer) == ALI_LAYER_OPENING ? ALI_FRAME_WAITING : ALI_FRAME_COMPLETE;
 }
@@ -41,7 +40,7 @@ static void
 draw (AliPainter *painter, const AliPass *pass, AliRect region)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
-  const AliCamera *camera = ali_map_get_camera (painter->studio->map);
+  const AliCamera *camera = &painter->studio->camera;
   g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, camera, &region);
   AliDrawing drawing = { meshes, ali_paint_get_texture (self->paint), camera->scale_factor };
 

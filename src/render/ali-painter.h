@@ -13,6 +13,10 @@ typedef struct
   AliGl *gl;
   AliArena *arena;
   AliRasterizer *rasterizer;
+
+  /* What to draw with, in place of the map's own. While a tilted view moves it may have fewer and larger pixels. */
+  AliCamera camera;
+  gboolean is_moving; /* a finer picture follows, so painters should be quick */
 } AliStudio;
 
 typedef struct _AliPainter AliPainter;

@@ -17,7 +17,7 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
   RasterPainter *self = (RasterPainter *) painter;
   AliRasterLayer *layer = ALI_RASTER_LAYER (painter->layer);
   AliMap *map = painter->studio->map;
-  gboolean is_current = ali_raster_layer_request_view (layer, ali_map_get_crs (map), ali_map_get_camera (map));
+  gboolean is_current = ali_raster_layer_request_view (layer, ali_map_get_crs (map), &painter->studio->camera);
   const AliImage *image = ali_raster_layer_get_image (layer);
 
   if (image != NULL && image->pixels != self->uploaded)
@@ -54,7 +54,7 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
 
   if (image == NULL)
     return;
-  box = ali_camera_box_to_pixels (ali_map_get_camera (painter->studio->map), image->box);
+  box = ali_camera_box_to_pixels (&painter->studio->camera, image->box);
   ali_gl_use (gl, ALI_PROGRAM_IMAGE);
   ali_gl_bind_texture (0, self->texture);
   glUniform4f (ali_gl_uniform (gl, "placement"), (float) (box.x0 - pass->target->rect.x0),

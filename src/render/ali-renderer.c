@@ -39,6 +39,8 @@ get_reach (const AliRenderer *self, AliLayer *layer, AliBox area)
 {
   if (isinf (area.x0))
     return area;
+  if (ali_camera_is_tilted (get_camera (self)))
+    return ALI_BOX_EVERYWHERE;
   area = ali_transform_fit (ali_layer_get_transform (layer), area).bounds;
   return ali_box_grow (ali_camera_box_to_pixels (get_camera (self), area),
                        ALI_SYMBOL_REACH * get_camera (self)->scale_factor);
@@ -159,8 +161,8 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   self->order_changed = FALSE;
   region = ali_rect_touched (get_view_rect (self),
                              ali_camera_equal (camera, &self->drawn_camera) ? self->damage : ALI_BOX_EVERYWHERE);
-  self->drawn_camera = *camera;
-  ali_target_move (&self->view, get_view_rect (self));
+  self->drawn_camera = self->studio.camera = *camera;
+  ali_target_move (&self->view, get_view_rect (self), ali_camera_is_tilted (camera));
   ali_target_clear (&self->view, region);
 
   *state = ALI_FRAME_COMPLETE;
@@ -297,7 +299,8 @@ ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel)
 
   if (!ali_rect_is_empty (rect))
     {
-      ali_target_move (&self->probe, rect);
+      self->studio.camera = *get_camera (self);
+      ali_target_move (&self->probe, rect, ali_camera_is_tilted (get_camera (self)));
       ali_target_clear (&self->probe, rect);
       draw_layer (self, layer, &self->probe, rect, G_MAXINT64);
       ali_target_read_identities (&self->probe, rect, identities);

@@ -7,17 +7,22 @@ to_local (const AliTarget *self, AliRect rect)
 }
 
 void
-ali_target_move (AliTarget *self, AliRect rect)
+ali_target_move (AliTarget *self, AliRect rect, gboolean has_depth)
 {
   AliRect old = to_local (self, self->rect);
   int width = rect.x1 - rect.x0, height = rect.y1 - rect.y0;
 
   self->rect = rect;
-  if (old.x1 == width && old.y1 == height)
+  if (old.x1 == width && old.y1 == height && has_depth == (self->depth != 0))
     return;
   ali_gl_make_texture (&self->textures[ALI_TARGET_PICTURE], GL_RGBA8, width, height);
   ali_gl_make_texture (&self->textures[ALI_TARGET_IDENTITIES], GL_RG32UI, width, height);
   ali_gl_attach (&self->framebuffer, self->textures, G_N_ELEMENTS (self->textures));
+  glDeleteTextures (1, &self->depth);
+  self->depth = 0;
+  if (has_depth)
+    ali_gl_make_texture (&self->depth, GL_DEPTH_COMPONENT32F, width, height);
+  glFramebufferTexture2D (GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, self->depth, 0);
 }
 
 void
@@ -25,6 +30,7 @@ ali_target_release (AliTarget *self)
 {
   glDeleteFramebuffers (1, &self->framebuffer);
   glDeleteTextures (G_N_ELEMENTS (self->textures), self->textures);
+  glDeleteTextures (1, &self->depth);
 }
 
 void
@@ -34,6 +40,8 @@ ali_target_clear (AliTarget *self, AliRect rect)
   ali_gl_clear_ids (ALI_TARGET_IDENTITIES, to_local (self, rect));
   glEnable (GL_SCISSOR_TEST);
   glClearBufferfv (GL_COLOR, ALI_TARGET_PICTURE, (GLfloat[4]){ 0 });
+  if (self->depth != 0)
+    glClearBufferfv (GL_DEPTH, 0, (GLfloat[1]){ 0 });
   glDisable (GL_SCISSOR_TEST);
 }
 
@@ -43,7 +51,11 @@ ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect)
   glBindFramebuffer (GL_FRAMEBUFFER, pass->target->framebuffer);
   glUniform1ui (ali_gl_uniform (gl, "layer"), pass->layer);
   glUniform1f (ali_gl_uniform (gl, "opacity"), (float) pass->opacity);
+  if (pass->target->depth != 0)
+    glEnable (GL_DEPTH_TEST);
+  glDepthFunc (GL_GEQUAL);
   ali_gl_draw (gl, to_local (pass->target, rect), TRUE);
+  glDisable (GL_DEPTH_TEST);
 }
 
 /* Four channels are what OpenGL ES promises to read. */

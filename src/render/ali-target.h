@@ -23,6 +23,7 @@ typedef struct
   AliRect rect; /* the pixels of the view that it holds */
   GLuint framebuffer;
   GLuint textures[2]; /* the picture's colours are premultiplied */
+  GLuint depth;       /* 0 in a flat view */
 } AliTarget;
 
 /* What a layer writes there, and how it blends in. */
@@ -34,13 +35,14 @@ typedef struct
 } AliPass;
 
 /* Keeps the textures if the size stays the same. */
-void ali_target_move (AliTarget *self, AliRect rect);
+void ali_target_move (AliTarget *self, AliRect rect, gboolean has_depth);
 void ali_target_release (AliTarget *self);
 
 /* Rectangles are pixels of the view. */
 void ali_target_clear (AliTarget *self, AliRect rect);
 
-/* Blends the output of the current program over @rect. */
+/* Blends the output of the current program over @rect. In a tilted view the program sets gl_FragDepth to
+ * nearness_at() of shaders/common.glsl, and what is nearer hides what is farther. */
 void ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect);
 
 /* Reads an AliIdentity for each pixel of @rect, into the bound pixel buffer if @identities is NULL. */

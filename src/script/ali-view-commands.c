@@ -50,6 +50,8 @@ view_layer (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliLayer *layer = ali_map_need_active (script->map, error);
 
+  if (layer != NULL)
+    ali_map_flatten (script->map);
   return layer != NULL && ali_editor_show_layer (script->editor, layer, error) && reply_extent (script);
 }
 
@@ -68,7 +70,22 @@ view_box (AliScript *script, const AliArguments *arguments, GError **error)
     return FALSE;
   if (!isnormal (ali_box_size (box)))
     return ali_fail (error, ALI_ERROR_INVALID, _ ("The box has no size that can be shown."));
+  ali_map_flatten (script->map);
   ali_map_fit (script->map, box);
+  return reply_extent (script);
+}
+
+static gboolean
+view_tilted (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  double tilt = 0, heading = 0;
+
+  if (!ali_parse_number (ali_arguments_word (arguments, 0), &tilt, error) ||
+      !ali_parse_number (ali_arguments_word (arguments, 1), &heading, error))
+    return FALSE;
+  if (tilt < 0 || tilt > ALI_CAMERA_MAX_TILT)
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("The tilt has to be from 0 to %g degrees."), ALI_CAMERA_MAX_TILT);
+  ali_map_set_angles (script->map, tilt, heading);
   return reply_extent (script);
 }
 
@@ -129,6 +146,7 @@ const AliScriptCommand ali_view_commands[] = {
   { "size", "W H", set_size },
   { "view full", "", view_layer },
   { "view selection", "", view_selection },
+  { "view 3d", "TILT HEADING", view_tilted },
   { "view", "XMIN YMIN XMAX YMAX", view_box },
   { "frame", "[PNG] [--first]", draw_frame },
   { "tool", "NAME", choose_tool },
