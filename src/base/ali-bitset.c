@@ -72,6 +72,16 @@ ali_bitset_next (const AliBitset *self, guint32 row)
 }
 
 guint32
+ali_bitset_last (const AliBitset *self)
+{
+  guint32 word = self->size / 32;
+
+  while (word > 0 && self->words[word] == 0)
+    word--;
+  return word * 32 + g_bit_storage (self->words[word]) - 1;
+}
+
+guint32
 ali_bitset_nth (const AliBitset *self, guint32 position)
 {
   guint32 word = 0;

@@ -21,6 +21,9 @@ void ali_bitset_grow (AliBitset *self, guint32 size);
 /* The first member at or after @row, or the size if there is none. */
 guint32 ali_bitset_next (const AliBitset *self, guint32 row);
 
+/* The last member. There has to be one. */
+guint32 ali_bitset_last (const AliBitset *self);
+
 /* The member that has @position others before it, or the size if there is none. */
 guint32 ali_bitset_nth (const AliBitset *self, guint32 position);
 

@@ -1,6 +1,7 @@
 sources = files(
   'ali-bitset.c',
   'ali-error.c',
+  'ali-file.c',
   'ali-number.c',
   'ali-parallel.c',
   'ali-paths.c',

@@ -1,26 +1,33 @@
 #include "io/ali-las-source.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "base/ali-error.h"
-#include "config.h"
-#include "io/ali-las-header.h"
+#include "base/ali-file.h"
+#include "io/ali-copc.h"
+#include "io/ali-las-crs.h"
+#include "io/ali-las-fields.h"
+#include "io/ali-laz.h"
 #include "map/ali-cloud-layer.h"
 
-#if ALI_HAVE_LASZIP
-#include <laszip/laszip_api.h>
-#endif
-
-constexpr int BATCH_POINTS = 16384;
-
-G_DECLARE_FINAL_TYPE (AliLasSource, ali_las_source, ALI, LAS_SOURCE, GObject)
+/* Between the places where a file of chunks of any size is entered. It is the size that most of them have. */
+constexpr guint32 USUAL_CHUNK = 50000;
+constexpr guint32 ENTRANCE_POINTS = 1536;
 
 struct _AliLasSource
 {
   GObject parent_instance;
 
-  char *path;
+  char *path, *identity;
+  int fd;
   AliLasHeader header;
+  GArray *fields, *entrances;
+  AliLaz *laz;
+  gboolean is_in_degrees;
 };
 
 static void cloud_source_init (AliCloudSourceInterface *iface);
@@ -28,188 +35,52 @@ static void cloud_source_init (AliCloudSourceInterface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE (AliLasSource, ali_las_source, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (ALI_TYPE_CLOUD_SOURCE, cloud_source_init))
 
-typedef struct
-{
-  gint32 position[3];
-  guint16 intensity, source;
-  guint8 classification, return_number, n_returns, user_data;
-} Point;
-
-typedef guint16 Color[3];
-
-/* The last two are NULL if the format lacks them. */
-typedef struct
-{
-  Point *points;
-  Color *colors;
-  double *times;
-} Records;
-
-static void
-decode (const AliLasFormat *format, const guint8 *bytes, const Records *records, gsize row)
-{
-  Point *point = &records->points[row];
-
-  memcpy (point->position, bytes, sizeof point->position);
-  point->intensity = ALI_LAS_READ (guint16, bytes + 12);
-  point->return_number = bytes[14] & (format->extended ? 15 : 7);
-  point->n_returns = format->extended ? bytes[14] >> 4 : bytes[14] >> 3 & 7;
-  point->classification = format->extended ? bytes[16] : bytes[15] & 31;
-  point->user_data = bytes[17];
-  point->source = ALI_LAS_READ (guint16, bytes + (format->extended ? 20 : 18));
-  if (records->colors != NULL)
-    memcpy (records->colors[row], bytes + format->color_at, sizeof (Color));
-  if (records->times != NULL)
-    records->times[row] = ALI_LAS_READ (double, bytes + format->time_at);
-}
-
 static gboolean
-read_plain (const AliLasSource *self, const Records *records, AliProgress *progress, GError **error)
+describe (AliCloudSource *source, AliCloudFile *file, AliProgress *progress, GError **error)
 {
-  const AliLasHeader *header = &self->header;
-  g_autoptr (GFile) file = g_file_new_for_path (self->path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
-  g_autofree guint8 *bytes = g_malloc_n (MIN (header->n_points, BATCH_POINTS), header->record_size);
+  const AliLasSource *self = ALI_LAS_SOURCE (source);
 
-  if (stream == NULL || !g_seekable_seek (G_SEEKABLE (stream), header->points_at, G_SEEK_SET, NULL, error))
-    return FALSE;
-  for (gsize first = 0; first < header->n_points; first += BATCH_POINTS)
-    {
-      gsize count = MIN (header->n_points - first, BATCH_POINTS), n_read;
-
-      if (!ali_progress_update (progress, first, header->n_points, error) ||
-          !g_input_stream_read_all (G_INPUT_STREAM (stream), bytes, count * header->record_size, &n_read, NULL, error))
-        return FALSE;
-      if (n_read < count * header->record_size)
-        return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It is cut off before the last of its points."));
-      for (gsize i = 0; i < count; i++)
-        decode (&header->format, bytes + i * header->record_size, records, first + i);
-    }
-  return TRUE;
-}
-
-#if ALI_HAVE_LASZIP
-static void
-close_reader (laszip_POINTER reader)
-{
-  laszip_close_reader (reader);
-  laszip_destroy (reader);
-}
-
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC (laszip_POINTER, close_reader, NULL)
-
-static gboolean
-read_compressed (const AliLasSource *self, const Records *records, AliProgress *progress, GError **error)
-{
-  g_auto (laszip_POINTER) reader = NULL;
-  gboolean extended = self->header.format.extended;
-  laszip_point_struct *point;
-  laszip_BOOL compressed;
-
-  if (laszip_create (&reader) != 0 || laszip_open_reader (reader, self->path, &compressed) != 0 ||
-      laszip_get_point_pointer (reader, &point) != 0)
-    return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("Its compressed points are damaged or cut off."));
-  for (gsize row = 0; row < self->header.n_points; row++)
-    {
-      if (row % BATCH_POINTS == 0 && !ali_progress_update (progress, row, self->header.n_points, error))
-        return FALSE;
-      if (laszip_read_point (reader) != 0)
-        return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("Its compressed points are damaged or cut off."));
-      records->points[row] = (Point){
-        { point->X, point->Y, point->Z },
-        point->intensity,
-        point->point_source_ID,
-        extended ? point->extended_classification : point->classification,
-        extended ? point->extended_return_number : point->return_number,
-        extended ? point->extended_number_of_returns : point->number_of_returns,
-        point->user_data,
-      };
-      if (records->colors != NULL)
-        memcpy (records->colors[row], point->rgb, sizeof (Color));
-      if (records->times != NULL)
-        records->times[row] = point->gps_time;
-    }
-  return TRUE;
-}
-#else
-static gboolean
-read_compressed (const AliLasSource *self, const Records *records, AliProgress *progress, GError **error)
-{
-  return ali_fail (error, ALI_ERROR_UNREADABLE,
-                   _ ("It is a LAZ file, and this copy of Alidade was built without LASzip."));
-}
-#endif
-
-/* Numbers with a scale are real ones. */
-static void
-add_column (AliTable *table, const char *name, AliPackedColumn packed)
-{
-  ali_table_add (
-      table, ali_column_new_packed (
-                 &(AliField){ .name = name, .type = packed.scale != 0 ? ALI_FIELD_REAL : ALI_FIELD_INTEGER }, &packed));
-}
-
-static AliTable *
-table_new (const AliLasHeader *header, GBytes *points, GBytes *colors, GBytes *times)
-{
-  static const char *const axes[] = { "x", "y", "z" }, *const channels[] = { "red", "green", "blue" };
-  static const struct
-  {
-    const char *name;
-    gsize position;
-    AliPacking packing;
-  } fields[] = {
-    { "intensity", offsetof (Point, intensity), ALI_PACKING_UINT16 },
-    { "classification", offsetof (Point, classification), ALI_PACKING_UINT8 },
-    { "return_number", offsetof (Point, return_number), ALI_PACKING_UINT8 },
-    { "number_of_returns", offsetof (Point, n_returns), ALI_PACKING_UINT8 },
-    { "point_source_id", offsetof (Point, source), ALI_PACKING_UINT16 },
-    { "user_data", offsetof (Point, user_data), ALI_PACKING_UINT8 },
+  *file = (AliCloudFile){
+    source,
+    self->path,
+    self->identity,
+    .n_rows = self->header.n_points,
+    .fields = (const AliCloudField *) self->fields->data,
+    .n_fields = self->fields->len,
+    .record_size = self->header.record_size,
+    .colors_at = self->header.format.color_at,
+    .is_packed = self->header.compressed,
+    .is_in_degrees = self->is_in_degrees,
+    .extent = self->header.extent,
+    .entrances = self->entrances != NULL ? (const AliCloudRun *) self->entrances->data : NULL,
+    .n_entrances = self->entrances != NULL ? self->entrances->len : 0,
   };
-  AliTable *table = ali_table_new ();
-
-  for (gsize i = 0; i < G_N_ELEMENTS (axes); i++)
-    add_column (table, axes[i],
-                (AliPackedColumn){ points, sizeof (Point), i * sizeof (gint32), ALI_PACKING_INT32, header->scale[i],
-                                   header->offset[i] });
-  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-    add_column (table, fields[i].name,
-                (AliPackedColumn){ points, sizeof (Point), fields[i].position, fields[i].packing });
-  if (header->format.time_at > 0)
-    add_column (table, "gps_time", (AliPackedColumn){ times, sizeof (double), 0, ALI_PACKING_DOUBLE, 1 });
-  for (gsize i = 0; header->format.color_at > 0 && i < G_N_ELEMENTS (channels); i++)
-    add_column (table, channels[i],
-                (AliPackedColumn){ colors, sizeof (Color), i * sizeof (guint16), ALI_PACKING_UINT16 });
-  return table;
+  return TRUE;
 }
 
-static GBytes *
-allocate (gsize n, gsize size)
+static gboolean
+read_records (AliCloudSource *source, guint32 first, guint32 count, guint8 *records, GError **error)
 {
-  return g_bytes_new_take (g_malloc_n (n, size), n * size);
-}
-
-static AliTable *
-read_points (AliCloudSource *source, guint32 *n_points, AliProgress *progress, GError **error)
-{
-  AliLasSource *self = ALI_LAS_SOURCE (source);
+  const AliLasSource *self = (AliLasSource *) source;
   const AliLasHeader *header = &self->header;
-  g_autoptr (GBytes) points = allocate (header->n_points, sizeof (Point));
-  g_autoptr (GBytes) colors = allocate (header->format.color_at > 0 ? header->n_points : 0, sizeof (Color));
-  g_autoptr (GBytes) times = allocate (header->format.time_at > 0 ? header->n_points : 0, sizeof (double));
-  Records records = { (Point *) g_bytes_get_data (points, NULL), (Color *) g_bytes_get_data (colors, NULL),
-                      (double *) g_bytes_get_data (times, NULL) };
+  struct stat status;
 
-  if (!(header->compressed ? read_compressed : read_plain) (self, &records, progress, error))
-    return NULL;
-  *n_points = header->n_points;
-  return table_new (header, points, colors, times);
+  if (fstat (self->fd, &status) == 0 && (guint64) status.st_size != header->file_size)
+    return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("Another program has cut it short or written over it."));
+  if (self->laz != NULL)
+    return ali_laz_read (self->laz, first, count, records, error);
+  if (ali_file_read_at (self->fd, header->points_at + (guint64) first * header->record_size, records,
+                        (gsize) count * header->record_size))
+    return TRUE;
+  return errno != 0 ? ali_fail (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno))
+                    : ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It is cut off before the last of its points."));
 }
 
 static void
 cloud_source_init (AliCloudSourceInterface *iface)
 {
-  iface->read_points = read_points;
+  iface->describe = describe;
+  iface->read = read_records;
 }
 
 static void
@@ -217,8 +88,14 @@ ali_las_source_finalize (GObject *object)
 {
   AliLasSource *self = ALI_LAS_SOURCE (object);
 
+  g_clear_pointer (&self->laz, ali_laz_free);
+  g_clear_pointer (&self->fields, g_array_unref);
+  g_clear_pointer (&self->entrances, g_array_unref);
+  ali_las_header_clear (&self->header);
   g_free (self->path);
-  g_clear_pointer (&self->header.crs, ali_crs_unref);
+  g_free (self->identity);
+  if (self->fd >= 0)
+    close (self->fd);
   G_OBJECT_CLASS (ali_las_source_parent_class)->finalize (object);
 }
 
@@ -233,16 +110,168 @@ ali_las_source_init (AliLasSource *self)
 {
 }
 
-AliLayer *
-ali_las_layer_new (const char *name, const char *path, GError **error)
+/* @format names the file with its one %s. */
+#define warn_of(warnings, path, format)                                                                                \
+  G_STMT_START                                                                                                         \
+  {                                                                                                                    \
+    g_autofree char *shown = g_filename_display_basename (path);                                                       \
+                                                                                                                       \
+    if ((warnings) != NULL)                                                                                            \
+      g_ptr_array_add (warnings, g_strdup_printf (format, shown));                                                     \
+  }                                                                                                                    \
+  G_STMT_END
+
+/* The starts of the chunks, in an order in which any first few are spread over the file. */
+static GArray *
+list_chunks (guint32 n_points, guint32 chunk_size)
 {
-  g_autoptr (AliLasSource) self = g_object_new (ali_las_source_get_type (), NULL);
+  GArray *runs = g_array_new (FALSE, FALSE, sizeof (AliCloudRun));
+  guint64 step = chunk_size > 0 ? chunk_size : USUAL_CHUNK;
+
+  step *= MAX (1, USUAL_CHUNK / step);
+  g_array_append_vals (runs, &(AliCloudRun){ 0, MIN (n_points, ENTRANCE_POINTS) }, 1);
+  for (guint64 stride = step << g_bit_storage (n_points / step); stride >= step; stride /= 2)
+    for (guint64 row = stride; row < n_points; row += 2 * stride)
+      g_array_append_vals (runs, &(AliCloudRun){ row, MIN (n_points - row, ENTRANCE_POINTS) }, 1);
+  return runs;
+}
+
+static gboolean
+open_packed (AliLasSource *self, GPtrArray *warnings, GError **error)
+{
+  self->laz = ali_laz_new (&self->header, self->fd, error);
+  if (self->laz == NULL)
+    return FALSE;
+  if (ali_copc_is_claimed (&self->header))
+    {
+      self->entrances = ali_copc_list_nodes (&self->header, self->fd);
+      if (self->entrances == NULL)
+        warn_of (warnings, self->path, _ ("The COPC hierarchy of “%s” is damaged, so it was read as plain LAZ."));
+    }
+  if (self->entrances == NULL)
+    self->entrances = list_chunks (self->header.n_points, ali_laz_get_chunk_size (self->laz));
+  return TRUE;
+}
+
+AliLasSource *
+ali_las_source_new (const char *path, GPtrArray *warnings, GError **error)
+{
+  g_autoptr (AliLasSource) self = g_object_new (ALI_TYPE_LAS_SOURCE, NULL);
+  gboolean is_whole;
 
   self->path = g_strdup (path);
-  if (!ali_las_header_read (&self->header, path, error))
+  self->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (self->fd < 0)
+    return ali_fail_null (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno));
+  self->identity = ali_file_identify (self->fd);
+  if (!ali_las_header_read (&self->header, self->fd, error))
     return NULL;
-  if (self->header.n_points > ALI_MAX_ROWS)
-    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("A cloud can have at most %u points."), ALI_MAX_ROWS);
-  return ali_cloud_layer_new (&(AliLayerInfo){ name, path, self->header.crs, self->header.extent },
-                              ALI_CLOUD_SOURCE (self));
+  if (self->header.n_points > ALI_CLOUD_MAX_ROWS)
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("A cloud can have at most %u points."), ALI_CLOUD_MAX_ROWS);
+  if (self->header.compressed && !open_packed (self, warnings, error))
+    return NULL;
+  self->fields = ali_las_list_fields (&self->header, self->fd, &is_whole);
+  if (!is_whole)
+    warn_of (warnings, path, _ ("“%s” describes its extra bytes wrongly, so some of them are not shown as fields."));
+  if (self->header.lost_records)
+    warn_of (warnings, path, _ ("Some header records of “%s” are damaged or cut off."));
+  return g_steal_pointer (&self);
+}
+
+const AliLasHeader *
+ali_las_source_get_header (AliLasSource *self)
+{
+  return &self->header;
+}
+
+int
+ali_las_source_get_fd (AliLasSource *self)
+{
+  return self->fd;
+}
+
+/* Each tile stays open, and the usual soft limit is about a thousand. */
+static void
+allow_open_files (gsize count)
+{
+  struct rlimit limit;
+
+  if (count > 1 && getrlimit (RLIMIT_NOFILE, &limit) == 0)
+    {
+      limit.rlim_cur = MIN (limit.rlim_cur + count, limit.rlim_max);
+      setrlimit (RLIMIT_NOFILE, &limit);
+    }
+}
+
+static gboolean
+says_the_same_of_its_crs (const AliLasSource *a, const AliLasSource *b)
+{
+  static const guint ids[] = { 2112, 34735, 34736, 34737 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
+    {
+      g_autoptr (GBytes) first = ali_las_header_read_record (&a->header, a->fd, "LASF_Projection", ids[i], G_MAXINT32);
+      g_autoptr (GBytes) second = ali_las_header_read_record (&b->header, b->fd, "LASF_Projection", ids[i], G_MAXINT32);
+
+      if (first != second && (first == NULL || second == NULL || !g_bytes_equal (first, second)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* The CRS of the first tile that has one is that of all. */
+static gboolean
+agree_on_crs (const GPtrArray *sources, AliLasCrs *agreed, gboolean is_ignored, GPtrArray *warnings, GError **error)
+{
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const AliLasSource *source = g_ptr_array_index (sources, i);
+      g_autofree char *name = g_filename_display_basename (source->path);
+      g_autoptr (AliCrs) crs = NULL;
+      AliLasCrs own;
+
+      if (i > 0 && says_the_same_of_its_crs (source, g_ptr_array_index (sources, i - 1)))
+        continue;
+      if (!ali_las_read_crs (&source->header, source->fd, &own) && !is_ignored)
+        warn_of (warnings, source->path, _ ("The CRS of “%s” cannot be used, so its points are placed as they are."));
+      crs = own.crs;
+      if (crs != NULL && agreed->crs != NULL && !is_ignored && !ali_crs_equal (crs, agreed->crs))
+        return ali_fail (error, ALI_ERROR_UNFIT, _ ("%s is in %s and the tiles before it in %s. Open them separately."),
+                         name, ali_crs_get_name (crs), ali_crs_get_name (agreed->crs));
+      if (agreed->crs == NULL)
+        agreed->crs = g_steal_pointer (&crs);
+      if (agreed->metres_per_z == 0)
+        agreed->metres_per_z = own.metres_per_z;
+    }
+  return TRUE;
+}
+
+AliLayer *
+ali_las_layer_new (const char *name, const char *path, const char *const *paths, gboolean ignores_crs,
+                   GPtrArray *warnings, GError **error)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (AliCrs) crs = NULL;
+  AliBox extent = ALI_BOX_EMPTY;
+  AliLasCrs agreed = { 0 };
+  gboolean agree;
+
+  allow_open_files (g_strv_length ((char **) paths));
+  for (gsize i = 0; paths[i] != NULL; i++)
+    {
+      g_autofree char *tile = g_filename_display_basename (paths[i]);
+      AliLasSource *source = ali_las_source_new (paths[i], warnings, error);
+
+      if (source == NULL && (paths[1] != NULL || !g_str_equal (paths[i], path)))
+        g_prefix_error (error, "%s: ", tile);
+      if (source == NULL)
+        return NULL;
+      g_ptr_array_add (sources, source);
+      extent = ali_box_union (extent, source->header.extent);
+    }
+  agree = agree_on_crs (sources, &agreed, ignores_crs, warnings, error);
+  crs = agreed.crs;
+  for (guint i = 0; i < sources->len; i++)
+    ALI_LAS_SOURCE (g_ptr_array_index (sources, i))->is_in_degrees = ali_crs_is_geographic (crs);
+  return agree ? ali_cloud_layer_new (&(AliLayerInfo){ name, path, crs, extent }, sources, agreed.metres_per_z) : NULL;
 }

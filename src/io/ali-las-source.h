@@ -1,6 +1,23 @@
+/* One LAS, LAZ or COPC file of a cloud. It keeps the file open, so it goes on reading what it first saw when another
+ * file takes that one's name. Any thread. */
+
 #pragma once
 
+#include "io/ali-las-header.h"
 #include "map/ali-layer.h"
+#include "map/ali-source.h"
 
-/* Reads the header of a LAS or LAZ file, and no points yet. */
-AliLayer *ali_las_layer_new (const char *name, const char *path, GError **error);
+#define ALI_TYPE_LAS_SOURCE (ali_las_source_get_type ())
+G_DECLARE_FINAL_TYPE (AliLasSource, ali_las_source, ALI, LAS_SOURCE, GObject)
+
+/* Reads the header, and no points yet. Adds to @warnings, unless that is NULL. */
+AliLasSource *ali_las_source_new (const char *path, GPtrArray *warnings, GError **error);
+
+const AliLasHeader *ali_las_source_get_header (AliLasSource *self);
+
+/* For ali_file_read_at(). */
+int ali_las_source_get_fd (AliLasSource *self);
+
+/* One layer of all the files in @paths, which is known by @path. */
+AliLayer *ali_las_layer_new (const char *name, const char *path, const char *const *paths, gboolean ignores_crs,
+                             GPtrArray *warnings, GError **error);

@@ -136,7 +136,8 @@ add_layers (const AliOpenRequest *request, GPtrArray *layers, GPtrArray *warning
   g_autofree char *stem = get_stem (request->path);
 
   if (ali_las_has_signature (request->path))
-    return add_layer (layers, ali_las_layer_new (stem, request->path, error));
+    return add_layer (layers, ali_las_layer_new (stem, request->path, (const char *[]){ request->path, NULL },
+                                                 request->crs != NULL, warnings, error));
   if (ali_path_get_table_file (request->path) == ALI_TABLE_FILE_NONE)
     return open_with_gdal (request, stem, layers, warnings, error);
   /* A grid of heights may be in a text file too. */

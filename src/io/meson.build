@@ -1,5 +1,6 @@
 sources = files(
   'ali-comparison.c',
+  'ali-copc.c',
   'ali-csv-save.c',
   'ali-dbase.c',
   'ali-default.c',
@@ -24,8 +25,11 @@ sources = files(
   'ali-journal-steps.c',
   'ali-journal.c',
   'ali-json-text.c',
+  'ali-las-crs.c',
+  'ali-las-fields.c',
   'ali-las-header.c',
   'ali-las-source.c',
+  'ali-laz.c',
   'ali-ogr-fields.c',
   'ali-ogr-source.c',
   'ali-open.c',

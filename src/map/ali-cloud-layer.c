@@ -1,102 +1,168 @@
 #include "map/ali-cloud-layer.h"
 
-#include "map/ali-feature-layer-private.h"
-#include "table/ali-statistics.h"
+#include <glib/gi18n.h>
 
-constexpr int CHUNK_POINTS = 16384;
-enum
-{
-  X,
-  Y,
-  Z
-};
+#include "map/ali-feature-layer-private.h"
+
+/* Indexing so few takes little longer than sampling them would. */
+constexpr guint32 FEW_POINTS = 1500000;
+constexpr guint32 FEW_PACKED_POINTS = 500000;
+
+/* The painter takes the colours from the index. This says which fields they depend on. */
+#define OWN_COLORS "floor(red / 256) * 65536 + floor(green / 256) * 256 + floor(blue / 256)"
 
 struct _AliCloudLayer
 {
   AliFeatureLayer parent_instance;
 
-  AliCloudSource *source;
-  const AliColumn *axes[3];
-  const char *own_colors; /* an expression */
+  GPtrArray *sources; /* until they are read */
+  AliCloudIndex *index;
+  double metres_per_z;
+  AliStyle *first_style; /* chosen from the sample */
 };
 
 G_DEFINE_FINAL_TYPE (AliCloudLayer, ali_cloud_layer, ALI_TYPE_FEATURE_LAYER)
 
-typedef struct
+static gboolean
+is_small (const AliCloud *cloud)
 {
-  AliTable *table;
-  guint32 n_points;
-  AliIndex *index;
-  const char *own_colors;
-} Points;
+  guint32 n_rows = ali_cloud_get_n_rows (cloud);
 
-static void
-points_free (gpointer data)
-{
-  Points *points = data;
-
-  g_clear_pointer (&points->table, ali_table_free);
-  g_clear_pointer (&points->index, ali_index_free);
-  g_free (points);
-}
-
-static AliPoint
-position_in (const AliColumn *x, const AliColumn *y, guint32 row)
-{
-  return (AliPoint){ ali_column_get (x, row).as.real, ali_column_get (y, row).as.real };
-}
-
-static AliBox
-box_in_table (gconstpointer table, guint32 row)
-{
-  return ali_box_around (position_in (ali_table_column (table, X), ali_table_column (table, Y), row), 0);
-}
-
-/* LAS asks for 16-bit colours, but many surveys store 8-bit ones in the same fields, and some store only zeros. */
-static const char *
-find_own_colors (const Points *points)
-{
-  g_autoptr (AliBitset) all = ali_bitset_new_full (points->n_points);
-  g_autoptr (AliExpression) sum = ali_expression_new ("red + green + blue", points->table, NULL);
-  double least, greatest;
-
-  if (sum == NULL || !ali_statistics_range (sum, all, &least, &greatest) || greatest == 0)
-    return NULL;
-  return greatest <= 3 * 255 ? "red * 65536 + green * 256 + blue"
-                             : "floor(red / 256) * 65536 + floor(green / 256) * 256 + floor(blue / 256)";
+  return n_rows <= (ali_cloud_locate_unpacked (cloud, n_rows) > 0 ? FEW_PACKED_POINTS : FEW_POINTS);
 }
 
 static gpointer
-read_points (AliLayer *layer, AliProgress *progress, GError **error)
+read_first (AliLayer *layer, AliProgress *progress, GError **error)
 {
-  AliCloudSource *source = ALI_CLOUD_LAYER (layer)->source;
-  Points points = { 0 };
+  g_autoptr (AliCloud) cloud = ali_cloud_new (ALI_CLOUD_LAYER (layer)->sources, progress, error);
+  AliCloudIndex *cached = cloud != NULL ? ali_cloud_index_load (cloud) : NULL;
 
-  points.table = ALI_CLOUD_SOURCE_GET_IFACE (source)->read_points (source, &points.n_points, progress, error);
-  if (points.table == NULL)
-    return NULL;
-  points.index = ali_index_new_in_order (points.n_points, CHUNK_POINTS, box_in_table, points.table);
-  points.own_colors = find_own_colors (&points);
-  return g_memdup2 (&points, sizeof points);
+  if (cloud == NULL || cached != NULL)
+    return cached;
+  return (is_small (cloud) ? ali_cloud_index_build : ali_cloud_index_sample) (cloud, progress, error);
+}
+
+static gpointer
+read_all (AliLayer *layer, AliProgress *progress, GError **error)
+{
+  return ali_cloud_index_build (ALI_CLOUD_LAYER (layer)->index->cloud, progress, error);
+}
+
+static AliBox
+get_claimed_extent (const AliCloud *cloud)
+{
+  AliBox extent = ALI_BOX_EMPTY;
+
+  for (guint i = 0; i < ali_cloud_count_files (cloud); i++)
+    extent = ali_box_union (extent, ali_cloud_get_file (cloud, i)->extent);
+  return extent;
+}
+
+/* Whether @claimed could be the extent of points of which some or all are in @found. */
+static gboolean
+is_plausible (AliBox claimed, AliBox found, double slack)
+{
+  return ali_box_contains (ali_box_grow (claimed, slack), found) &&
+         ali_box_contains (ali_box_grow (found, ali_box_size (found) + slack), claimed);
+}
+
+static gboolean
+claims_its_extent (const AliCloudIndex *index)
+{
+  return index->n_segments == 0 ||
+         is_plausible (get_claimed_extent (index->cloud), index->bounds.box,
+                       fabs (index->segments[0].scale[ALI_CLOUD_X]) + ali_box_size (index->bounds.box) / 1000);
+}
+
+static AliBox
+box_of_row (gconstpointer self, guint32 row)
+{
+  return ali_box_around (ali_cloud_layer_get_position ((AliCloudLayer *) self, row), 0);
 }
 
 static void
-install_points (AliLayer *layer, gpointer data)
+take_index (AliCloudLayer *self, AliCloudIndex *index)
 {
-  AliCloudLayer *self = ALI_CLOUD_LAYER (layer);
-  AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
-  Points *points = data;
+  AliFeatureLayer *features = ALI_FEATURE_LAYER (self);
+  g_autoptr (AliCloudIndex) old = self->index;
+
+  self->index = ali_cloud_index_ref (index);
+  if (old == NULL || old->cloud != index->cloud)
+    {
+      guint32 n_rows = ali_cloud_get_n_rows (index->cloud);
+
+      ali_feature_layer_set_rows (features, n_rows, ali_index_new_in_order (n_rows, 16384, box_of_row, self));
+      ali_feature_layer_set_table (features, ali_cloud_new_table (index->cloud));
+    }
+  if (index->n_leaves > 0 && !index->segments[0].is_rounded)
+    ali_column_set_range (ali_table_column (ali_feature_layer_get_table (features), ALI_CLOUD_Z), index->bounds.z0,
+                          index->bounds.z1);
+  ali_layer_set_extent (ALI_LAYER (self), index->is_sample && claims_its_extent (index)
+                                              ? get_claimed_extent (index->cloud)
+                                              : index->bounds.box);
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_GEOMETRY);
+}
+
+/* While there is only a sample, this has to be a style that reads no rows. */
+static void
+choose_style (AliCloudLayer *self)
+{
+  AliFeatureLayer *features = ALI_FEATURE_LAYER (self);
   AliStyleRequest request = { .kind = ALI_STYLE_RAMP, .expression = "z" };
 
-  for (guint axis = X; axis <= Z; axis++)
-    self->axes[axis] = ali_table_column (points->table, axis);
-  self->own_colors = points->own_colors;
-  ali_feature_layer_set_table (features, g_steal_pointer (&points->table));
-  ali_feature_layer_set_rows (features, points->n_points, g_steal_pointer (&points->index));
-  ali_layer_set_state (layer, ALI_LAYER_READY);
-
+  if (self->first_style != NULL && self->first_style != ali_feature_layer_get_style (features))
+    return;
   ali_cloud_layer_request_own_colors (self, &request);
-  ali_feature_layer_set_style (features, &request, NULL);
+  g_clear_pointer (&self->first_style, ali_style_unref);
+  self->first_style =
+      ali_style_new (&request, ali_feature_layer_get_table (features), ali_feature_layer_get_present (features), NULL);
+  ali_feature_layer_take_style (features, ali_style_ref (self->first_style));
+}
+
+static void
+install_all (AliLayer *layer, gpointer index)
+{
+  AliCloudLayer *self = ALI_CLOUD_LAYER (layer);
+
+  take_index (self, index);
+  choose_style (self);
+  g_clear_pointer (&self->first_style, ali_style_unref);
+  ali_layer_set_state (layer, ALI_LAYER_READY);
+  if (self->index->n_leaves == 0)
+    ali_layer_warn (layer, _ ("“%s” has no points."), ali_layer_get_name (layer));
+  else if (!claims_its_extent (index))
+    ali_layer_warn (layer, _ ("The header of “%s” gives wrong bounds, so those of its points are used."),
+                    ali_layer_get_name (layer));
+}
+
+static void
+on_indexed (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ali_layer_load_finish (ALI_LAYER (layer), result, &error) &&
+      !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    ali_layer_warn (ALI_LAYER (layer), _ ("“%s” could not be read in full, so only a sample of it shows. %s"),
+                    ali_layer_get_name (ALI_LAYER (layer)), error->message);
+}
+
+static void
+install_first (AliLayer *layer, gpointer data)
+{
+  static const AliLoadStage whole_stage = { read_all, install_all, (GDestroyNotify) ali_cloud_index_unref };
+  AliCloudLayer *self = ALI_CLOUD_LAYER (layer);
+  AliCloudIndex *index = data;
+
+  g_clear_pointer (&self->sources, g_ptr_array_unref);
+  if (!index->is_sample)
+    {
+      install_all (layer, index);
+      return;
+    }
+  take_index (self, index);
+  choose_style (self);
+  ali_layer_run_stage (layer, &whole_stage, on_indexed, NULL);
+  ali_layer_set_state (layer, ALI_LAYER_DRAWABLE);
 }
 
 static gint64
@@ -115,7 +181,9 @@ find_fid (AliFeatureLayer *layer, gint64 fid, guint32 *row)
 static AliBox
 get_box (AliFeatureLayer *layer, guint32 row)
 {
-  return ali_box_around (ali_cloud_layer_get_position ((AliCloudLayer *) layer, row), 0);
+  AliPoint position = ali_cloud_layer_get_position ((AliCloudLayer *) layer, row);
+
+  return ali_point_is_finite (position) ? ali_box_around (position, 0) : ALI_BOX_EMPTY;
 }
 
 static void
@@ -127,7 +195,11 @@ get_outline (AliFeatureLayer *layer, guint32 row, AliOutline *outline)
 static void
 ali_cloud_layer_finalize (GObject *object)
 {
-  g_object_unref (ALI_CLOUD_LAYER (object)->source);
+  AliCloudLayer *self = ALI_CLOUD_LAYER (object);
+
+  g_clear_pointer (&self->sources, g_ptr_array_unref);
+  g_clear_pointer (&self->index, ali_cloud_index_unref);
+  g_clear_pointer (&self->first_style, ali_style_unref);
   G_OBJECT_CLASS (ali_cloud_layer_parent_class)->finalize (object);
 }
 
@@ -136,11 +208,13 @@ ali_cloud_layer_class_init (AliCloudLayerClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ali_cloud_layer_finalize;
   ALI_LAYER_CLASS (klass)->kind = "cloud";
-  ALI_LAYER_CLASS (klass)->first_stage = (AliLoadStage){ read_points, install_points, points_free };
+  ALI_LAYER_CLASS (klass)->first_stage =
+      (AliLoadStage){ read_first, install_first, (GDestroyNotify) ali_cloud_index_unref };
   ALI_FEATURE_LAYER_CLASS (klass)->get_fid = get_fid;
   ALI_FEATURE_LAYER_CLASS (klass)->find_fid = find_fid;
   ALI_FEATURE_LAYER_CLASS (klass)->get_box = get_box;
   ALI_FEATURE_LAYER_CLASS (klass)->get_outline = get_outline;
+  ALI_FEATURE_LAYER_CLASS (klass)->reads_boxes = TRUE;
 }
 
 static void
@@ -149,39 +223,121 @@ ali_cloud_layer_init (AliCloudLayer *self)
 }
 
 AliLayer *
-ali_cloud_layer_new (const AliLayerInfo *info, AliCloudSource *source)
+ali_cloud_layer_new (const AliLayerInfo *info, GPtrArray *sources, double metres_per_z)
 {
   AliCloudLayer *self = ali_layer_new (ALI_TYPE_CLOUD_LAYER, info);
 
-  self->source = g_object_ref (source);
+  self->sources = g_ptr_array_ref (sources);
+  self->metres_per_z = metres_per_z;
   return ALI_LAYER (self);
+}
+
+AliCloud *
+ali_cloud_layer_get_cloud (AliCloudLayer *self)
+{
+  return self->index != NULL ? self->index->cloud : NULL;
+}
+
+AliCloudIndex *
+ali_cloud_layer_get_index (AliCloudLayer *self)
+{
+  return self->index;
 }
 
 AliPoint
 ali_cloud_layer_get_position (AliCloudLayer *self, guint32 row)
 {
-  return position_in (self->axes[X], self->axes[Y], row);
+  double position[ALI_CLOUD_N_AXES];
+
+  ali_cloud_get_position (self->index->cloud, row, position);
+  return (AliPoint){ position[ALI_CLOUD_X], position[ALI_CLOUD_Y] };
 }
 
 double
 ali_cloud_layer_get_height (AliCloudLayer *self, guint32 row)
 {
-  return ali_column_get (self->axes[Z], row).as.real;
+  double position[ALI_CLOUD_N_AXES];
+
+  ali_cloud_get_position (self->index->cloud, row, position);
+  return position[ALI_CLOUD_Z];
+}
+
+double
+ali_cloud_layer_get_metres_per_z (AliCloudLayer *self)
+{
+  const AliCrs *crs = ali_layer_get_crs (ALI_LAYER (self));
+
+  if (self->metres_per_z > 0)
+    return self->metres_per_z;
+  return crs != NULL && !ali_crs_is_geographic (crs) ? ali_crs_metres_per_unit (crs, 0) : 1;
 }
 
 double
 ali_cloud_layer_get_spacing (AliCloudLayer *self)
 {
-  AliBox extent = ali_layer_get_extent (ALI_LAYER (self));
-  guint32 n_points = ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (self));
+  double sum = 0, count = 0;
 
-  return n_points > 0 ? sqrt ((extent.x1 - extent.x0) * (extent.y1 - extent.y0) / n_points) : 0;
+  for (guint32 i = 0; self->index != NULL && i < self->index->n_leaves; i++)
+    {
+      sum += self->index->leaves[i].spacing * self->index->leaves[i].count;
+      count += self->index->leaves[i].count;
+    }
+  return count > 0 ? sum / count : 0;
 }
 
 gboolean
 ali_cloud_layer_request_own_colors (AliCloudLayer *self, AliStyleRequest *request)
 {
-  if (self->own_colors != NULL)
-    *request = (AliStyleRequest){ .kind = ALI_STYLE_RGB, .expression = self->own_colors };
-  return self->own_colors != NULL;
+  for (guint32 i = 0; self->index != NULL && i < self->index->n_segments; i++)
+    if (self->index->segments[i].brightest > 0)
+      {
+        *request = (AliStyleRequest){ .kind = ALI_STYLE_RGB, .expression = OWN_COLORS };
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+ali_cloud_layer_swap_patch (AliCloudLayer *self, AliCloudPatch *patch)
+{
+  AliChange change = ALI_CHANGE_EVERYWHERE (ALI_CHANGED_CELLS | ALI_CHANGED_STATUS);
+
+  ali_cloud_swap_patch (self->index->cloud, patch);
+  ali_cloud_patch_get_range (patch, &change.first_row, &change.end_row);
+  if (change.first_row < change.end_row)
+    ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self), change);
+}
+
+void
+ali_cloud_layer_toggle_rows (AliCloudLayer *self, const AliBitset *rows)
+{
+  ali_feature_layer_toggle_set (ALI_FEATURE_LAYER (self), rows);
+}
+
+gboolean
+ali_cloud_layer_is_edited (AliCloudLayer *self)
+{
+  const AliBitset *present = ali_feature_layer_get_present (ALI_FEATURE_LAYER (self));
+
+  for (guint i = 0; self->index != NULL && i < ali_cloud_count_columns (self->index->cloud); i++)
+    if (ali_cloud_patch_get_count (ali_cloud_get_overlay (self->index->cloud, i)) > 0)
+      return TRUE;
+  return present->count < present->size;
+}
+
+void
+ali_cloud_layer_rebind (AliCloudLayer *self, AliCloudIndex *index)
+{
+  AliFeatureLayer *features = ALI_FEATURE_LAYER (self);
+  g_autoptr (AliStyle) style = ali_style_ref (ali_feature_layer_get_style (features));
+  g_autoptr (AliBitset) selection = ali_bitset_copy (ali_feature_layer_get_selection (features));
+  g_autofree char *filter = g_strdup (ali_feature_layer_get_filter (features));
+
+  ali_feature_layer_set_filter (features, NULL, NULL);
+  take_index (self, index);
+  if (!ali_feature_layer_set_style (features, &style->request, NULL))
+    choose_style (self);
+  if (selection->size == ali_feature_layer_get_n_rows (features))
+    ali_feature_layer_set_selection (features, g_steal_pointer (&selection));
+  ali_feature_layer_set_filter (features, filter, NULL);
 }

@@ -1,20 +1,43 @@
+/* A point cloud. A large one is drawable as soon as a sample of it has been read, and ready once it has its index. */
+
 #pragma once
 
+#include "map/ali-cloud-index.h"
 #include "map/ali-feature-layer.h"
-#include "map/ali-source.h"
 
 #define ALI_TYPE_CLOUD_LAYER (ali_cloud_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliCloudLayer, ali_cloud_layer, ALI, CLOUD_LAYER, AliFeatureLayer)
 
-/* Any thread. */
-AliLayer *ali_cloud_layer_new (const AliLayerInfo *info, AliCloudSource *source);
+/* @sources are AliCloudSources, one for each file. @metres_per_z is 0 if they do not say. Any thread. */
+AliLayer *ali_cloud_layer_new (const AliLayerInfo *info, GPtrArray *sources, double metres_per_z);
+
+/* NULL while the layer is opening. The cloud's columns are those of the layer's table, in the same order. The index is
+ * whole once the layer is ready. A worker takes references to them on the main thread. */
+AliCloud *ali_cloud_layer_get_cloud (AliCloudLayer *self);
+AliCloudIndex *ali_cloud_layer_get_index (AliCloudLayer *self);
 
 /* In the layer's CRS. Any thread. */
 AliPoint ali_cloud_layer_get_position (AliCloudLayer *self, guint32 row);
 double ali_cloud_layer_get_height (AliCloudLayer *self, guint32 row);
+
+/* The unit of its heights: as the file says, or else that of X and Y, or else the metre. */
+double ali_cloud_layer_get_metres_per_z (AliCloudLayer *self);
 
 /* The usual distance between neighbouring points, in the layer's units. */
 double ali_cloud_layer_get_spacing (AliCloudLayer *self);
 
 /* The style that shows the points' own colours. Returns FALSE if they have none. */
 gboolean ali_cloud_layer_request_own_colors (AliCloudLayer *self, AliStyleRequest *request);
+
+/* Both undo themselves when called again, and only a ready layer takes them. The first lays @patch over the records,
+ * and leaves in it what was there. The second deletes those of @rows that are present, and brings back the others. */
+void ali_cloud_layer_swap_patch (AliCloudLayer *self, AliCloudPatch *patch);
+void ali_cloud_layer_toggle_rows (AliCloudLayer *self, const AliBitset *rows);
+
+/* Whether any cell differs from the stored one, or any point is deleted. */
+gboolean ali_cloud_layer_is_edited (AliCloudLayer *self);
+
+/* Goes on with the cloud of @index, which is whole, such as that of the files that a save has written. Every row is
+ * then present, and patches made before no longer fit. Style and filter stay, and so does the selection if the number
+ * of rows does. */
+void ali_cloud_layer_rebind (AliCloudLayer *self, AliCloudIndex *index);

@@ -26,6 +26,12 @@ void ali_feature_layer_grow (AliFeatureLayer *self, guint32 n_rows);
 /* Makes those of @rows that are present absent, and the others present. */
 void ali_feature_layer_toggle_rows (AliFeatureLayer *self, const guint32 *rows, guint32 n_rows);
 
+/* The same for a set. */
+void ali_feature_layer_toggle_set (AliFeatureLayer *self, const AliBitset *rows);
+
+/* Takes over @style. */
+void ali_feature_layer_take_style (AliFeatureLayer *self, AliStyle *style);
+
 /* Takes over @table. */
 void ali_feature_layer_set_table (AliFeatureLayer *self, AliTable *table);
 

@@ -182,12 +182,17 @@ ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *reque
   if (request->kind != ALI_STYLE_SINGLE && !ali_layer_check_loaded (ALI_LAYER (self), error))
     return FALSE;
   style = ali_style_new (request, priv (self)->table, priv (self)->present, error);
-  if (style == NULL)
-    return FALSE;
+  if (style != NULL)
+    ali_feature_layer_take_style (self, style);
+  return style != NULL;
+}
+
+void
+ali_feature_layer_take_style (AliFeatureLayer *self, AliStyle *style)
+{
   ali_style_unref (priv (self)->style);
   priv (self)->style = style;
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STYLE);
-  return TRUE;
 }
 
 const char *
@@ -304,13 +309,40 @@ ali_feature_layer_toggle_rows (AliFeatureLayer *self, const guint32 *rows, guint
       ali_feature_layer_describe (self, ALI_CHANGED_CELLS | ALI_CHANGED_PRESENCE | ALI_CHANGED_STATUS, rows, n_rows));
 }
 
+/* Most of a large layer is as good as all of it, and far quicker to tell. */
+static gboolean
+are_many (AliFeatureLayer *self, guint32 n_rows)
+{
+  return n_rows > MANY_ROWS &&
+         (n_rows > priv (self)->present->size / 2 || ALI_FEATURE_LAYER_GET_CLASS (self)->reads_boxes);
+}
+
+/* @rows is not empty. */
+static AliChange
+describe_set (AliFeatureLayer *self, AliChanged what, const AliBitset *rows)
+{
+  return (AliChange){ what, ali_bitset_next (rows, 0), ali_bitset_last (rows) + 1,
+                      are_many (self, rows->count) ? ali_layer_get_extent (ALI_LAYER (self))
+                                                   : ali_feature_layer_measure (self, rows) };
+}
+
+void
+ali_feature_layer_toggle_set (AliFeatureLayer *self, const AliBitset *rows)
+{
+  if (rows->count == 0)
+    return;
+  ali_bitset_toggle (priv (self)->present, rows);
+  deselect_hidden (self);
+  ali_feature_layer_follow_cells (
+      self, describe_set (self, ALI_CHANGED_CELLS | ALI_CHANGED_PRESENCE | ALI_CHANGED_STATUS, rows));
+}
+
 AliChange
 ali_feature_layer_describe (AliFeatureLayer *self, AliChanged what, const guint32 *rows, guint32 n_rows)
 {
   AliChange change = { what, rows[0], rows[n_rows - 1] + 1, ALI_BOX_EMPTY };
 
-  /* Most of a large layer is as good as all of it, and far quicker to tell. */
-  if (what != 0 && n_rows > MAX (priv (self)->present->size / 2, MANY_ROWS))
+  if (what != 0 && are_many (self, n_rows))
     return (AliChange){ what, change.first_row, change.end_row, ali_layer_get_extent (ALI_LAYER (self)) };
   for (guint32 i = 0; i < n_rows; i++)
     change.area = ali_box_union (change.area, ali_feature_layer_get_box (self, rows[i]));
@@ -327,21 +359,19 @@ void
 ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows)
 {
   g_autoptr (AliBitset) difference = priv (self)->selection;
-  g_autofree guint32 *changed = NULL;
 
   priv (self)->selection = rows != NULL ? rows : ali_bitset_new (priv (self)->present->size);
   ali_bitset_toggle (difference, priv (self)->selection);
-  if (difference->count == 0)
-    return;
-  changed = ali_bitset_list (difference);
-  ali_layer_announce (ALI_LAYER (self),
-                      ali_feature_layer_describe (self, ALI_CHANGED_SELECTION, changed, difference->count));
+  if (difference->count > 0)
+    ali_layer_announce (ALI_LAYER (self), describe_set (self, ALI_CHANGED_SELECTION, difference));
 }
 
 AliBox
 ali_feature_layer_measure (AliFeatureLayer *self, const AliBitset *rows)
 {
-  g_autofree guint32 *list = ali_bitset_list (rows);
+  AliBox box = ALI_BOX_EMPTY;
 
-  return rows->count > 0 ? ali_feature_layer_describe (self, 0, list, rows->count).area : ALI_BOX_EMPTY;
+  ALI_BITSET_FOREACH (row, rows)
+    box = ali_box_union (box, ali_feature_layer_get_box (self, row));
+  return box;
 }

@@ -26,6 +26,8 @@ struct _AliFeatureLayerClass
   gboolean (*has_unsaved_edits) (AliFeatureLayer *self);
   gboolean (*check_writable) (AliFeatureLayer *self, GError **error);
   void (*save_async) (AliFeatureLayer *self, GAsyncReadyCallback callback, gpointer user_data);
+
+  gboolean reads_boxes; /* from a file, so that asking for many is slow */
 };
 
 /* A deleted feature keeps its row, which is then not present and has no geometry. */

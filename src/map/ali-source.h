@@ -5,6 +5,7 @@
 #include "geo/ali-crs.h"
 #include "geo/ali-geometry-store.h"
 #include "geo/ali-shape-type.h"
+#include "map/ali-cloud-field.h"
 #include "map/ali-progress.h"
 #include "map/ali-unsaved.h"
 
@@ -64,12 +65,44 @@ gboolean ali_fail_as_read_only (GError **error);
 #define ALI_TYPE_CLOUD_SOURCE (ali_cloud_source_get_type ())
 G_DECLARE_INTERFACE (AliCloudSource, ali_cloud_source, ALI, CLOUD_SOURCE, GObject)
 
+typedef struct
+{
+  guint32 first, count;
+} AliCloudRun;
+
+/* One file of a cloud. What this points to belongs to the source. */
+typedef struct
+{
+  AliCloudSource *source;
+  const char *path;
+  const char *identity; /* changes with the file's content */
+  guint32 first_row;    /* in the cloud */
+  guint32 n_rows;
+
+  /* A record starts with the fields x, y and z: three scaled 32-bit integers, or three doubles. */
+  const AliCloudField *fields;
+  guint n_fields;
+  guint16 record_size;
+  guint16 colors_at; /* of a 16-bit red, green and blue, or 0 */
+
+  gboolean is_packed; /* so reading is slow, above all from scattered rows */
+  gboolean is_in_degrees;
+  AliBox extent; /* as the file claims, or empty */
+
+  /* Optional: the rows at which a packed file can be entered cheaply, the most telling first. */
+  const AliCloudRun *entrances;
+  guint n_entrances;
+} AliCloudFile;
+
 struct _AliCloudSourceInterface
 {
   GTypeInterface parent_iface;
 
-  /* The first three columns are X, Y and Z. A cloud with colours has "red", "green" and "blue". */
-  AliTable *(*read_points) (AliCloudSource *self, guint32 *n_points, AliProgress *progress, GError **error);
+  /* Fills in all but the source and the first row. */
+  gboolean (*describe) (AliCloudSource *self, AliCloudFile *file, AliProgress *progress, GError **error);
+
+  /* Rows count from the file's first. Several threads may call at once, the main one too. */
+  gboolean (*read) (AliCloudSource *self, guint32 first, guint32 count, guint8 *records, GError **error);
 };
 
 /* A raster's values, resampled to the pixels of a view. Four channels, the last being opacity. */

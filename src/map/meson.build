@@ -1,6 +1,13 @@
 sources = files(
+  'ali-cache.c',
   'ali-camera.c',
+  'ali-cloud-field.c',
+  'ali-cloud-index.c',
+  'ali-cloud-indexer.c',
   'ali-cloud-layer.c',
+  'ali-cloud-patch.c',
+  'ali-cloud-sort.c',
+  'ali-cloud.c',
   'ali-color.c',
   'ali-feature-layer.c',
   'ali-features.c',

@@ -1,6 +1,5 @@
 #include "table/ali-column.h"
 
-#include <math.h>
 #include <string.h>
 
 struct _AliColumn
@@ -13,8 +12,9 @@ struct _AliColumn
   guint8 *present;
   guint32 n_rows, capacity;
 
-  AliPackedColumn packed; /* used instead of the cells, if it has records */
-  const guint8 *first_number;
+  AliColumnReader reader; /* used instead of the cells, if it has an owner */
+  gboolean has_range;
+  double least, greatest;
 };
 
 AliColumn *
@@ -34,15 +34,34 @@ ali_column_new (const AliField *field, guint32 n_rows)
 }
 
 AliColumn *
-ali_column_new_packed (const AliField *field, const AliPackedColumn *packed)
+ali_column_new_external (const AliField *field, const AliColumnReader *reader)
 {
   AliColumn *self = ali_column_new (field, 0);
 
-  self->packed = *packed;
-  g_bytes_ref (packed->records);
-  if (g_bytes_get_size (packed->records) > 0)
-    self->first_number = (const guint8 *) g_bytes_get_data (packed->records, NULL) + packed->position;
+  self->reader = *reader;
   return self;
+}
+
+gboolean
+ali_column_is_external (const AliColumn *self)
+{
+  return self->reader.owner != NULL;
+}
+
+void
+ali_column_set_range (AliColumn *self, double least, double greatest)
+{
+  self->has_range = TRUE;
+  self->least = least;
+  self->greatest = greatest;
+}
+
+gboolean
+ali_column_get_range (const AliColumn *self, double *least, double *greatest)
+{
+  *least = self->least;
+  *greatest = self->greatest;
+  return self->has_range;
 }
 
 AliColumn *
@@ -59,7 +78,8 @@ clear_column (gpointer data)
   g_string_chunk_free (self->texts);
   g_free (self->cells);
   g_free (self->present);
-  g_bytes_unref (self->packed.records);
+  if (self->reader.owner != NULL)
+    self->reader.release (self->reader.owner);
 }
 
 void
@@ -86,40 +106,20 @@ ali_column_get_value_type (const AliColumn *self)
   return self->type;
 }
 
-static inline double
-unpack_number (AliPacking packing, const guint8 *at)
+G_GNUC_NO_INLINE static AliValue
+get_external (const AliColumn *self, guint32 row)
 {
-  switch (packing)
-    {
-    case ALI_PACKING_UINT8:
-      return *at;
-    case ALI_PACKING_UINT16:
-      return *(const guint16 *) at;
-    case ALI_PACKING_INT16:
-      return *(const gint16 *) at;
-    case ALI_PACKING_INT32:
-      return *(const gint32 *) at;
-    default:
-      return *(const double *) at;
-    }
-}
+  AliBatch batch;
 
-static inline AliValue
-unpack (const AliColumn *self, guint32 row)
-{
-  double number = unpack_number (self->packed.packing, self->first_number + row * self->packed.record_size);
-
-  if (self->type != ALI_VALUE_REAL)
-    return ALI_INTEGER ((gint64) number);
-  number = number * self->packed.scale + self->packed.offset;
-  return isnan (number) ? ALI_NULL : ALI_REAL (number);
+  ali_column_read (self, row, 1, &batch);
+  return ali_batch_get (&batch, 0);
 }
 
 AliValue
 ali_column_get (const AliColumn *self, guint32 row)
 {
-  if (self->packed.records != NULL)
-    return unpack (self, row);
+  if (self->reader.owner != NULL)
+    return get_external (self, row);
   return (AliValue){ self->present[row] ? self->type : ALI_VALUE_NULL, self->cells[row] };
 }
 
@@ -127,19 +127,13 @@ void
 ali_column_read (const AliColumn *self, guint32 first, guint count, AliBatch *batch)
 {
   batch->type = self->type;
-  if (self->packed.records == NULL)
+  if (self->reader.owner != NULL)
     {
-      memcpy (batch->cells, self->cells + first, count * sizeof (AliCell));
-      memcpy (batch->present, self->present + first, count);
+      self->reader.read (self->reader.owner, self->reader.number, first, count, batch);
       return;
     }
-  for (guint i = 0; i < count; i++)
-    {
-      AliValue value = unpack (self, first + i);
-
-      batch->cells[i] = value.as;
-      batch->present[i] = value.type != ALI_VALUE_NULL;
-    }
+  memcpy (batch->cells, self->cells + first, count * sizeof (AliCell));
+  memcpy (batch->present, self->present + first, count);
 }
 
 void

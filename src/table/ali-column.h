@@ -6,29 +6,25 @@
 
 typedef struct _AliColumn AliColumn;
 
-typedef enum
-{
-  ALI_PACKING_UINT8,
-  ALI_PACKING_UINT16,
-  ALI_PACKING_INT16,
-  ALI_PACKING_INT32,
-  ALI_PACKING_DOUBLE,
-} AliPacking;
-
-/* Numbers inside fixed-size records. A real field's value is the number times @scale plus @offset. */
+/* Where the values of a column come from if it does not hold them. Several threads may read at once. */
 typedef struct
 {
-  GBytes *records;
-  gsize record_size, position;
-  AliPacking packing;
-  double scale, offset;
-} AliPackedColumn;
+  gpointer owner;
+  guint number;
+  void (*read) (gpointer owner, guint number, guint32 first, guint count, AliBatch *batch); /* the type is set */
+  GDestroyNotify release;
+} AliColumnReader;
 
 /* Every row starts as NULL, and costs no memory until it is set. */
 AliColumn *ali_column_new (const AliField *field, guint32 n_rows);
 
-/* A read-only view of records, with no NULLs. */
-AliColumn *ali_column_new_packed (const AliField *field, const AliPackedColumn *packed);
+/* A read-only view of numbers that are kept elsewhere. Takes over the reader's owner. */
+AliColumn *ali_column_new_external (const AliField *field, const AliColumnReader *reader);
+gboolean ali_column_is_external (const AliColumn *self);
+
+/* The least and greatest value of a column that never changes, if they are known without reading it. */
+void ali_column_set_range (AliColumn *self, double least, double greatest);
+gboolean ali_column_get_range (const AliColumn *self, double *least, double *greatest);
 
 AliColumn *ali_column_ref (AliColumn *self);
 void ali_column_unref (AliColumn *self);

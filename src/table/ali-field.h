@@ -37,6 +37,7 @@ typedef struct
   const char *initial; /* the SQL for a new feature's value, or NULL */
   AliAxis axis;        /* it is this coordinate of the feature's point, and follows that */
   gboolean holds_json;
+  gboolean holds_classes; /* the standard ones of LAS */
 } AliField;
 
 const char *ali_field_type_get_name (AliFieldType type);

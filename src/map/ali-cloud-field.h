@@ -1,0 +1,41 @@
+/* Where a field lies in the fixed-size records of a cloud's file, and what its bits mean. Any thread. */
+
+#pragma once
+
+#include "table/ali-field.h"
+
+typedef enum
+{
+  ALI_STORAGE_UNSIGNED,
+  ALI_STORAGE_SIGNED,
+  ALI_STORAGE_FLOAT,
+} AliStorage;
+
+typedef struct
+{
+  const char *name; /* interned */
+  AliStorage storage;
+  guint16 at;           /* the first byte */
+  guint8 size;          /* 1, 2, 4 or 8 bytes */
+  guint8 shift, n_bits; /* of a field that has only a part of its one byte; both 0 otherwise */
+  double scale, offset; /* the value is the number times the one plus the other, unless the scale is 0 */
+  gboolean has_no_data; /* whether these bits stand for NULL: */
+  guint64 no_data;
+} AliCloudField;
+
+/* Whether its values are real numbers rather than whole ones. */
+gboolean ali_cloud_field_is_real (const AliCloudField *self);
+
+guint64 ali_cloud_field_get_bits (const AliCloudField *self, const guint8 *record);
+
+/* Leaves every other bit of @record as it is. */
+void ali_cloud_field_put_bits (const AliCloudField *self, guint8 *record, guint64 bits);
+
+AliValue ali_cloud_field_decode (const AliCloudField *self, guint64 bits);
+
+/* Fails if the field cannot hold @value. A scaled field takes the nearest of its steps. */
+gboolean ali_cloud_field_encode (const AliCloudField *self, AliValue value, guint64 *bits, GError **error);
+
+/* Decodes @count records into the batch from its place @start on, as the type that the batch has. */
+void ali_cloud_field_read (const AliCloudField *self, const guint8 *records, gsize record_size, guint count,
+                           AliBatch *batch, guint start);
