@@ -35,24 +35,38 @@ void draw_pixel (ivec2 pixel, vec2 offset, Point point) {
 #endif
 }
 
-void main () {
-  Span span = spans[gl_WorkGroupID.x];
+ivec2 find_corner (Span span, Point point) {
+  return ivec2 (floor (near_tile (place (span, point.position)) - float (side - 1) / 2.0));
+}
 
-  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
-    Point point = points[span.first + i];
-    ivec2 corner = ivec2 (floor (near_tile (place (span, point.position)) - float (side - 1) / 2.0));
-    ivec2 first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
-    bool going = first.x <= last.x && first.y <= last.y && state_of (id_of_row (point.row)) != HIDDEN;
+bool has_to_draw (Span span, Point point) {
+  ivec2 corner = find_corner (span, point);
+  bool going = all (lessThan (corner, tile.zw)) && all (greaterThan (corner + side, tile.xy)) &&
+               state_of (id_of_row (point.row)) != HIDDEN;
 
 #ifndef CLOUD
-    if (going && in_tile (corner + side / 2))
-      going = competes (corner + side / 2, point);
+  if (going && in_tile (corner + side / 2))
+    going = competes (corner + side / 2, point);
 #endif
+  return going;
+}
+
+void main () {
+  Span span = spans[gl_WorkGroupID.x];
+  uint drawn = 0u;
+
+  // Sifting first keeps all lanes busy in the costly loop.
+  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
+    drawn |= uint (has_to_draw (span, points[span.first + i])) << i / gl_WorkGroupSize.x;
 #if defined CLOUD || !defined CLAIM
-    for (ivec2 pixel = first; going; going = pixel.y <= last.y) {
+  for (; drawn != 0u; drawn &= drawn - 1u) {
+    Point point = points[span.first + gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x];
+    ivec2 corner = find_corner (span, point), first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
+
+    for (ivec2 pixel = first; pixel.y <= last.y;) {
       draw_pixel (pixel, vec2 (pixel - corner) - float (side - 1) / 2.0, point);
       pixel = pixel.x < last.x ? ivec2 (pixel.x + 1, pixel.y) : ivec2 (first.x, pixel.y + 1);
     }
-#endif
   }
+#endif
 }

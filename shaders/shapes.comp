@@ -124,6 +124,6 @@ void main () {
   Shape shape = shapes[run.shape_and_last >> 3];
   float state = state_of (id_of_row (shape.row));
 
-  if (number < n_runs && member <= (run.shape_and_last & 7u) && state != HIDDEN)
+  if (number < n_runs && member <= (run.shape_and_last & 7u))
     draw (shape, run.first + member, state);
 }

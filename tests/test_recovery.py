@@ -61,6 +61,19 @@ def test_a_torn_journal_gives_its_whole_steps(alidade):
     assert found == {(1, 10), (2, 11), (3, 12)}
 
 
+def test_a_large_step_comes_back_whole_or_not_at_all(alidade):
+    write_vector("a.gpkg", ["POINT (0 0)"] * 9000, n=list(range(9000)))
+    crash("open a.gpkg", "select fid 1", "set n -1", "select all", "set n 'n + 2'")
+    journal, = journals()
+    whole, found = journal.read_bytes(), set()
+    alidade.do("open a.gpkg")
+    for eighths in range(1, 9):
+        journal.write_bytes(whole[:len(whole) * eighths // 8])
+        found.add((alidade.do("recover")["count"], tuple(alidade.column("n"))))
+        alidade.do("undo")
+    assert found == {(1, (-1, *range(1, 9000))), (2, (1, *range(3, 9002)))}
+
+
 def test_a_changed_source_gets_a_new_layer_instead(alidade):
     crash("open " + parcels(), "select fid 2", "set n 77", "select fid 3", "delete")
     sql("a.gpkg", "UPDATE things SET text = 'theirs'")

@@ -1,7 +1,7 @@
 sources = files(
   'ali-bitset.c',
   'ali-error.c',
-  'ali-number.c',
+  'ali-memory.c', 'ali-number.c',
   'ali-parallel.c',
   'ali-paths.c',
   'ali-sort.c',

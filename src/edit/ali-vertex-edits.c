@@ -42,7 +42,8 @@ static void
 count_doubled (const AliWkbPath *path, gpointer count)
 {
   for (guint32 i = 1; i < path->count; i++)
-    *(gsize *) count += ali_point_equal (ali_wkb_path_vertex (path, i - 1), ali_wkb_path_vertex (path, i));
+    if (ali_point_equal (ali_wkb_path_vertex (path, i - 1), ali_wkb_path_vertex (path, i)))
+      ++*(gsize *) count;
 }
 
 /* Takes over @wkb, the member's geometry with vertices moved. A long one is taken apart only if some of them met. */
@@ -50,15 +51,15 @@ static gboolean
 put_moved (AliEdit *edit, AliMember member, GBytes *wkb, GError **error)
 {
   g_autoptr (GBytes) moved = wkb;
-  g_autoptr (AliShape) before = NULL, after = NULL;
+  g_autoptr (AliShape) after = NULL;
+  AliWkb before = ali_edit_get (edit, member.layer, member.row);
   gsize n_before = 0, n_after = 0;
 
   ali_wkb_walk (ali_wkb_from_bytes (moved), count_doubled, &n_after);
   if (n_after > 0)
-    ali_wkb_walk (ali_edit_get (edit, member.layer, member.row), count_doubled, &n_before);
+    ali_wkb_walk (before, count_doubled, &n_before);
   if (n_after > n_before)
     {
-      before = ali_edit_read (edit, member.layer, member.row);
       after = ali_shape_decode (ali_wkb_from_bytes (moved));
       if (!ali_shape_fuse_vertices (after, before))
         return fail_for_too_few (member, error);
@@ -210,11 +211,12 @@ ali_edit_insert_vertex (AliEdit *edit, const AliBitset *rows, const AliPoint seg
   return share_landing (edit, at, error);
 }
 
-/* Keeps the arcs, unless a vertex of one goes. Returns NULL if @stored has no vertex at @places. */
+/* Takes over @shape. Keeps its arcs, unless a vertex of one goes. Returns NULL if it has no vertex at @places. */
 static AliShape *
-copy_without (const AliShape *stored, const AliCoordSet *places)
+take_without (AliShape *shape, const AliCoordSet *places)
 {
-  g_autoptr (AliShape) straight = NULL;
+  g_autoptr (AliShape) stored = shape, straight = NULL;
+  gboolean has_any = ali_shape_has_any_vertex (stored, places);
 
   if (ali_shape_has_arcs (stored))
     {
@@ -224,11 +226,9 @@ copy_without (const AliShape *stored, const AliCoordSet *places)
       if (drawn != NULL && !ali_shape_has_any_vertex (curved, places) && !ali_shape_has_any_vertex (drawn, places))
         return g_steal_pointer (&curved);
     }
-  straight = ali_shape_straighten (stored);
+  straight = stored->kind < ALI_SHAPE_COLLECTION ? g_steal_pointer (&stored) : ali_shape_straighten (stored);
   /* The vertex in the middle of an arc goes with the straightening itself. */
-  return ali_shape_remove_vertices (straight, places) || ali_shape_has_any_vertex (stored, places)
-             ? g_steal_pointer (&straight)
-             : NULL;
+  return ali_shape_remove_vertices (straight, places) || has_any ? g_steal_pointer (&straight) : NULL;
 }
 
 gboolean
@@ -240,12 +240,13 @@ ali_edit_delete_vertices (AliEdit *edit, const AliBitset *rows, const AliCoordSe
   for (guint i = 0; i < members->len; i++)
     {
       AliMember member = g_array_index (members, AliMember, i);
-      g_autoptr (AliShape) stored = ali_edit_read (edit, member.layer, member.row),
-                           shape = copy_without (stored, places);
-
+      AliShape *stored = ali_edit_read (edit, member.layer, member.row);
       /* A point that only lies on the border stays. */
-      if (shape == NULL || (ali_shape_get_family (stored) == ALI_FAMILY_POINTS &&
-                            !(member.layer == edit->layer && ali_bitset_has (rows, member.row))))
+      gboolean stays = ali_shape_get_family (stored) == ALI_FAMILY_POINTS &&
+                       !(member.layer == edit->layer && ali_bitset_has (rows, member.row));
+      g_autoptr (AliShape) shape = take_without (stored, places);
+
+      if (shape == NULL || stays)
         continue;
       if (ali_shape_is_empty (shape))
         return fail_for_too_few (member, error);

@@ -1,5 +1,6 @@
 #include "geo/ali-geometry.h"
 
+#include "base/ali-memory.h"
 #include "geo/ali-ogr-geometry.h"
 #include "geo/ali-shape.h"
 
@@ -79,6 +80,7 @@ static void
 rewrite_path (const AliWkbPath *path, gpointer data)
 {
   Rewrite *rewrite = data;
+  gsize size = rewrite->original.size;
 
   for (guint32 i = 0; i < path->count; i++)
     {
@@ -88,7 +90,7 @@ rewrite_path (const AliWkbPath *path, gpointer data)
       if (ali_point_equal (moved, vertex))
         continue;
       if (rewrite->copy == NULL)
-        rewrite->copy = g_memdup2 (rewrite->original.data, rewrite->original.size);
+        rewrite->copy = memcpy (ali_expect_filling (g_malloc (size), size), rewrite->original.data, size);
       memcpy (rewrite->copy + (path->vertices - rewrite->original.data) + i * path->stride, &moved, sizeof moved);
     }
 }

@@ -224,16 +224,18 @@ replace_ends (const GPtrArray *paths, AliCoord old, AliCoord fresh)
 }
 
 static gboolean
-fuse_path (AliShape *path, const AliShape *before, const GPtrArray *paths, guint least)
+fuse_path (AliShape *path, const AliWkbPath *before, const GPtrArray *paths)
 {
+  gboolean is_closed =
+      ali_point_equal (ali_wkb_path_vertex (before, 0), ali_wkb_path_vertex (before, before->count - 1));
   guint n_kept = 1;
 
   for (guint i = 1; i < path->coords->len; i++)
     {
       AliCoord *kept = ali_coord_nth (path->coords, n_kept - 1), next = *ali_coord_nth (path->coords, i);
-      AliPoint origin = ali_coord_nth (before->coords, i)->at;
+      AliPoint origin = ali_wkb_path_vertex (before, i);
 
-      if (!ali_point_equal (kept->at, next.at) || ali_point_equal (ali_coord_nth (before->coords, i - 1)->at, origin))
+      if (!ali_point_equal (kept->at, next.at) || ali_point_equal (ali_wkb_path_vertex (before, i - 1), origin))
         *ali_coord_nth (path->coords, n_kept++) = next;
       else if (!ali_point_equal (next.at, origin))
         replace_ends (paths, next, *kept);
@@ -244,18 +246,25 @@ fuse_path (AliShape *path, const AliShape *before, const GPtrArray *paths, guint
         }
     }
   g_array_set_size (path->coords, n_kept);
-  return n_kept == before->coords->len || n_kept >= least;
+  return n_kept == before->count || n_kept >= (is_closed ? 4 : 2);
+}
+
+static void
+list_stored_path (const AliWkbPath *path, gpointer paths)
+{
+  g_array_append_vals (paths, path, 1);
 }
 
 gboolean
-ali_shape_fuse_vertices (AliShape *self, const AliShape *before)
+ali_shape_fuse_vertices (AliShape *self, AliWkb before)
 {
-  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self), old_paths = ali_shape_list_paths (before);
+  g_autoptr (GPtrArray) paths = ali_shape_list_paths (self);
+  g_autoptr (GArray) old_paths = g_array_new (FALSE, FALSE, sizeof (AliWkbPath));
 
+  ali_wkb_walk (before, list_stored_path, old_paths);
   for (guint i = 0; i < paths->len; i++)
     if (ali_shape_nth (paths, i)->kind == ALI_SHAPE_LINE &&
-        !fuse_path (ali_shape_nth (paths, i), ali_shape_nth (old_paths, i), paths,
-                    ali_shape_is_closed (ali_shape_nth (old_paths, i)) ? 4 : 2))
+        !fuse_path (ali_shape_nth (paths, i), &g_array_index (old_paths, AliWkbPath, i), paths))
       return FALSE;
   return TRUE;
 }

@@ -27,7 +27,7 @@ gboolean ali_shape_remove_vertices (AliShape *self, const AliCoordSet *places);
 
 /* @self is @before with some vertices moved. Makes one of each two that a straight segment joined and that now meet:
  * the one that stood still, if any. Returns FALSE if that leaves a path too few. */
-gboolean ali_shape_fuse_vertices (AliShape *self, const AliShape *before);
+gboolean ali_shape_fuse_vertices (AliShape *self, AliWkb before);
 
 /* Wherever a line runs through all the vertices of @old, either way, it runs through those of @fresh instead. Both have
  * the same ends. Returns whether any did. */

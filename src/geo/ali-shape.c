@@ -1,5 +1,6 @@
 #include "geo/ali-shape.h"
 
+#include "base/ali-memory.h"
 #include "geo/ali-geometry.h"
 #include "geo/ali-wkb-private.h"
 
@@ -117,6 +118,7 @@ decode (const guint8 **at, guint32 code)
 
       g_array_set_size (self->coords,
                         self->kind == ALI_SHAPE_POINT && isnan (ali_wkb_path_vertex (&path, 0).x) ? 0 : count);
+      ali_expect_filling (self->coords->data, self->coords->len * sizeof (AliCoord));
       for (guint32 i = 0; i < self->coords->len; i++)
         *ali_coord_nth (self->coords, i) = ali_wkb_path_coord (&path, i);
       *at += count * path.stride;
@@ -139,14 +141,17 @@ static void
 encode_coords (GString *wkb, const AliCoord *coords, guint count, AliExtras ordinates)
 {
   gsize start = wkb->len, stride = ali_wkb_n_ordinates (ordinates * 1000) * sizeof (double);
+  char *at = ali_expect_filling (g_string_set_size (wkb, start + count * stride)->str + start, count * stride);
 
-  g_string_set_size (wkb, start + count * stride);
   for (guint i = 0; i < count; i++)
     {
       double z = isinf (coords[i].z) ? 0 : coords[i].z, m = isinf (coords[i].m) ? 0 : coords[i].m;
 
-      memcpy (wkb->str + start + i * stride,
-              (double[]){ coords[i].at.x, coords[i].at.y, ordinates & ALI_EXTRA_Z ? z : m, m }, stride);
+      at = mempcpy (at, &coords[i].at, sizeof (AliPoint));
+      if (ordinates & ALI_EXTRA_Z)
+        at = mempcpy (at, &z, sizeof z);
+      if (ordinates & ALI_EXTRA_M)
+        at = mempcpy (at, &m, sizeof m);
     }
 }
 

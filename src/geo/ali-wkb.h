@@ -60,11 +60,14 @@ ali_wkb_path_vertex (const AliWkbPath *path, guint32 index)
 static inline AliCoord
 ali_wkb_path_coord (const AliWkbPath *path, guint32 index)
 {
-  double ordinates[4] = { 0, 0, ALI_UNKNOWN, ALI_UNKNOWN };
-  gboolean only_measured = path->code / 1000 == 2;
+  const guint8 *vertex = path->vertices + index * path->stride;
+  AliCoord coord = ali_coord_flat (ali_wkb_path_vertex (path, index));
 
-  memcpy (ordinates, path->vertices + index * path->stride, path->stride);
-  return (AliCoord) { { ordinates[0], ordinates[1] }, ordinates[2 + only_measured], ordinates[3 - only_measured] };
+  if (path->code / 1000 % 2 == 1)
+    memcpy (&coord.z, vertex + sizeof (AliPoint), sizeof coord.z);
+  if (path->code >= 2000)
+    memcpy (&coord.m, vertex + path->stride - sizeof coord.m, sizeof coord.m);
+  return coord;
 }
 
 /* The type, of a geometry that is there: its kind, plus 1000 for Z, 2000 for M or 3000 for both. */

@@ -279,8 +279,8 @@ reserved_names_new (const AliExportPlan *plan)
   static const char *const reserved[ALI_N_FORMATS] = {
     [ALI_FORMAT_GML] = "fid gml_id geometryproperty boundedby",
     [ALI_FORMAT_GEODATABASE] =
-        ("objectid shape add alter and as asc between by column create date delete desc drop "
-         "exists for from in insert into is like not null or order select set table update values where"),
+        "objectid shape add alter and as asc between by column create date delete desc drop "
+        "exists for from in insert into is like not null or order select set table update values where",
     [ALI_FORMAT_GPX] = "ele time magvar geoidheight sat hdop vdop pdop ageofdgpsdata dgpsid number fix",
     [ALI_FORMAT_KML] = "timestamp begin end altitudemode tessellate extrude visibility draworder icon",
   };

@@ -11,5 +11,6 @@ struct _AliJournal
   GPtrArray *records; /* of one that was found: those that are whole */
 };
 
-/* A step's record. */
-GVariant *ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched);
+/* The record for a run of a step's rows. */
+GVariant *ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched, guint first, guint n_rows);
+gboolean ali_journal_ends_step (GVariant *record);

@@ -79,13 +79,12 @@ describe_column (const AliColumn *column, guint field, const guint32 *rows, guin
 }
 
 GVariant *
-ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched)
+ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched, guint first, guint n_rows)
 {
   const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer));
   const AliBitset *layer_present = ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer));
   const AliGeometryStore *store = ali_vector_layer_get_store (layer);
-  const guint32 *rows = (const guint32 *) touched->rows->data;
-  guint n_rows = touched->rows->len;
+  const guint32 *rows = n_rows > 0 ? &g_array_index (touched->rows, guint32, first) : NULL;
   gint64 *fids = g_new (gint64, n_rows);
   guint8 *present = g_new (guint8, n_rows);
   GVariantBuilder fields, origins, columns;
@@ -117,7 +116,17 @@ ali_journal_describe_step (AliVectorLayer *layer, const AliTouched *touched)
   g_variant_dict_insert_value (&step, "columns", g_variant_builder_end (&columns));
   if (touched->whole || touched->geometry)
     g_variant_dict_insert_value (&step, "geometries", describe_geometries (store, rows, n_rows));
+  if (first + n_rows < touched->rows->len)
+    g_variant_dict_insert (&step, "unfinished", "b", TRUE);
   return g_variant_dict_end (&step);
+}
+
+gboolean
+ali_journal_ends_step (GVariant *record)
+{
+  g_autoptr (GVariant) rows = g_variant_lookup_value (record, "rows", NULL);
+
+  return rows != NULL && !g_variant_lookup (record, "unfinished", "b", NULL);
 }
 
 /* The array at @index of @tuple, which has to have @count elements unless that is G_MAXSIZE, and then sets it. */
@@ -260,8 +269,9 @@ read_step (Reading *reading, GVariant *record, GVariant *rows)
       ali_table_add (replay->features->table, ali_column_new (&(AliField){ name, ali_field_type_from_name (type) }, 0));
       g_ptr_array_add (replay->has_cell, ali_bitset_new (0));
     }
-  if (replay->n_steps++ == 0)
+  if (replay->n_steps == 0)
     replay->origins = g_variant_lookup_value (record, "origins", G_VARIANT_TYPE ("ams"));
+  replay->n_steps += ali_journal_ends_step (record);
   if (replay->origins != NULL && g_variant_n_children (replay->origins) != replay->has_cell->len)
     return FALSE;
   if (reading->has_ended == NULL)
@@ -315,10 +325,11 @@ ali_journal_replay (AliJournal *self, GError **error)
 
   for (guint i = self->records->len; whole && i-- > 0;)
     {
-      g_autoptr (GVariant) rows =
-          g_variant_lookup_value (g_ptr_array_index (self->records, i), "rows", G_VARIANT_TYPE ("(auaxay)"));
+      GVariant *record = g_ptr_array_index (self->records, i);
+      g_autoptr (GVariant) rows = g_variant_lookup_value (record, "rows", G_VARIANT_TYPE ("(auaxay)"));
 
-      whole = rows == NULL || read_step (&reading, g_ptr_array_index (self->records, i), rows);
+      if (rows != NULL && (replay->n_steps > 0 || ali_journal_ends_step (record)))
+        whole = read_step (&reading, record, rows);
     }
   g_free (reading.positions);
   g_clear_pointer (&reading.has_ended, ali_bitset_free);

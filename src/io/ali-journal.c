@@ -8,10 +8,14 @@
 #include <unistd.h>
 
 #include "base/ali-error.h"
+#include "base/ali-memory.h"
 #include "io/ali-staging.h"
 
 constexpr int FORMAT_VERSION = 1;
 constexpr int ALIGNMENT = 8; /* that GVariant needs */
+
+/* A larger step takes several records, which reuse the same little memory. */
+constexpr guint RECORD_ROWS = 4096;
 
 /* Before each record. */
 typedef struct
@@ -76,9 +80,12 @@ write_record (AliJournal *self, GVariant *record, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (record);
   gsize size = g_variant_get_size (held);
-  Frame frame = { size, checksum (g_variant_get_data (held), size) };
+  g_autofree guint8 *data = ali_expect_filling (g_malloc (size), size);
+  Frame frame = { size };
 
-  return (write_all (self, &frame, sizeof frame) && write_all (self, g_variant_get_data (held), size) &&
+  g_variant_store (held, data);
+  frame.checksum = checksum (data, size);
+  return (write_all (self, &frame, sizeof frame) && write_all (self, data, size) &&
           write_all (self, (char[ALIGNMENT]){ 0 }, pad (size) - size)) ||
          ali_fail_to_write (error);
 }
@@ -124,7 +131,12 @@ ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError 
 gboolean
 ali_journal_append (AliJournal *self, AliVectorLayer *layer, const AliTouched *touched, GError **error)
 {
-  return write_record (self, ali_journal_describe_step (layer, touched), error);
+  for (guint first = 0; first == 0 || first < touched->rows->len; first += RECORD_ROWS)
+    if (!write_record (self,
+                       ali_journal_describe_step (layer, touched, first, MIN (touched->rows->len - first, RECORD_ROWS)),
+                       error))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -176,7 +188,6 @@ read_records (AliJournal *self)
   for (gsize at = 0; at + sizeof frame <= self->size; at += pad (frame.size))
     {
       g_autoptr (GBytes) record = NULL;
-      g_autoptr (GVariant) rows = NULL;
 
       memcpy (&frame, data + at, sizeof frame);
       at += sizeof frame;
@@ -185,8 +196,7 @@ read_records (AliJournal *self)
       record = g_bytes_new_from_bytes (bytes, at, frame.size);
       g_ptr_array_add (self->records,
                        g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE_VARDICT, record, FALSE)));
-      rows = g_variant_lookup_value (g_ptr_array_index (self->records, self->records->len - 1), "rows", NULL);
-      has_step |= rows != NULL;
+      has_step |= ali_journal_ends_step (g_ptr_array_index (self->records, self->records->len - 1));
     }
   return has_step;
 }

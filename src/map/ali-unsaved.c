@@ -82,7 +82,8 @@ ali_unsaved_note_cell (AliUnsavedCells *cells, guint32 row, AliValue before, Ali
 {
   if (ali_bitset_has (cells->rows, row))
     before = ali_column_get (cells->stored, row);
-  else
+  /* Writing NULL over NULL would fill the memory of a new field for nothing. */
+  else if (before.type != ALI_VALUE_NULL || ali_column_get (cells->stored, row).type != ALI_VALUE_NULL)
     ali_column_set (cells->stored, row, before);
   ali_bitset_put (cells->rows, row, !ali_value_equal (before, after));
 }

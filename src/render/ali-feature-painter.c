@@ -43,7 +43,8 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
   FeaturePainter *self = (FeaturePainter *) painter;
   const AliCamera *camera = ali_map_get_camera (painter->studio->map);
   g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, camera, &region);
-  AliDrawing drawing = { meshes, ali_paint_get_texture (self->paint), camera->scale_factor };
+  AliDrawing drawing = { meshes, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (painter->layer)),
+                         ali_paint_get_texture (self->paint), camera->scale_factor };
 
   if (meshes->len == 0)
     return;

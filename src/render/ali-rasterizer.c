@@ -267,7 +267,8 @@ add_shapes (AliRasterizer *self, const AliPlacedMesh *placed)
   if (n_shapes > 0)
     add_span (self, &placed->to_pixels, 0, 0);
   for (guint32 i = 0; i < n_shapes; i++)
-    add_shape (self, placed, &placed->mesh->parts[i]);
+    if (ali_bitset_has (self->drawing->shown, placed->mesh->parts[i].row))
+      add_shape (self, placed, &placed->mesh->parts[i]);
 }
 
 /* Draws one kind of thing from all of the meshes. ALI_PROGRAM_EDGES stands for shapes. */

@@ -11,6 +11,7 @@ typedef struct _AliRasterizer AliRasterizer;
 typedef struct
 {
   const GArray *meshes; /* AliPlacedMesh */
+  const AliBitset *shown;
   GLuint paint;
   int scale_factor;
   int cloud_point_size; /* 0 if the points are markers */

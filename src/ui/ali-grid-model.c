@@ -349,26 +349,35 @@ ali_grid_hide_column (AliGrid *self, guint index)
 }
 
 void
-ali_grid_show_all_columns (AliGrid *self)
+ali_grid_show_columns (AliGrid *self, const char *name)
 {
   GHashTableIter iter;
-  gpointer column;
+  gpointer column, layout;
 
   if (self->layer == NULL || !ali_grid_commit (self))
     return;
   g_hash_table_iter_init (&iter, self->layout->columns);
-  while (g_hash_table_iter_next (&iter, NULL, &column))
-    ((AliGridColumn *) column)->is_hidden = FALSE;
+  while (g_hash_table_iter_next (&iter, &column, &layout))
+    if (name == NULL || g_str_equal (ali_column_get_field (column)->name, name))
+      ((AliGridColumn *) layout)->is_hidden = FALSE;
   arrange_columns (self);
   announce (self);
 }
 
-guint
-ali_grid_count_hidden_columns (AliGrid *self)
+GPtrArray *
+ali_grid_list_hidden_columns (AliGrid *self)
 {
-  guint n_fields = self->layer != NULL ? ali_table_n_columns (ali_feature_layer_get_table (self->layer)) : 0;
+  const AliTable *table = self->layer != NULL ? ali_feature_layer_get_table (self->layer) : NULL;
+  GPtrArray *names = g_ptr_array_new ();
 
-  return n_fields - MIN (n_fields, self->columns->len);
+  for (guint i = 0; table != NULL && i < ali_table_n_columns (table); i++)
+    {
+      const AliGridColumn *column = g_hash_table_lookup (self->layout->columns, ali_table_column (table, i));
+
+      if (column != NULL && column->is_hidden)
+        g_ptr_array_add (names, (gpointer) ali_table_field (table, i)->name);
+    }
+  return names;
 }
 
 void

@@ -23,8 +23,11 @@ const AliRowList *ali_grid_get_list (AliGrid *self);
 /* The one with the cursor, or NULL. */
 AliColumn *ali_grid_get_column (AliGrid *self);
 
-guint ali_grid_count_hidden_columns (AliGrid *self);
-void ali_grid_show_all_columns (AliGrid *self);
+/* Their names, which the array does not own. */
+GPtrArray *ali_grid_list_hidden_columns (AliGrid *self);
+
+/* Brings back the hidden column with that name, or all for NULL. */
+void ali_grid_show_columns (AliGrid *self, const char *name);
 
 /* Applies a value that is still being typed. Returns FALSE, having said why, if its field refuses it. */
 gboolean ali_grid_commit (AliGrid *self);

@@ -62,7 +62,8 @@ update (GtkWidget *widget)
   AliTablePane *self = ALI_TABLE_PANE (widget);
   AliFeatureLayer *layer = ali_grid_get_layer (self->grid);
   guint32 n_listed = layer != NULL ? ali_row_list_count (ali_grid_get_list (self->grid)) : 0;
-  guint n_hidden = ali_grid_count_hidden_columns (self->grid);
+  g_autoptr (GPtrArray) hidden_names = ali_grid_list_hidden_columns (self->grid);
+  guint n_hidden = hidden_names->len;
   g_autofree char *count = layer != NULL ? describe_count (layer, n_listed) : g_strdup ("");
   g_autofree char *hidden = g_strdup_printf (ngettext ("%u Hidden", "%u Hidden", n_hidden), n_hidden);
   g_autoptr (GError) error = NULL;
@@ -104,8 +105,30 @@ on_search_stopped (AliTablePane *self)
 static void
 show_columns (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  ali_grid_show_all_columns (ALI_TABLE_PANE (widget)->grid);
+  ali_grid_show_columns (ALI_TABLE_PANE (widget)->grid,
+                         parameter != NULL ? g_variant_get_string (parameter, NULL) : NULL);
   gtk_widget_grab_focus (GTK_WIDGET (ALI_TABLE_PANE (widget)->grid));
+}
+
+static void
+list_hidden_columns (GtkMenuButton *button, gpointer grid)
+{
+  g_autoptr (GPtrArray) names = ali_grid_list_hidden_columns (grid);
+  g_autoptr (GMenu) menu = g_menu_new (), columns = g_menu_new ();
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autoptr (GString) label = g_string_new (g_ptr_array_index (names, i));
+      g_autoptr (GMenuItem) item = g_menu_item_new (NULL, NULL);
+
+      g_string_replace (label, "_", "__", 0);
+      g_menu_item_set_label (item, label->str);
+      g_menu_item_set_action_and_target (item, "table.show-column", "s", g_ptr_array_index (names, i));
+      g_menu_append_item (columns, item);
+    }
+  g_menu_append (menu, _ ("_Show All Columns"), "table.show-columns");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (columns));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
 static void
@@ -164,6 +187,7 @@ ali_table_pane_class_init (AliTablePaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);
   gtk_widget_class_install_action (widget_class, "table.show-columns", NULL, show_columns);
+  gtk_widget_class_install_action (widget_class, "table.show-column", "s", show_columns);
   gtk_widget_class_install_action (widget_class, "table.summarize", NULL, summarize);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "view.focus", NULL);
 }
@@ -172,4 +196,5 @@ static void
 ali_table_pane_init (AliTablePane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->hidden), list_hidden_columns, self->grid, NULL);
 }
