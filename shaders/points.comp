@@ -14,7 +14,8 @@ uniform int side; // of a point, in pixels
 
 bool competes (ivec2 pixel, Point point) {
 #ifdef CLAIM
-  imageAtomicMax (claims, pixel - tile.xy, point.rank);
+  if (imageLoad (claims, pixel - tile.xy).r < point.rank)
+    imageAtomicMax (claims, pixel - tile.xy, point.rank);
   return false;
 #else
   return imageLoad (claims, pixel - tile.xy).r == point.rank;
@@ -40,20 +41,22 @@ ivec2 find_corner (Span span, Point point) {
 }
 
 bool has_to_draw (Span span, Point point) {
-  ivec2 corner = find_corner (span, point);
-  bool going = all (lessThan (corner, tile.zw)) && all (greaterThan (corner + side, tile.xy)) &&
-               state_of (id_of_row (point.row)) != HIDDEN;
+  ivec2 corner = find_corner (span, point), center = corner + side / 2;
+  bool touches = all (lessThan (corner, tile.zw)) && all (greaterThan (corner + side, tile.xy));
 
-#ifndef CLOUD
-  if (going && in_tile (corner + side / 2))
-    going = competes (corner + side / 2, point);
+#if defined CLOUD
+  return touches && state_of (id_of_row (point.row)) != HIDDEN;
+#elif defined CLAIM
+  return in_tile (center) && state_of (id_of_row (point.row)) != HIDDEN && competes (center, point);
+#else
+  // A hidden marker has made no claim.
+  return in_tile (center) ? competes (center, point) : touches && state_of (id_of_row (point.row)) != HIDDEN;
 #endif
-  return going;
 }
 
 void main () {
   Span span = spans[gl_WorkGroupID.x];
-  uint drawn = 0u;
+  uint drawn = 0u; // a bit for each of this invocation's points, of which a span has at most 16
 
   // Sifting first keeps all lanes busy in the costly loop.
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)

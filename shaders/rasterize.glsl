@@ -28,9 +28,13 @@ bool in_tile (ivec2 pixel) { return all (greaterThanEqual (pixel, tile.xy)) && a
 // Limits a place before it becomes an integer.
 vec2 near_tile (vec2 position) { return clamp (position, vec2 (tile.xy - 64), vec2 (tile.zw + 64)); }
 
-void put_fill (ivec2 pixel, uint id) { imageAtomicMax (fills, pixel - tile.xy, id); }
+// Looking first is far cheaper than an atomic operation that changes nothing.
+void put_fill (ivec2 pixel, uint id) {
+  if (imageLoad (fills, pixel - tile.xy).r < id)
+    imageAtomicMax (fills, pixel - tile.xy, id);
+}
 
 void put_stroke (ivec2 pixel, Stroke stroke) {
-  if (stroke.coverage >= FAINTEST)
+  if (stroke.coverage >= FAINTEST && imageLoad (strokes, pixel - tile.xy).r < stroke_to_key (stroke))
     imageAtomicMax (strokes, pixel - tile.xy, stroke_to_key (stroke));
 }

@@ -9,10 +9,10 @@ struct Shape {
   float outline; // how strong, from 0 to 1; negative for a line
 };
 
-// Up to eight edges, or rows of pixels, of one shape.
+// One or two edges, or rows of pixels, of one shape. Longer runs would leave most lanes idle on small shapes.
 struct Run {
   uint first;
-  uint shape_and_last; // the last one's number is in the low three bits
+  uint shape_and_last; // the last one's number is in the lowest bit
 };
 
 layout (std430, binding = 2) readonly buffer Shapes { Shape shapes[]; };
@@ -119,11 +119,11 @@ void draw (Shape shape, uint line, float state) {
 #endif
 
 void main () {
-  uint number = gl_GlobalInvocationID.x >> 3, member = gl_GlobalInvocationID.x & 7u;
+  uint number = gl_GlobalInvocationID.x >> 1, member = gl_GlobalInvocationID.x & 1u;
   Run run = runs[min (number, n_runs - 1u)];
-  Shape shape = shapes[run.shape_and_last >> 3];
+  Shape shape = shapes[run.shape_and_last >> 1];
   float state = state_of (id_of_row (shape.row));
 
-  if (number < n_runs && member <= (run.shape_and_last & 7u))
+  if (number < n_runs && member <= (run.shape_and_last & 1u))
     draw (shape, run.first + member, state);
 }

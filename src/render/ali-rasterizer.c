@@ -5,7 +5,7 @@ constexpr int TILE_SIDE = 2048;
 constexpr int SPAN_RECORDS = 1024;
 
 constexpr int GROUP_SIZE = 64;
-constexpr int RUN_LENGTH = 8;
+constexpr int RUN_LENGTH = 2;
 constexpr int MAX_GROUPS = 65535;
 constexpr int BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH;
 constexpr int FLIP_WORDS = 1 << 20;
