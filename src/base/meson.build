@@ -3,6 +3,7 @@ sources = files(
   'ali-error.c',
   'ali-file.c',
   'ali-number.c',
+  'ali-memory.c', 'ali-number.c',
   'ali-parallel.c',
   'ali-paths.c',
   'ali-sort.c',
