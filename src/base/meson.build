@@ -1,7 +1,8 @@
 sources = files(
   'ali-bitset.c',
   'ali-error.c',
-  'ali-memory.c', 'ali-number.c',
+  'ali-memory.c',
+  'ali-number.c',
   'ali-parallel.c',
   'ali-paths.c',
   'ali-sort.c',
