@@ -39,6 +39,7 @@ environment += {'FAULTS': faults.full_path()}
 python = find_program('/usr/bin/python3', 'python3')
 suites = {
   'attributes': [''],
+  'cloud_editing': [''],
   'command_line': [''],
   'desktop': [''],
   'editing': [''],

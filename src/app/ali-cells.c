@@ -73,7 +73,6 @@ static gboolean
 plan_column (const AliCells *self, const Block *block, guint index, const guint32 *order, AliCommand **part,
              GError **error)
 {
-  AliVectorLayer *layer = ALI_VECTOR_LAYER (self->layer);
   AliColumn *column = self->columns->pdata[index];
   const AliField *field = ali_column_get_field (column);
   g_autoptr (AliColumn) values = ali_column_new (field, 0);
@@ -89,7 +88,7 @@ plan_column (const AliCells *self, const Block *block, guint index, const guint3
 
       if (ali_value_equal (given, old) || !ali_bitset_has (ali_feature_layer_get_present (self->layer), row))
         continue;
-      if (!ali_vector_layer_accept (layer, field, &value, texts, error))
+      if (!ali_feature_layer_accept (self->layer, field, &value, texts, error))
         {
           if (!is_copy_of (given, old))
             {
@@ -104,8 +103,8 @@ plan_column (const AliCells *self, const Block *block, guint index, const guint3
           ali_column_append (values, value);
         }
     }
-  *part = n_rows > 0 ? ali_restore_cells_command_new (layer, column, rows, n_rows, values) : NULL;
-  return TRUE;
+  *part = n_rows > 0 ? ali_set_cells_command_new (self->layer, column, rows, n_rows, values, error) : NULL;
+  return n_rows == 0 || *part != NULL;
 }
 
 static gboolean
@@ -115,7 +114,7 @@ write_block (const AliCells *self, AliEditor *editor, const Block *block, const 
   g_autofree guint32 *order = g_new (guint32, block->n_rows + 1);
   g_autoptr (AliCommand) step = NULL;
 
-  if (!ali_layer_check_editable (ALI_LAYER (self->layer), error))
+  if (!ali_feature_layer_check_editable (self->layer, error))
     return FALSE;
   for (guint32 i = 0; i < block->n_rows; i++)
     {

@@ -2,9 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-point-editor.h"
 #include "base/ali-error.h"
 #include "edit/ali-draw-edits.h"
+#include "edit/ali-feature-edits.h"
 #include "edit/ali-field-command.h"
+#include "edit/ali-point-command.h"
 #include "edit/ali-preview.h"
 #include "edit/ali-table-command.h"
 #include "io/ali-default.h"
@@ -114,13 +117,12 @@ ali_editor_get_selector (AliEditor *self)
   return self->selector;
 }
 
-gboolean
-ali_layer_check_editable (AliLayer *layer, GError **error)
+AliFeatureLayer *
+ali_editor_get_changeable (AliEditor *self, GError **error)
 {
-  if (!ALI_IS_VECTOR_LAYER (layer))
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer, so it cannot be edited."),
-                     ali_layer_get_name (layer));
-  return ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error);
+  AliFeatureLayer *layer = ali_query_active (self->map, error);
+
+  return layer != NULL && ali_feature_layer_check_editable (layer, error) ? layer : NULL;
 }
 
 AliVectorLayer *
@@ -128,7 +130,14 @@ ali_editor_get_editable (AliEditor *self, GError **error)
 {
   AliLayer *layer = ali_map_need_active (self->map, error);
 
-  return layer != NULL && ali_layer_check_editable (layer, error) ? ALI_VECTOR_LAYER (layer) : NULL;
+  if (ALI_IS_CLOUD_LAYER (layer))
+    return ali_fail_null (error, ALI_ERROR_REFUSED,
+                          _ ("“%s” is a point cloud, whose points can only be given other values or deleted."),
+                          ali_layer_get_name (layer));
+  if (layer != NULL && !ALI_IS_VECTOR_LAYER (layer))
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is not a vector layer, so it cannot be edited."),
+                          ali_layer_get_name (layer));
+  return layer != NULL ? ALI_VECTOR_LAYER (ali_editor_get_changeable (self, error)) : NULL;
 }
 
 gboolean
@@ -281,15 +290,56 @@ ali_editor_confirm (AliEditor *self, GError **error)
   return ali_editor_commit (self, self->unconfirmed, error);
 }
 
+static gboolean
+calculate_points (AliEditor *self, AliFeatureLayer *layer, const AliCalculation *calculation, GError **error)
+{
+  const AliColumn *column = ali_table_find (ali_feature_layer_get_table (layer), calculation->field, error);
+
+  return column != NULL &&
+         ali_editor_set_points (self, ALI_CLOUD_LAYER (layer), column, ali_calculation_get_rows (calculation, layer),
+                                calculation->expression, ALI_NULL, error);
+}
+
 gboolean
 ali_editor_calculate (AliEditor *self, const AliCalculation *calculation, GError **error)
 {
-  AliVectorLayer *layer = ali_editor_get_editable (self, error);
-  g_autoptr (AliCommand) command = layer != NULL ? ali_calculation_command_new (layer, calculation, error) : NULL;
+  AliLayer *active = ali_map_get_active (self->map);
+  AliVectorLayer *layer;
+  g_autoptr (AliCommand) command = NULL;
 
+  if (ALI_IS_CLOUD_LAYER (active) && !calculation->adds_field)
+    return calculate_points (self, ALI_FEATURE_LAYER (active), calculation, error);
+  layer = ali_editor_get_editable (self, error);
+  command = layer != NULL ? ali_calculation_command_new (layer, calculation, error) : NULL;
   /* An empty selection is no error: a script may well find no rows to correct. */
-  return command != NULL && ((ali_calculation_get_rows (calculation, layer)->count == 0 && !calculation->adds_field) ||
-                             ali_editor_apply (self, g_steal_pointer (&command)));
+  return command != NULL &&
+         ((ali_calculation_get_rows (calculation, ALI_FEATURE_LAYER (layer))->count == 0 && !calculation->adds_field) ||
+          ali_editor_apply (self, g_steal_pointer (&command)));
+}
+
+static gboolean
+delete_points (AliEditor *self, GError **error)
+{
+  AliFeatureLayer *layer = ali_editor_get_changeable (self, error);
+  const AliBitset *rows = layer != NULL ? ali_query_selection (layer, error) : NULL;
+  guint32 count = rows != NULL ? rows->count : 0;
+
+  if (rows == NULL)
+    return FALSE;
+  ali_editor_apply (self, ali_delete_points_command_new (ALI_CLOUD_LAYER (layer), rows));
+  g_signal_emit (self, deleted_signal, 0, count);
+  return TRUE;
+}
+
+gboolean
+ali_editor_delete_selection (AliEditor *self, GError **error)
+{
+  g_autoptr (AliEdit) edit = NULL;
+
+  if (ALI_IS_CLOUD_LAYER (ali_map_get_active (self->map)))
+    return delete_points (self, error);
+  edit = ali_editor_begin (self, error);
+  return edit != NULL && ali_edit_delete_selection (edit, error) && ali_editor_commit (self, edit, error);
 }
 
 gboolean
@@ -301,17 +351,17 @@ ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GErr
 }
 
 gboolean
-ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value,
+ali_editor_set_cell (AliEditor *self, AliFeatureLayer *layer, AliColumn *column, guint32 row, AliValue value,
                      GError **error)
 {
   g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
 
-  if (!ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error) ||
+  if (!ali_feature_layer_check_editable (layer, error) ||
       !ali_field_accept (ali_column_get_field (column), &value, texts, error))
     return FALSE;
   /* What is typed into the form of a feature that has gone goes with it. */
   return ali_value_equal (value, ali_column_get (column, row)) ||
-         !ali_bitset_has (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)), row) ||
+         !ali_bitset_has (ali_feature_layer_get_present (layer), row) ||
          ali_editor_apply (self, ali_set_cell_command_new (layer, column, row, value, error));
 }
 
@@ -328,6 +378,8 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
   if (!discard && ali_layer_has_unsaved_edits (layer))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has unsaved edits. Save or discard them first."),
                      ali_layer_get_name (layer));
+  if (ALI_IS_FEATURE_LAYER (layer))
+    ali_feature_layer_cancel_work (ALI_FEATURE_LAYER (layer));
   ali_history_forget (self->history, layer);
   ali_map_remove_layer (self->map, layer);
   if (can_return)

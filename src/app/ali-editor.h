@@ -27,8 +27,8 @@ AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);
 
-/* Fails, and says why, unless @layer is a vector layer that may change now. */
-gboolean ali_layer_check_editable (AliLayer *layer, GError **error);
+/* The active layer, if it is a vector layer or a cloud that may change now. */
+AliFeatureLayer *ali_editor_get_changeable (AliEditor *self, GError **error);
 
 /* The active layer, if it is a vector layer that may change now. */
 AliVectorLayer *ali_editor_get_editable (AliEditor *self, GError **error);
@@ -53,12 +53,13 @@ gboolean ali_editor_confirm (AliEditor *self, GError **error);
 /* Sets ALI_ERROR_LOSSY, with a message that names what would be lost, and returns FALSE. */
 gboolean ali_fail_for_losses (AliExtras lost, GError **error);
 
-/* These edit the active layer, each as one step. On failure nothing has changed. */
+/* These edit the active layer, each as one step. On failure nothing has changed. In a cloud, the first is a job. */
 gboolean ali_editor_calculate (AliEditor *self, const AliCalculation *calculation, GError **error);
+gboolean ali_editor_delete_selection (AliEditor *self, GError **error);
 gboolean ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GError **error);
 
 /* The same for any layer. It does nothing if the cell has that value already. */
-gboolean ali_editor_set_cell (AliEditor *self, AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value,
+gboolean ali_editor_set_cell (AliEditor *self, AliFeatureLayer *layer, AliColumn *column, guint32 row, AliValue value,
                               GError **error);
 
 /* Refuses a layer with unsaved edits, unless @discard. */

@@ -1,4 +1,4 @@
-/* Writes a vector layer, edits included, to another file. Main thread only. */
+/* Writes a vector layer or a cloud, edits included, to another file. Main thread only. */
 
 #pragma once
 
@@ -20,12 +20,22 @@ typedef struct
 AliExportRequest *ali_export_request_copy (const AliExportRequest *self);
 void ali_export_request_free (AliExportRequest *self);
 
-/* What an export would do. It borrows from @layer, and does not look at the request's path. */
-AliExportPlan *ali_plan_export (AliVectorLayer *layer, const AliFormat *format, const AliExportRequest *request,
-                                GError **error);
+/* What an export would do. */
+typedef struct
+{
+  AliCrs *crs;        /* may be NULL */
+  GPtrArray *losses;  /* sentences on the data that is dropped or cut */
+  GPtrArray *changes; /* and on what only takes another form */
+} AliForecast;
+
+/* It does not look at the request's path. */
+AliForecast *ali_forecast_export (AliFeatureLayer *layer, const AliFormat *format, const AliExportRequest *request,
+                                  GError **error);
+void ali_forecast_free (AliForecast *self);
 
 /* Finish with ali_save_finish(). */
-void ali_export_layer_async (AliMap *map, AliVectorLayer *layer, const AliExportRequest *request,
+void ali_export_layer_async (AliMap *map, AliFeatureLayer *layer, const AliExportRequest *request,
                              GAsyncReadyCallback callback, gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliExportRequest, ali_export_request_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliForecast, ali_forecast_free)

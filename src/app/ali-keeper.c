@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-opener.h"
+#include "io/ali-cloud-save.h"
+#include "io/ali-journal-points.h"
 #include "io/ali-stamp.h"
 #include "map/ali-writing.h"
 
@@ -74,14 +76,25 @@ ali_get_journal_owner (AliFeatureLayer *layer)
   };
 }
 
+static gboolean
+has_changed (const char *path, const char *stamp)
+{
+  g_autofree char *now = path != NULL ? ali_stamp_dataset (path) : NULL;
+
+  return now != NULL && g_strcmp0 (now, stamp) != 0;
+}
+
 gboolean
 ali_layer_is_outdated (AliLayer *layer)
 {
-  g_autofree char *stamp = ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_path (layer) != NULL
-                               ? ali_stamp_dataset (ali_layer_get_path (layer))
-                               : NULL;
+  const AliCloud *cloud = ALI_IS_CLOUD_LAYER (layer) ? ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)) : NULL;
 
-  return stamp != NULL && g_strcmp0 (stamp, ali_feature_layer_get_stamp (ALI_FEATURE_LAYER (layer))) != 0;
+  for (guint i = 0; cloud != NULL && i < ali_cloud_count_files (cloud); i++)
+    if (has_changed (ali_cloud_get_file (cloud, i)->path,
+                     ali_cloud_get_stamp (ALI_CLOUD_LAYER (layer), ali_cloud_get_file (cloud, i))))
+      return TRUE;
+  return ALI_IS_VECTOR_LAYER (layer) &&
+         has_changed (ali_layer_get_path (layer), ali_feature_layer_get_stamp (ALI_FEATURE_LAYER (layer)));
 }
 
 static gboolean
@@ -95,7 +108,7 @@ on_layers_changed (AliKeeper *self)
 {
   g_hash_table_foreach_remove (self->wards, has_left, self->map);
   for (guint i = 0; i < ali_map_count_layers (self->map); i++)
-    if (ALI_IS_VECTOR_LAYER (ali_map_get_layer (self->map, i)) &&
+    if (ALI_IS_FEATURE_LAYER (ali_map_get_layer (self->map, i)) &&
         !g_hash_table_contains (self->wards, ali_map_get_layer (self->map, i)))
       add_ward (self, ali_map_get_layer (self->map, i));
 }
@@ -117,16 +130,63 @@ flush (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* What a step has touched: rows of a vector layer, or blocks of a cloud. */
+typedef struct
+{
+  AliTouched *rows;
+  AliBitset *blocks;
+} Step;
+
+static void
+clear_step (Step *step)
+{
+  g_clear_pointer (&step->rows, ali_touched_free);
+  g_clear_pointer (&step->blocks, ali_bitset_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Step, clear_step)
+
+/* Both of its parts are NULL if the layer has not changed since the last call. */
+static Step
+take_step (AliFeatureLayer *layer)
+{
+  AliCloudUnsaved *unsaved = ALI_IS_CLOUD_LAYER (layer) ? ali_cloud_layer_get_unsaved (ALI_CLOUD_LAYER (layer)) : NULL;
+  Step step = { ALI_IS_VECTOR_LAYER (layer) ? ali_vector_layer_take_touched (ALI_VECTOR_LAYER (layer)) : NULL };
+
+  if (unsaved != NULL && unsaved->touched->count > 0)
+    {
+      step.blocks = unsaved->touched;
+      unsaved->touched = ali_bitset_new (step.blocks->size);
+    }
+  return step;
+}
+
+static Step
+list_unsaved (AliFeatureLayer *layer)
+{
+  return ALI_IS_VECTOR_LAYER (layer)
+             ? (Step){ ali_vector_layer_list_unsaved (ALI_VECTOR_LAYER (layer)) }
+             : (Step){ .blocks = ali_bitset_copy (ali_cloud_layer_get_unsaved (ALI_CLOUD_LAYER (layer))->changed) };
+}
+
+static gboolean
+append (AliJournal *journal, AliFeatureLayer *layer, Step step, GError **error)
+{
+  if (step.rows == NULL)
+    return step.blocks == NULL || ali_journal_append_points (journal, ALI_CLOUD_LAYER (layer), step.blocks, error);
+  step.rows->whole |= step.rows->rows->len <= MAX_WHOLE_ROWS;
+  return ali_journal_append (journal, ALI_VECTOR_LAYER (layer), step.rows, error);
+}
+
 /* A new journal with all that is unsaved as its one step. The old one stays until that is written. */
 static gboolean
-start_anew (Ward *ward, AliVectorLayer *layer, GError **error)
+start_anew (Ward *ward, AliFeatureLayer *layer, GError **error)
 {
-  g_autoptr (AliTouched) all = ali_vector_layer_list_unsaved (layer);
-  AliJournalOwner owner = ali_get_journal_owner (ALI_FEATURE_LAYER (layer));
+  g_auto (Step) all = list_unsaved (layer);
+  AliJournalOwner owner = ali_get_journal_owner (layer);
   AliJournal *journal = ali_journal_create (&owner, layer, error);
 
-  all->whole |= all->rows->len <= MAX_WHOLE_ROWS;
-  if (journal != NULL && !ali_journal_append (journal, layer, all, error))
+  if (journal != NULL && !append (journal, layer, all, error))
     g_clear_pointer (&journal, ali_journal_discard);
   if (journal == NULL)
     return FALSE;
@@ -136,9 +196,8 @@ start_anew (Ward *ward, AliVectorLayer *layer, GError **error)
   return TRUE;
 }
 
-/* @touched is NULL if the layer has not changed. */
 static void
-record (AliKeeper *self, Ward *ward, AliVectorLayer *layer, AliTouched *touched)
+record (AliKeeper *self, Ward *ward, AliFeatureLayer *layer, Step step)
 {
   g_autoptr (GError) error = NULL;
 
@@ -147,14 +206,11 @@ record (AliKeeper *self, Ward *ward, AliVectorLayer *layer, AliTouched *touched)
       g_clear_pointer (&ward->journal, ali_journal_discard);
       return;
     }
-  if (ward->journal == NULL || ward->has_failed || (touched != NULL && touched->fields) ||
+  if (ward->journal == NULL || ward->has_failed || (step.rows != NULL && step.rows->fields) ||
       ali_journal_get_size (ward->journal) > MAX (LEAST_REWRITTEN_BYTES, 4 * ward->first_size))
     start_anew (ward, layer, &error);
-  else if (touched != NULL)
-    {
-      touched->whole |= touched->rows->len <= MAX_WHOLE_ROWS;
-      ali_journal_append (ward->journal, layer, touched, &error);
-    }
+  else
+    append (ward->journal, layer, step, &error);
   if (error != NULL && !ward->has_failed)
     ali_layer_warn (ALI_LAYER (layer),
                     _ ("The edits to “%s” would not survive a crash, since their journal cannot be written. %s"),
@@ -171,10 +227,10 @@ on_history_changed (AliKeeper *self)
     {
       AliLayer *layer = ali_map_get_layer (self->map, i);
       Ward *ward = g_hash_table_lookup (self->wards, layer);
-      g_autoptr (AliTouched) touched = ward != NULL ? ali_vector_layer_take_touched (ALI_VECTOR_LAYER (layer)) : NULL;
+      g_auto (Step) step = ward != NULL ? take_step (ALI_FEATURE_LAYER (layer)) : (Step){ 0 };
 
-      if (touched != NULL)
-        record (self, ward, ALI_VECTOR_LAYER (layer), touched);
+      if (step.rows != NULL || step.blocks != NULL)
+        record (self, ward, ALI_FEATURE_LAYER (layer), step);
     }
 }
 
@@ -222,6 +278,10 @@ on_layer_changed (AliKeeper *self, AliLayer *layer, const AliChange *change)
     {
       if (!ali_layer_has_unsaved_edits (layer))
         g_clear_pointer (&ward->journal, ali_journal_discard);
+      /* Some of a cloud's tiles may have been saved. */
+      else if (ALI_IS_CLOUD_LAYER (layer) &&
+               ali_cloud_count_files (ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer))) > 1)
+        ward->has_failed |= !start_anew (ward, ALI_FEATURE_LAYER (layer), NULL);
       g_hash_table_foreach (self->wards, note_written, ward->written_path);
       g_clear_pointer (&ward->written_path, g_free);
     }
@@ -230,12 +290,12 @@ on_layer_changed (AliKeeper *self, AliLayer *layer, const AliChange *change)
 }
 
 gboolean
-ali_keeper_secure (AliKeeper *self, AliVectorLayer *layer)
+ali_keeper_secure (AliKeeper *self, AliFeatureLayer *layer)
 {
   Ward *ward = g_hash_table_lookup (self->wards, layer);
 
   if (ward != NULL)
-    record (self, ward, layer, NULL);
+    record (self, ward, layer, (Step){ 0 });
   return ward != NULL && !ward->has_failed;
 }
 

@@ -15,11 +15,11 @@ AliKeeper *ali_keeper_new (AliMap *map, AliHistory *history);
 /* The layer's source as it was when it was read or last saved. It borrows from the layer. */
 AliJournalOwner ali_get_journal_owner (AliFeatureLayer *layer);
 
-/* Whether it is a vector layer whose file another program has changed or removed since. */
+/* Whether it is a vector layer or a cloud whose file another program has changed or removed since. */
 gboolean ali_layer_is_outdated (AliLayer *layer);
 
 /* Whether all that @layer has unsaved is in a journal, which it starts if there is none. */
-gboolean ali_keeper_secure (AliKeeper *self, AliVectorLayer *layer);
+gboolean ali_keeper_secure (AliKeeper *self, AliFeatureLayer *layer);
 
 /* Gives all of the edits up. */
 void ali_keeper_discard (AliKeeper *self);

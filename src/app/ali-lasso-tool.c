@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
+#include "app/ali-finder.h"
 #include "app/ali-tool.h"
-#include "map/ali-location.h"
 #include "map/ali-query.h"
 
 typedef struct
@@ -68,8 +68,8 @@ drop (AliTool *tool, GError **error)
   first = *ali_coord_nth (loop, 0);
   g_array_append_val (loop, first);
   area = ali_shape_wrap (ALI_SHAPE_POLYGON, ali_shape_new_simple (ALI_SHAPE_LINE, ali_coord_nth (loop, 0), loop->len));
-  return ali_select_rows (layer, ali_location_find_in_area (layer, area, ali_map_get_crs (tool->map), error),
-                          self->mode);
+  return ali_select_in_reach (layer, ali_reach_new_area (layer, area, ali_map_get_crs (tool->map), error), self->mode,
+                              error);
 }
 
 static void

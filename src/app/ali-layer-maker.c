@@ -83,7 +83,7 @@ on_loaded (GObject *layer, GAsyncResult *result, gpointer data)
   GError *error = NULL;
 
   if (ali_layer_load_finish (ALI_LAYER (layer), result, &error) && adding->path != NULL)
-    ali_export_layer_async (map, ALI_VECTOR_LAYER (layer), &(AliExportRequest){ adding->path, .settles = TRUE },
+    ali_export_layer_async (map, ALI_FEATURE_LAYER (layer), &(AliExportRequest){ adding->path, .settles = TRUE },
                             on_saved, g_steal_pointer (&task));
   else
     finish (task, error);

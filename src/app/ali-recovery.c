@@ -3,9 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-layer-maker.h"
+#include "app/ali-point-editor.h"
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
 #include "edit/ali-field-command.h"
+#include "io/ali-journal-points.h"
 #include "io/ali-stamp.h"
 #include "map/ali-scratch.h"
 
@@ -15,21 +17,24 @@ AliJournal *
 ali_find_lost_edits (AliLayer *layer)
 {
   AliJournalOwner owner =
-      ALI_IS_VECTOR_LAYER (layer) ? ali_get_journal_owner (ALI_FEATURE_LAYER (layer)) : (AliJournalOwner){ 0 };
+      ALI_IS_FEATURE_LAYER (layer) ? ali_get_journal_owner (ALI_FEATURE_LAYER (layer)) : (AliJournalOwner){ 0 };
 
   return layer == NULL || owner.path != NULL ? ali_journal_find (&owner) : NULL;
 }
 
 gboolean
-ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal)
+ali_can_reapply (AliFeatureLayer *layer, const AliJournal *journal)
 {
-  AliJournalOwner owner = ali_get_journal_owner (ALI_FEATURE_LAYER (layer));
+  AliJournalOwner owner = ali_get_journal_owner (layer);
   g_autofree char *revision = ali_journal_get_revision (journal) != NULL && !ali_layer_is_outdated (ALI_LAYER (layer))
                                   ? ali_read_revision (owner.path)
                                   : NULL;
 
   if (!g_str_equal (owner.reading, ali_journal_get_reading (journal)))
     return FALSE;
+  if (ALI_IS_CLOUD_LAYER (layer))
+    return !ali_cloud_layer_is_edited (ALI_CLOUD_LAYER (layer)) &&
+           ali_journal_fits_points (journal, ALI_CLOUD_LAYER (layer));
   return g_strcmp0 (owner.stamp, ali_journal_get_stamp (journal)) == 0 ||
          (revision != NULL && g_str_equal (revision, ali_journal_get_revision (journal)));
 }
@@ -162,33 +167,43 @@ restore_fields (AliVectorLayer *layer, const AliReplay *replay)
                                            ali_table_list_names (wanted));
 }
 
-gboolean
-ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guint *n_steps, GError **error)
+static gboolean
+restore_features (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guint *n_steps, GError **error)
 {
-  g_autoptr (AliJournal) held = journal;
-  g_autoptr (AliReplay) replay = NULL;
+  g_autoptr (AliReplay) replay = ali_journal_replay (journal, error);
   g_autoptr (AliEdit) edit = NULL;
 
-  if (!ali_can_reapply (layer, held))
-    return ali_fail (
-        error, ALI_ERROR_CONFLICT,
-        _ ("The file has changed since those edits were made, or is read in another way, so they can only be recovered as a new layer."));
-  if (ali_layer_has_unsaved_edits (ALI_LAYER (layer)))
-    return ali_fail (error, ALI_ERROR_CONFLICT,
-                     _ ("The layer has other edits by now, so those can only be recovered as a new layer."));
-  replay =
-      ali_feature_layer_check_editable (ALI_FEATURE_LAYER (layer), error) ? ali_journal_replay (held, error) : NULL;
   if (replay == NULL)
     return FALSE;
-  ali_map_set_active (ali_editor_get_map (editor), ALI_LAYER (layer));
   ali_editor_apply (editor, restore_fields (layer, replay));
   edit = ali_editor_begin (editor, error);
   if (edit == NULL || !restore_rows (edit, replay, error))
     return FALSE;
   edit->label = _ ("Recover");
-  if (!ali_editor_commit (editor, edit, error))
-    return FALSE;
   *n_steps = replay->n_steps;
+  return ali_editor_commit (editor, edit, error);
+}
+
+gboolean
+ali_reapply (AliEditor *editor, AliFeatureLayer *layer, AliJournal *journal, guint *n_steps, GError **error)
+{
+  g_autoptr (AliJournal) held = journal;
+
+  if (!ali_can_reapply (layer, held))
+    return ali_fail (
+        error, ALI_ERROR_CONFLICT, "%s",
+        ALI_IS_CLOUD_LAYER (layer)
+            ? _ ("The file or the layer has changed since those edits were made, so they no longer fit its points.")
+            : _ ("The file has changed since those edits were made, or is read in another way, so they can only be recovered as a new layer."));
+  if (ali_layer_has_unsaved_edits (ALI_LAYER (layer)))
+    return ali_fail (error, ALI_ERROR_CONFLICT,
+                     _ ("The layer has other edits by now, so those can only be recovered as a new layer."));
+  if (!ali_feature_layer_check_editable (layer, error))
+    return FALSE;
+  ali_map_set_active (ali_editor_get_map (editor), ALI_LAYER (layer));
+  if (!(ALI_IS_CLOUD_LAYER (layer) ? ali_editor_restore_points (editor, ALI_CLOUD_LAYER (layer), held, n_steps, error)
+                                   : restore_features (editor, ALI_VECTOR_LAYER (layer), held, n_steps, error)))
+    return FALSE;
   if (ali_keeper_secure (ali_editor_get_keeper (editor), layer))
     ali_journal_discard (g_steal_pointer (&held));
   return TRUE;
@@ -261,7 +276,7 @@ on_layer_added (GObject *editor, GAsyncResult *result, gpointer data)
       g_task_return_error (task, error);
       return;
     }
-  if (ali_keeper_secure (ali_editor_get_keeper (ALI_EDITOR (editor)), ALI_VECTOR_LAYER (layer)))
+  if (ali_keeper_secure (ali_editor_get_keeper (ALI_EDITOR (editor)), ALI_FEATURE_LAYER (layer)))
     ali_journal_discard (g_steal_pointer (&journal));
   ali_editor_show_layer (ALI_EDITOR (editor), layer, NULL);
   g_task_return_boolean (task, TRUE);

@@ -9,10 +9,10 @@
 AliJournal *ali_find_lost_edits (AliLayer *layer);
 
 /* Whether the layer's source is as it was when the journal was written. */
-gboolean ali_can_reapply (AliVectorLayer *layer, const AliJournal *journal);
+gboolean ali_can_reapply (AliFeatureLayer *layer, const AliJournal *journal);
 
 /* Takes over @journal, and sets @n_steps to the number that it had. */
-gboolean ali_reapply (AliEditor *editor, AliVectorLayer *layer, AliJournal *journal, guint *n_steps, GError **error);
+gboolean ali_reapply (AliEditor *editor, AliFeatureLayer *layer, AliJournal *journal, guint *n_steps, GError **error);
 
 /* Puts the features that were added or changed into a scratch layer. Takes over @journal. Finish with
  * ali_add_layer_finish(). */

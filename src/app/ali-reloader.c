@@ -38,9 +38,9 @@ fail (GTask *task, GError *error)
 static gboolean
 check_replaceable (AliEditor *editor, const Reloading *reloading, GError **error)
 {
-  if (!ALI_IS_VECTOR_LAYER (reloading->old) || ali_layer_get_request (reloading->old) == NULL ||
+  if (!ALI_IS_FEATURE_LAYER (reloading->old) || ali_layer_get_request (reloading->old) == NULL ||
       !ali_map_find_position (ali_editor_get_map (editor), reloading->old, NULL))
-    return ali_fail (error, ALI_ERROR_REFUSED, _ ("Only a vector layer from a file can be."));
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("Only a vector layer or a cloud from a file can be."));
   if (!reloading->discard && ali_layer_has_unsaved_edits (reloading->old))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("It has unsaved edits. Export or discard them first."));
   return ali_feature_layer_check_idle (ALI_FEATURE_LAYER (reloading->old), error);
@@ -124,7 +124,7 @@ read_header (GTask *reading, gpointer editor, gpointer data, GCancellable *cance
   g_autoptr (GPtrArray) layers = ali_open_layers (reloading->request, warnings, &error);
 
   for (guint i = 0; layers != NULL && i < layers->len && reloading->fresh == NULL; i++)
-    if (ALI_IS_VECTOR_LAYER (layers->pdata[i]) &&
+    if (G_OBJECT_TYPE (layers->pdata[i]) == G_OBJECT_TYPE (reloading->old) &&
         (g_str_equal (ali_layer_get_name (layers->pdata[i]), reloading->stored_name) ||
          (layers->len == 1 && !ali_path_has_ending (reloading->request->path, ".gpkg"))))
       reloading->fresh = g_object_ref (layers->pdata[i]);

@@ -1,4 +1,4 @@
-/* Saves vector layers to their files. Main thread only. */
+/* Saves layers to their files. Main thread only. */
 
 #pragma once
 

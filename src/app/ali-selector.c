@@ -1,5 +1,6 @@
 #include "app/ali-selector.h"
 
+#include "app/ali-finder.h"
 #include "map/ali-query.h"
 
 struct _AliSelector
@@ -179,7 +180,5 @@ ali_selector_take_box (AliSelector *self, AliBox box, AliSelectMode mode, GError
 {
   AliFeatureLayer *layer = ali_query_active (self->map, error);
 
-  if (layer != NULL)
-    ali_select_rows (layer, ali_query_intersecting (layer, box), mode);
-  return layer != NULL;
+  return layer != NULL && ali_select_in_box (self->map, layer, box, mode, error);
 }

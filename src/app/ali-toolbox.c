@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
-#include "edit/ali-feature-edits.h"
 #include "map/ali-cloud-layer.h"
 
 static const AliToolClass *const tools[] = { &ali_select_tool,    &ali_vertex_tool, &ali_move_tool,
@@ -315,14 +314,6 @@ ali_toolbox_click_middle (AliToolbox *self, AliModifiers modifiers, GError **err
   return ali_toolbox_release (self, &middle, error);
 }
 
-static gboolean
-delete_selection (AliEditor *editor, GError **error)
-{
-  g_autoptr (AliEdit) edit = ali_editor_begin (editor, error);
-
-  return edit != NULL && ali_edit_delete_selection (edit, error) && ali_editor_commit (editor, edit, error);
-}
-
 gboolean
 ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error)
 {
@@ -338,7 +329,7 @@ ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error)
     return self->button != BUTTON_UP || tool->klass != &ali_select_tool || ali_toolbox_click_middle (self, 0, error);
   if (tool->klass->key != NULL && (tool->sketching || tool->klass->draws == NULL))
     return settle (self, tool->klass->key (tool, key, error));
-  return key != ALI_KEY_DELETE || tool->holding || delete_selection (tool->editor, error);
+  return key != ALI_KEY_DELETE || tool->holding || ali_editor_delete_selection (tool->editor, error);
 }
 
 void

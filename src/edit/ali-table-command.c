@@ -4,6 +4,7 @@
 
 #include "base/ali-error.h"
 #include "edit/ali-field-command.h"
+#include "edit/ali-point-command.h"
 
 typedef struct
 {
@@ -88,14 +89,37 @@ ali_calculate_command_new (AliVectorLayer *layer, AliColumn *column, const AliBi
   return g_steal_pointer (&command);
 }
 
-AliCommand *
-ali_set_cell_command_new (AliVectorLayer *layer, AliColumn *column, guint32 row, AliValue value, GError **error)
+gboolean
+ali_feature_layer_accept (AliFeatureLayer *layer, const AliField *field, AliValue *value, GStringChunk *texts,
+                          GError **error)
 {
-  TableCommand *self = cells_command_new (layer, _ ("Change Value"), column, g_memdup2 (&row, sizeof row), 1);
-  g_autoptr (AliCommand) command = &self->head;
-  g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
+  return ALI_IS_VECTOR_LAYER (layer) ? ali_vector_layer_accept (ALI_VECTOR_LAYER (layer), field, value, texts, error)
+                                     : ali_field_accept (field, value, texts, error);
+}
 
-  return put_value (self, 0, value, texts, error) ? g_steal_pointer (&command) : NULL;
+AliCommand *
+ali_set_cells_command_new (AliFeatureLayer *layer, AliColumn *column, const guint32 *rows, guint32 n_rows,
+                           AliColumn *values, GError **error)
+{
+  return ALI_IS_VECTOR_LAYER (layer)
+             ? ali_restore_cells_command_new (ALI_VECTOR_LAYER (layer), column, rows, n_rows, values)
+             : ali_set_point_cells_command_new (ALI_CLOUD_LAYER (layer), column, rows, n_rows, values, error);
+}
+
+AliCommand *
+ali_set_cell_command_new (AliFeatureLayer *layer, AliColumn *column, guint32 row, AliValue value, GError **error)
+{
+  g_autoptr (AliColumn) values = ali_column_new (ali_column_get_field (column), 0);
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
+  AliCommand *command;
+
+  if (!ali_feature_layer_accept (layer, ali_column_get_field (column), &value, texts, error))
+    return NULL;
+  ali_column_append (values, value);
+  command = ali_set_cells_command_new (layer, column, &row, 1, values, error);
+  if (command != NULL && command->label == NULL)
+    command->label = _ ("Change Value");
+  return command;
 }
 
 AliCommand *
@@ -110,9 +134,9 @@ ali_restore_cells_command_new (AliVectorLayer *layer, AliColumn *column, const g
 }
 
 const AliBitset *
-ali_calculation_get_rows (const AliCalculation *self, AliVectorLayer *layer)
+ali_calculation_get_rows (const AliCalculation *self, AliFeatureLayer *layer)
 {
-  return (self->takes_all ? ali_feature_layer_get_shown : ali_feature_layer_get_selection) (ALI_FEATURE_LAYER (layer));
+  return (self->takes_all ? ali_feature_layer_get_shown : ali_feature_layer_get_selection) (layer);
 }
 
 AliCommand *
@@ -128,7 +152,8 @@ ali_calculation_command_new (AliVectorLayer *layer, const AliCalculation *calcul
       column != NULL ? ali_expression_new (calculation->expression, table, error) : NULL;
   g_autoptr (AliCommand) command =
       formula != NULL
-          ? ali_calculate_command_new (layer, column, ali_calculation_get_rows (calculation, layer), formula, error)
+          ? ali_calculate_command_new (layer, column, ali_calculation_get_rows (calculation, ALI_FEATURE_LAYER (layer)),
+                                       formula, error)
           : NULL;
   const TableCommand *cells = (TableCommand *) command;
 

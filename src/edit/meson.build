@@ -10,6 +10,7 @@ sources = files(
   'ali-handles.c',
   'ali-history.c',
   'ali-layer-command.c',
+  'ali-point-command.c',
   'ali-preview.c',
   'ali-reshape.c',
   'ali-snap.c',

@@ -14,6 +14,7 @@ sources = files(
   'ali-shape-edit.c',
   'ali-shape-type.c',
   'ali-shape.c',
+  'ali-sieve.c',
   'ali-square.c',
   'ali-transform.c',
   'ali-wkb.c',

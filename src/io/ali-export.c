@@ -8,8 +8,6 @@
 #include "io/ali-comparison.h"
 #include "io/ali-gdal.h"
 
-constexpr int PROBE_BYTES = 1 << 16;
-
 static guint32
 count_written (const AliExportPlan *plan)
 {
@@ -41,17 +39,6 @@ verify (const AliExportPlan *plan, const char *path, GError **error)
   return (count >= expected && trap->failure == NULL) || ali_fail_as_not_whole (error);
 }
 
-/* Whatever could not be read back, such as a schema, was cut off only if the disk is full. */
-static gboolean
-check_room (const AliStaging *staging, GError **error)
-{
-  g_autofree char *path = ali_staging_get_spare_path (staging, "probe"), *zeros = g_malloc0 (PROBE_BYTES);
-  g_autoptr (AliOutput) output = ali_output_new (path, NULL);
-
-  ali_output_write (output, zeros, PROBE_BYTES);
-  return ali_output_finish (output, error);
-}
-
 static gboolean
 write_draft (const AliExportPlan *plan, const AliStaging *staging, const char *path, GError **error)
 {
@@ -65,11 +52,12 @@ write_draft (const AliExportPlan *plan, const AliStaging *staging, const char *p
   if (!ali_export_with_gdal (plan, path, FALSE, error))
     return FALSE;
   ali_progress_set_part (plan->content.progress, 0.7, 1);
-  return check_room (staging, error) && verify (plan, path, error);
+  /* Whatever could not be read back, such as a schema, was cut off only if the disk is full. */
+  return ali_staging_check_room (staging, error) && verify (plan, path, error);
 }
 
-static gboolean
-check_absent (const char *path, gboolean replaces, GError **error)
+gboolean
+ali_export_check_absent (const char *path, gboolean replaces, GError **error)
 {
   g_autofree char *name = g_filename_display_basename (path);
 
@@ -92,7 +80,7 @@ stage_drafts (const AliStaging *staging, const char *folder, gboolean replaces, 
                       *fresh = ali_staging_get_new_path (staging, strrchr (name, '.')),
                       *old = ali_staging_get_old_path (staging, strrchr (name, '.'));
 
-      if (!check_absent (old, replaces, error))
+      if (!ali_export_check_absent (old, replaces, error))
         return FALSE;
       if (g_rename (draft, fresh) != 0)
         return ali_fail_to_write (error);
@@ -131,22 +119,29 @@ is_projection_stale (const AliExportPlan *plan, const AliStaging *staging, const
 }
 
 gboolean
-ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GError **error)
+ali_export_check_folder (const char *path, GError **error)
 {
-  g_autoptr (AliStaging) staging = NULL;
-  g_autofree char *parent = g_path_get_dirname (path), *name = g_path_get_basename (path), *folder = NULL,
-                  *draft = NULL, *projection = NULL;
-  const char *const *stale = NULL;
-  gboolean exists = g_file_test (path, G_FILE_TEST_EXISTS);
+  g_autofree char *parent = g_path_get_dirname (path);
 
   if (ali_is_lone_document (path))
     return ali_fail (error, ALI_ERROR_REFUSED,
                      _ ("The sandbox hides the files beside it. Reach it through its folder."));
-  if (g_access (parent, W_OK) != 0)
-    return ali_fail_to_write (error);
+  return g_access (parent, W_OK) == 0 || ali_fail_to_write (error);
+}
+
+gboolean
+ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GError **error)
+{
+  g_autoptr (AliStaging) staging = NULL;
+  g_autofree char *name = g_path_get_basename (path), *folder = NULL, *draft = NULL, *projection = NULL;
+  const char *const *stale = NULL;
+  gboolean exists = g_file_test (path, G_FILE_TEST_EXISTS);
+
+  if (!ali_export_check_folder (path, error))
+    return FALSE;
   if (plan->format->id == ALI_FORMAT_GEOPACKAGE && exists)
     return ali_export_with_gdal (plan, path, replaces, error);
-  staging = check_absent (path, replaces, error) ? ali_staging_new (path, error) : NULL;
+  staging = ali_export_check_absent (path, replaces, error) ? ali_staging_new (path, error) : NULL;
   if (staging == NULL)
     return FALSE;
   projection = ali_staging_get_old_path (staging, ".prj");
@@ -154,7 +149,7 @@ ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GErr
     {
       static const char *const endings[] = { ".prj", NULL };
 
-      if (!check_absent (projection, replaces, error))
+      if (!ali_export_check_absent (projection, replaces, error))
         return FALSE;
       stale = endings;
     }

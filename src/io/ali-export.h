@@ -11,6 +11,10 @@ gboolean ali_export (const AliExportPlan *plan, const char *path, gboolean repla
 /* What a layer of this name is called in a GeoPackage. Free with g_free(). Any thread. */
 char *ali_export_name_table (const char *name);
 
+/* What any export needs: a folder that can be written in, and no file in its way unless it @replaces that. */
+gboolean ali_export_check_folder (const char *path, GError **error);
+gboolean ali_export_check_absent (const char *path, gboolean replaces, GError **error);
+
 /* For the files that write. @path is a new file, but for the first, which also takes an existing GeoPackage. */
 gboolean ali_export_with_gdal (const AliExportPlan *plan, const char *path, gboolean replaces, GError **error);
 gboolean ali_export_geojson (const AliExportPlan *plan, const char *path, GError **error);

@@ -47,6 +47,8 @@ static const AliFormat formats[ALI_N_FORMATS] = {
     ALI_FORMAT_ONE_FAMILY | ALI_FORMAT_ONE_DIMENSION | ALI_FORMAT_PLAIN_NAMES, ALI_EXTRA_Z | ALI_EXTRA_M,
     PLAIN_TYPES | TYPE (BINARY), G_MAXINT32, 0, 64, 32767,
     .remark = N_ ("Coordinates are rounded to a tenth of a millimetre.") },
+  { ".laz", "LAZ", NULL, ALI_FORMAT_LAZ, ALI_FORMAT_FOR_CLOUDS, .sidecars = LIST (".lax") },
+  { ".las", "LAS", NULL, ALI_FORMAT_LAS, ALI_FORMAT_FOR_CLOUDS, .sidecars = LIST (".lax") },
 };
 
 const AliFormat *
@@ -56,15 +58,17 @@ ali_format_get (AliFormatId id)
 }
 
 const AliFormat *
-ali_format_for_path (const char *path, GError **error)
+ali_format_for_path (const char *path, gboolean is_cloud, GError **error)
 {
   g_autoptr (GString) endings = g_string_new (NULL);
 
   for (guint i = 0; i < ALI_N_FORMATS; i++)
     {
+      if (!ali_format_suits (&formats[i], is_cloud))
+        continue;
       if (ali_path_has_ending (path, formats[i].ending))
         return &formats[i];
-      g_string_append_printf (endings, "%s%s", i > 0 ? ", " : "", formats[i].ending);
+      g_string_append_printf (endings, "%s%s", endings->len > 0 ? ", " : "", formats[i].ending);
     }
   return ali_fail_null (error, ALI_ERROR_INVALID, _ ("The name has to end in one of %s."), endings->str);
 }

@@ -24,6 +24,7 @@ typedef enum
   ALI_FORMAT_ROUNDS_REALS = 1 << 12,
   ALI_FORMAT_PLAIN_NAMES = 1 << 13, /* of letters, digits and underscores */
   ALI_FORMAT_EXACT_NAMES = 1 << 14, /* in which case counts */
+  ALI_FORMAT_FOR_CLOUDS = 1 << 15,  /* and for nothing else */
 } AliFormatTraits;
 
 typedef enum
@@ -39,6 +40,8 @@ typedef enum
   ALI_FORMAT_GML,
   ALI_FORMAT_DXF,
   ALI_FORMAT_GEODATABASE,
+  ALI_FORMAT_LAZ,
+  ALI_FORMAT_LAS,
   ALI_N_FORMATS
 } AliFormatId;
 
@@ -60,5 +63,11 @@ typedef struct
 
 const AliFormat *ali_format_get (AliFormatId id);
 
+static inline gboolean
+ali_format_suits (const AliFormat *self, gboolean is_cloud)
+{
+  return !(self->traits & ALI_FORMAT_FOR_CLOUDS) == !is_cloud;
+}
+
 /* By the ending of the name. */
-const AliFormat *ali_format_for_path (const char *path, GError **error);
+const AliFormat *ali_format_for_path (const char *path, gboolean is_cloud, GError **error);

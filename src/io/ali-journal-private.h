@@ -2,6 +2,9 @@
 
 #include "io/ali-journal.h"
 
+/* Takes over a floating @record. */
+gboolean ali_journal_write (AliJournal *self, GVariant *record, GError **error);
+
 /* Every record is a dictionary of GVariants: a head first, and then steps and new stamps. */
 struct _AliJournal
 {

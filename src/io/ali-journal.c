@@ -103,10 +103,11 @@ open_locked (char *path, int flags)
 }
 
 AliJournal *
-ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError **error)
+ali_journal_create (const AliJournalOwner *owner, AliFeatureLayer *layer, GError **error)
 {
   g_autofree char *folder = get_folder (), *prefix = get_prefix (owner);
-  const AliShapeType *type = ali_vector_layer_get_shape_type (layer);
+  const AliShapeType *type =
+      ALI_IS_VECTOR_LAYER (layer) ? ali_vector_layer_get_shape_type (ALI_VECTOR_LAYER (layer)) : &(AliShapeType){ 0 };
   const AliCrs *crs = ali_layer_get_crs (ALI_LAYER (layer));
   AliJournal *self;
 
@@ -149,6 +150,12 @@ gboolean
 ali_journal_note_save (AliJournal *self, const char *revision, GError **error)
 {
   return write_record (self, g_variant_new_parsed ("{'revision': <%s>}", revision), error);
+}
+
+gboolean
+ali_journal_write (AliJournal *self, GVariant *record, GError **error)
+{
+  return write_record (self, record, error);
 }
 
 /* By its name, since a copy of the descriptor would keep the lock. */

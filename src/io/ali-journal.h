@@ -16,7 +16,7 @@ typedef struct
   const char *reading; /* how the user said that a table is to be read, or "" */
 } AliJournalOwner;
 
-AliJournal *ali_journal_create (const AliJournalOwner *owner, AliVectorLayer *layer, GError **error);
+AliJournal *ali_journal_create (const AliJournalOwner *owner, AliFeatureLayer *layer, GError **error);
 
 /* Adds one step. After a failure, the journal takes no more. */
 gboolean ali_journal_append (AliJournal *self, AliVectorLayer *layer, const AliTouched *touched, GError **error);

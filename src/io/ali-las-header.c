@@ -30,6 +30,12 @@ static const AliLasFormat formats[] = {
   { 10, 67, 22, 30, 36, 38, TRUE },
 };
 
+const AliLasFormat *
+ali_las_format_get (guint number)
+{
+  return &formats[number];
+}
+
 gboolean
 ali_las_has_signature (const char *path)
 {

@@ -63,6 +63,9 @@ typedef struct
   gboolean lost_records; /* some that the header counts are damaged or cut off */
 } AliLasHeader;
 
+/* @number is from 0 to 10. */
+const AliLasFormat *ali_las_format_get (guint number);
+
 gboolean ali_las_has_signature (const char *path);
 
 /* Whether it succeeds or not, clear @self afterwards. */

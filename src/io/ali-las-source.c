@@ -8,10 +8,12 @@
 
 #include "base/ali-error.h"
 #include "base/ali-file.h"
+#include "io/ali-cloud-save.h"
 #include "io/ali-copc.h"
 #include "io/ali-las-crs.h"
 #include "io/ali-las-fields.h"
 #include "io/ali-laz.h"
+#include "io/ali-stamp.h"
 #include "map/ali-cloud-layer.h"
 
 /* Between the places where a file of chunks of any size is entered. It is the size that most of them have. */
@@ -23,6 +25,7 @@ struct _AliLasSource
   GObject parent_instance;
 
   char *path, *identity;
+  const char *stamp; /* interned, and atomic */
   int fd;
   AliLasHeader header;
   GArray *fields, *entrances;
@@ -81,6 +84,8 @@ cloud_source_init (AliCloudSourceInterface *iface)
 {
   iface->describe = describe;
   iface->read = read_records;
+  iface->can_save = ali_las_can_save;
+  iface->save = ali_las_save;
 }
 
 static void
@@ -157,9 +162,11 @@ AliLasSource *
 ali_las_source_new (const char *path, GPtrArray *warnings, GError **error)
 {
   g_autoptr (AliLasSource) self = g_object_new (ALI_TYPE_LAS_SOURCE, NULL);
+  g_autofree char *stamp = ali_stamp_dataset (path);
   gboolean is_whole;
 
   self->path = g_strdup (path);
+  ali_las_source_set_stamp (self, stamp);
   self->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (self->fd < 0)
     return ali_fail_null (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno));
@@ -188,6 +195,18 @@ int
 ali_las_source_get_fd (AliLasSource *self)
 {
   return self->fd;
+}
+
+const char *
+ali_las_source_get_stamp (AliLasSource *self)
+{
+  return g_atomic_pointer_get (&self->stamp);
+}
+
+void
+ali_las_source_set_stamp (AliLasSource *self, const char *stamp)
+{
+  g_atomic_pointer_set (&self->stamp, g_intern_string (stamp));
 }
 
 /* Each tile stays open, and the usual soft limit is about a thousand. */
@@ -260,7 +279,8 @@ ali_las_layer_new (const char *name, const char *path, const char *const *paths,
   for (gsize i = 0; paths[i] != NULL; i++)
     {
       g_autofree char *tile = g_filename_display_basename (paths[i]);
-      AliLasSource *source = ali_las_source_new (paths[i], warnings, error);
+      AliLasSource *source =
+          ali_staging_recover (paths[i], error) ? ali_las_source_new (paths[i], warnings, error) : NULL;
 
       if (source == NULL && (paths[1] != NULL || !g_str_equal (paths[i], path)))
         g_prefix_error (error, "%s: ", tile);

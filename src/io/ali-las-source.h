@@ -18,6 +18,10 @@ const AliLasHeader *ali_las_source_get_header (AliLasSource *self);
 /* For ali_file_read_at(). */
 int ali_las_source_get_fd (AliLasSource *self);
 
+/* That of what has its path, as it was opened or last saved. */
+const char *ali_las_source_get_stamp (AliLasSource *self);
+void ali_las_source_set_stamp (AliLasSource *self, const char *stamp);
+
 /* One layer of all the files in @paths, which is known by @path. */
 AliLayer *ali_las_layer_new (const char *name, const char *path, const char *const *paths, gboolean ignores_crs,
                              GPtrArray *warnings, GError **error);

@@ -5,6 +5,7 @@ constexpr int BUFFER_BYTES = 1 << 18;
 struct _AliOutput
 {
   GOutputStream *stream;
+  GIOStream *both_ways; /* that it is a part of, or NULL */
   const char *encoding;
   GString *buffer; /* GIO's own costs a lock for each of the many small writes */
   GError *error;
@@ -18,6 +19,19 @@ ali_output_new (const char *path, const char *encoding)
 
   self->stream = G_OUTPUT_STREAM (g_file_create (file, G_FILE_CREATE_NONE, NULL, &self->error));
   self->encoding = g_intern_string (encoding);
+  self->buffer = g_string_sized_new (BUFFER_BYTES);
+  return self;
+}
+
+AliOutput *
+ali_output_new_over (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  AliOutput *self = g_new0 (AliOutput, 1);
+
+  self->both_ways = G_IO_STREAM (g_file_open_readwrite (file, NULL, &self->error));
+  if (self->both_ways != NULL)
+    self->stream = g_object_ref (g_io_stream_get_output_stream (self->both_ways));
   self->buffer = g_string_sized_new (BUFFER_BYTES);
   return self;
 }
@@ -53,6 +67,12 @@ ali_output_seek (AliOutput *self, gsize offset)
 }
 
 gboolean
+ali_output_has_failed (const AliOutput *self)
+{
+  return self->error != NULL;
+}
+
+gboolean
 ali_output_finish (AliOutput *self, GError **error)
 {
   drain (self);
@@ -66,6 +86,7 @@ void
 ali_output_free (AliOutput *self)
 {
   g_clear_object (&self->stream);
+  g_clear_object (&self->both_ways);
   g_clear_error (&self->error);
   g_string_free (self->buffer, TRUE);
   g_free (self);

@@ -11,10 +11,15 @@ typedef struct _AliOutput AliOutput;
 /* If there is an @encoding, what is written has to be whole characters of UTF-8, and is converted. */
 AliOutput *ali_output_new (const char *path, const char *encoding);
 
+/* For a file that exists. What is not written over stays. */
+AliOutput *ali_output_new_over (const char *path);
+
 void ali_output_write (AliOutput *self, gconstpointer data, gsize size);
 
 /* Goes on from @offset. */
 void ali_output_seek (AliOutput *self, gsize offset);
+
+gboolean ali_output_has_failed (const AliOutput *self);
 
 /* Closes the file, and tells whether all was written. */
 gboolean ali_output_finish (AliOutput *self, GError **error);

@@ -144,13 +144,23 @@ ali_splice (const AliRewrite *rewrite, const GArray *records, const AliSplicer *
 }
 
 static gboolean
-check_stamp (const AliRewritable *self, GError **error)
+check_stamp (const char *path, const char *stamp, GError **error)
 {
-  g_autofree char *now = ali_stamp_dataset (self->path);
+  g_autofree char *now = ali_stamp_dataset (path);
 
-  return g_str_equal (now, self->stamp) ||
+  return g_str_equal (now, stamp) ||
          ali_fail (error, ALI_ERROR_CONFLICT,
                    _ ("Another program has changed or removed the file. Export the layer to keep your edits."));
+}
+
+gboolean
+ali_replace_dataset (const char *path, const char *stamp, AliStageFunc stage, gpointer data, const char *const *stale,
+                     GError **error)
+{
+  g_autoptr (AliStaging) staging = check_stamp (path, stamp, error) ? ali_staging_new (path, error) : NULL;
+
+  return staging != NULL && stage (staging, data, error) && check_stamp (path, stamp, error) &&
+         ali_staging_commit (staging, stale, error);
 }
 
 static void
@@ -183,7 +193,6 @@ plan (AliRewrite *rewrite)
 static void
 clear_rewrite (AliRewrite *self)
 {
-  g_clear_pointer (&self->staging, ali_staging_free);
   g_free (self->staged_path);
   g_array_unref (self->fields);
   ali_bitset_free (self->edited);
@@ -192,24 +201,30 @@ clear_rewrite (AliRewrite *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliRewrite, clear_rewrite)
 
+static gboolean
+stage_features (AliStaging *staging, gpointer data, GError **error)
+{
+  AliRewrite *rewrite = data;
+  const AliRewriter *rewriter = rewrite->file->rewriter;
+  g_autoptr (AliComparison) comparison = ali_comparison_new (rewrite->content, rewrite->amendments);
+
+  rewrite->staging = staging;
+  rewrite->staged_path = ali_staging_get_new_path (staging, NULL);
+  ali_progress_set_part (rewrite->content->progress, 0, 0.3);
+  if (!rewriter->write (rewrite, error))
+    return FALSE;
+  ali_progress_set_part (rewrite->content->progress, 0.3, 1);
+  return rewriter->read_back (rewrite, comparison, error) && ali_comparison_finish (comparison, error);
+}
+
 gboolean
 ali_rewritable_save (AliRewritable *self, const AliVectorContent *content, gpointer details, GArray *amendments,
                      GError **error)
 {
-  g_auto (AliRewrite) rewrite = { self, content, details, .buried = records_new () };
-  g_autoptr (AliComparison) comparison = ali_comparison_new (content, amendments);
+  g_auto (AliRewrite) rewrite = { self, content, details, .buried = records_new (), .amendments = amendments };
 
   plan (&rewrite);
-  rewrite.staging = check_stamp (self, error) ? ali_staging_new (self->path, error) : NULL;
-  if (rewrite.staging == NULL)
-    return FALSE;
-  rewrite.staged_path = ali_staging_get_new_path (rewrite.staging, NULL);
-  ali_progress_set_part (content->progress, 0, 0.3);
-  if (!self->rewriter->write (&rewrite, error))
-    return FALSE;
-  ali_progress_set_part (content->progress, 0.3, 1);
-  if (!self->rewriter->read_back (&rewrite, comparison, error) || !ali_comparison_finish (comparison, error) ||
-      !check_stamp (self, error) || !ali_staging_commit (rewrite.staging, self->rewriter->indexes, error))
+  if (!ali_replace_dataset (self->path, self->stamp, stage_features, &rewrite, self->rewriter->indexes, error))
     return FALSE;
   g_free (self->stamp);
   self->stamp = ali_stamp_dataset (self->path);

@@ -8,6 +8,13 @@
 #include "io/ali-staging.h"
 #include "map/ali-source.h"
 
+/* Writes the new files, and reads them back. */
+typedef gboolean (*AliStageFunc) (AliStaging *staging, gpointer data, GError **error);
+
+/* Every such save. It refuses unless the dataset has @stamp before and after the staging. */
+gboolean ali_replace_dataset (const char *path, const char *stamp, AliStageFunc stage, gpointer data,
+                              const char *const *stale, GError **error);
+
 typedef struct _AliRewriter AliRewriter;
 typedef struct _AliComparison AliComparison;
 
@@ -41,6 +48,7 @@ typedef struct
   gboolean has_other_fields;
   AliBitset *edited; /* the rows, present or not, that differ from their records */
   GHashTable *buried;
+  GArray *amendments;
 } AliRewrite;
 
 struct _AliRewriter

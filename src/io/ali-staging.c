@@ -11,6 +11,7 @@
 
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
+#include "io/ali-output.h"
 
 #define MARK "whole"
 
@@ -19,6 +20,7 @@
 #define STALE "stale"
 
 constexpr int MAX_OPEN_FOLDERS = 8;
+constexpr int PROBE_BYTES = 1 << 16;
 
 struct _AliStaging
 {
@@ -191,6 +193,16 @@ ali_staging_commit (AliStaging *self, const char *const *stale, GError **error)
   else
     g_unlink (mark);
   return FALSE;
+}
+
+gboolean
+ali_staging_check_room (const AliStaging *self, GError **error)
+{
+  g_autofree char *path = ali_staging_get_spare_path (self, "probe"), *zeros = g_malloc0 (PROBE_BYTES);
+  g_autoptr (AliOutput) output = ali_output_new (path, NULL);
+
+  ali_output_write (output, zeros, PROBE_BYTES);
+  return ali_output_finish (output, error);
 }
 
 static int

@@ -22,6 +22,9 @@ char *ali_staging_get_old_path (const AliStaging *self, const char *ending);
 /* A path in the folder for something that is not to be swapped in. Free with g_free(). */
 char *ali_staging_get_spare_path (const AliStaging *self, const char *name);
 
+/* Fails if the disk is full, which some writers keep to themselves. */
+gboolean ali_staging_check_room (const AliStaging *self, GError **error);
+
 /* Gives the new files the permissions of the old, puts them on the disk, and swaps them in. The old files that have
  * one of the @stale endings, which may be NULL, go too. */
 gboolean ali_staging_commit (AliStaging *self, const char *const *stale, GError **error);

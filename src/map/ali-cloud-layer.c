@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "map/ali-cloud-writing.h"
 #include "map/ali-feature-layer-private.h"
 
 /* Indexing so few takes little longer than sampling them would. */
@@ -17,6 +18,7 @@ struct _AliCloudLayer
 
   GPtrArray *sources; /* until they are read */
   AliCloudIndex *index;
+  AliCloudUnsaved *unsaved;
   double metres_per_z;
   AliStyle *first_style; /* chosen from the sample */
 };
@@ -127,6 +129,7 @@ install_all (AliLayer *layer, gpointer index)
   take_index (self, index);
   choose_style (self);
   g_clear_pointer (&self->first_style, ali_style_unref);
+  self->unsaved = ali_cloud_unsaved_new (self->index->cloud);
   ali_layer_set_state (layer, ALI_LAYER_READY);
   if (self->index->n_leaves == 0)
     ali_layer_warn (layer, _ ("“%s” has no points."), ali_layer_get_name (layer));
@@ -168,14 +171,20 @@ install_first (AliLayer *layer, gpointer data)
 static gint64
 get_fid (AliFeatureLayer *layer, guint32 row)
 {
-  return row;
+  const AliCloudUnsaved *unsaved = ((AliCloudLayer *) layer)->unsaved;
+
+  return unsaved != NULL ? ali_cloud_unsaved_get_id (unsaved, row) : row;
 }
 
 static gboolean
 find_fid (AliFeatureLayer *layer, gint64 fid, guint32 *row)
 {
-  *row = (guint32) fid;
-  return fid >= 0 && fid < ali_feature_layer_get_n_rows (layer);
+  const AliCloudUnsaved *unsaved = ALI_CLOUD_LAYER (layer)->unsaved;
+
+  if (fid < 0 || fid >= ali_feature_layer_get_n_rows (layer))
+    return FALSE;
+  *row = unsaved != NULL ? ali_cloud_unsaved_find_id (unsaved, fid) : (guint32) fid;
+  return TRUE;
 }
 
 static AliBox
@@ -199,6 +208,7 @@ ali_cloud_layer_finalize (GObject *object)
 
   g_clear_pointer (&self->sources, g_ptr_array_unref);
   g_clear_pointer (&self->index, ali_cloud_index_unref);
+  g_clear_pointer (&self->unsaved, ali_cloud_unsaved_free);
   g_clear_pointer (&self->first_style, ali_style_unref);
   G_OBJECT_CLASS (ali_cloud_layer_parent_class)->finalize (object);
 }
@@ -215,6 +225,7 @@ ali_cloud_layer_class_init (AliCloudLayerClass *klass)
   ALI_FEATURE_LAYER_CLASS (klass)->get_box = get_box;
   ALI_FEATURE_LAYER_CLASS (klass)->get_outline = get_outline;
   ALI_FEATURE_LAYER_CLASS (klass)->reads_boxes = TRUE;
+  ali_cloud_layer_class_add_writing (ALI_FEATURE_LAYER_CLASS (klass));
 }
 
 static void
@@ -303,6 +314,8 @@ ali_cloud_layer_swap_patch (AliCloudLayer *self, AliCloudPatch *patch)
   AliChange change = ALI_CHANGE_EVERYWHERE (ALI_CHANGED_CELLS | ALI_CHANGED_STATUS);
 
   ali_cloud_swap_patch (self->index->cloud, patch);
+  ali_cloud_unsaved_note_patch (self->unsaved, patch);
+  ali_feature_layer_get_filing (ALI_FEATURE_LAYER (self))->exported = FALSE;
   ali_cloud_patch_get_range (patch, &change.first_row, &change.end_row);
   if (change.first_row < change.end_row)
     ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self), change);
@@ -311,7 +324,15 @@ ali_cloud_layer_swap_patch (AliCloudLayer *self, AliCloudPatch *patch)
 void
 ali_cloud_layer_toggle_rows (AliCloudLayer *self, const AliBitset *rows)
 {
+  guint32 first = ali_bitset_next (rows, 0);
+
+  ali_cloud_unsaved_note_rows (self->unsaved, rows);
+  ali_feature_layer_get_filing (ALI_FEATURE_LAYER (self))->exported = FALSE;
   ali_feature_layer_toggle_set (ALI_FEATURE_LAYER (self), rows);
+  if (first < rows->size && ali_bitset_has (self->unsaved->gone, first) &&
+      ali_bitset_has (self->unsaved->toggled, first))
+    ali_layer_warn (ALI_LAYER (self),
+                    _ ("The points that are back are no longer in the file. Until you save, a crash would lose them."));
 }
 
 gboolean
@@ -325,19 +346,19 @@ ali_cloud_layer_is_edited (AliCloudLayer *self)
   return present->count < present->size;
 }
 
-void
-ali_cloud_layer_rebind (AliCloudLayer *self, AliCloudIndex *index)
+AliCloudUnsaved *
+ali_cloud_layer_get_unsaved (AliCloudLayer *self)
 {
-  AliFeatureLayer *features = ALI_FEATURE_LAYER (self);
-  g_autoptr (AliStyle) style = ali_style_ref (ali_feature_layer_get_style (features));
-  g_autoptr (AliBitset) selection = ali_bitset_copy (ali_feature_layer_get_selection (features));
-  g_autofree char *filter = g_strdup (ali_feature_layer_get_filter (features));
+  return self->unsaved;
+}
 
-  ali_feature_layer_set_filter (features, NULL, NULL);
-  take_index (self, index);
-  if (!ali_feature_layer_set_style (features, &style->request, NULL))
-    choose_style (self);
-  if (selection->size == ali_feature_layer_get_n_rows (features))
-    ali_feature_layer_set_selection (features, g_steal_pointer (&selection));
-  ali_feature_layer_set_filter (features, filter, NULL);
+void
+ali_cloud_layer_note_save (AliCloudLayer *self, guint n_files)
+{
+  gboolean renumbers = self->unsaved->toggled->count > 0;
+
+  ali_cloud_unsaved_note_save (self->unsaved, n_files);
+  if (renumbers)
+    ali_feature_layer_follow_cells (ALI_FEATURE_LAYER (self),
+                                    (AliChange){ ALI_CHANGED_CELLS, 0, self->unsaved->gone->size, ALI_BOX_EVERYWHERE });
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "map/ali-cloud-index.h"
+#include "map/ali-cloud-unsaved.h"
 #include "map/ali-feature-layer.h"
 
 #define ALI_TYPE_CLOUD_LAYER (ali_cloud_layer_get_type ())
@@ -37,7 +38,8 @@ void ali_cloud_layer_toggle_rows (AliCloudLayer *self, const AliBitset *rows);
 /* Whether any cell differs from the stored one, or any point is deleted. */
 gboolean ali_cloud_layer_is_edited (AliCloudLayer *self);
 
-/* Goes on with the cloud of @index, which is whole, such as that of the files that a save has written. Every row is
- * then present, and patches made before no longer fit. Style and filter stay, and so does the selection if the number
- * of rows does. */
-void ali_cloud_layer_rebind (AliCloudLayer *self, AliCloudIndex *index);
+/* NULL until the layer is ready. */
+AliCloudUnsaved *ali_cloud_layer_get_unsaved (AliCloudLayer *self);
+
+/* Says that the first @n_files are now as the layer is. */
+void ali_cloud_layer_note_save (AliCloudLayer *self, guint n_files);

@@ -5,13 +5,16 @@
 #include "map/ali-feature-layer.h"
 #include "map/ali-layer-private.h"
 
-/* What map/ali-writing.h keeps for a layer. */
+typedef struct _AliJob AliJob;
+
+/* What map/ali-writing.h and map/ali-job.h keep for a layer. */
 typedef struct
 {
   char *stored_name, *stamp;
   gboolean exported;  /* and not edited since */
   char *written_path; /* during a save or an export */
-  GCancellable *writing;
+  AliJob *job;
+  GCancellable *work; /* that stops either */
   gboolean locked, is_passed_over;
 } AliFiling;
 

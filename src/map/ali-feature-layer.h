@@ -6,6 +6,7 @@
 #include "geo/ali-index.h"
 #include "map/ali-layer.h"
 #include "map/ali-style.h"
+#include "map/ali-unsaved.h"
 
 /* A stroke in the ID framebuffer has 26 bits for its row. */
 constexpr guint32 ALI_MAX_ROWS = (1U << 26) - 2;
@@ -24,6 +25,8 @@ struct _AliFeatureLayerClass
 
   /* For map/ali-writing.h. */
   gboolean (*has_unsaved_edits) (AliFeatureLayer *self);
+  AliBitset *(*list_unsaved) (AliFeatureLayer *self);
+  AliRowChange (*get_change) (AliFeatureLayer *self, guint32 row);
   gboolean (*check_writable) (AliFeatureLayer *self, GError **error);
   void (*save_async) (AliFeatureLayer *self, GAsyncReadyCallback callback, gpointer user_data);
 

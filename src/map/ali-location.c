@@ -6,9 +6,18 @@
 #include "base/ali-parallel.h"
 #include "geo/ali-join.h"
 #include "geo/ali-overlay.h"
+#include "geo/ali-sieve.h"
+#include "map/ali-cloud-scan.h"
 #include "map/ali-query.h"
 
 constexpr int ROWS_IN_A_SHARE = 4096; /* whole words of a bit set, so that threads write none in common */
+
+struct _AliReach
+{
+  AliGeometryStore *others;
+  double distance;
+  gboolean inside;
+};
 
 typedef struct
 {
@@ -26,18 +35,11 @@ static gboolean
 row_matches (const Search *search, AliJoin *join, guint32 row)
 {
   AliBox box = ali_feature_layer_get_box (search->layer, row);
-  g_autoptr (AliShape) point = NULL;
-  g_autoptr (GBytes) wkb = NULL;
 
-  if (ali_box_is_empty (box) || !ali_box_intersects (box, search->reach))
-    return FALSE;
-  if (ALI_IS_VECTOR_LAYER (search->layer))
-    return ali_join_reaches (
-        join, ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (search->layer)), row), box,
-        search->distance, search->inside);
-  point = ali_shape_new_simple (ALI_SHAPE_POINT, &(AliCoord){ .at = { box.x0, box.y0 } }, 1);
-  wkb = ali_shape_encode (point);
-  return ali_join_reaches (join, ali_wkb_from_bytes (wkb), box, search->distance, search->inside);
+  return !ali_box_is_empty (box) && ali_box_intersects (box, search->reach) &&
+         ali_join_reaches (join,
+                           ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (search->layer)), row),
+                           box, search->distance, search->inside);
 }
 
 /* A join serves one thread, so each makes its own, and takes shares until none is left. */
@@ -71,6 +73,39 @@ run (Search *search)
   return search->found;
 }
 
+AliBitset *
+ali_reach_find_features (const AliReach *self, AliVectorLayer *layer)
+{
+  return run (&(Search){ ALI_FEATURE_LAYER (layer), self->others, self->distance, self->inside });
+}
+
+static gboolean
+sieve_meets (gpointer sieve, AliBox box, AliHeights heights)
+{
+  return ali_sieve_meets (sieve, box);
+}
+
+static gboolean
+sieve_holds (gpointer sieve, guint32 row, AliPoint place, double z)
+{
+  return ali_sieve_passes (sieve, place);
+}
+
+AliBitset *
+ali_reach_find_points (const AliReach *self, const AliCloudIndex *index, AliProgress *progress, GError **error)
+{
+  g_autoptr (AliSieve) sieve = ali_sieve_new (self->others, self->distance, self->inside);
+
+  return ali_cloud_find (index, NULL, &(AliRegion){ sieve_meets, sieve_holds, sieve }, progress, error);
+}
+
+void
+ali_reach_free (AliReach *self)
+{
+  ali_geometry_store_free (self->others);
+  g_free (self);
+}
+
 /* Adds @wkb, converted and then grown by @margin. */
 static gboolean
 add_other (AliGeometryStore *others, AliWkb wkb, AliTransform *transform, const AliCrs *crs, double margin,
@@ -92,8 +127,8 @@ add_other (AliGeometryStore *others, AliWkb wkb, AliTransform *transform, const 
   return shape == NULL || grown != NULL;
 }
 
-AliBitset *
-ali_location_find (AliFeatureLayer *layer, const AliLocation *location, GError **error)
+AliReach *
+ali_reach_new (AliFeatureLayer *layer, const AliLocation *location, GError **error)
 {
   const AliCrs *crs = ali_layer_get_crs (ALI_LAYER (layer));
   double distance = location->relation == ALI_RELATION_NEAR ? location->distance : 0;
@@ -118,11 +153,13 @@ ali_location_find (AliFeatureLayer *layer, const AliLocation *location, GError *
                     ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (location->other)), row),
                     transform, crs, margin, error))
       return NULL;
-  return run (&(Search){ layer, others, distance - margin, location->relation == ALI_RELATION_WITHIN });
+  return g_memdup2 (
+      &(AliReach){ g_steal_pointer (&others), distance - margin, location->relation == ALI_RELATION_WITHIN },
+      sizeof (AliReach));
 }
 
-AliBitset *
-ali_location_find_in_area (AliFeatureLayer *layer, const AliShape *area, const AliCrs *crs, GError **error)
+AliReach *
+ali_reach_new_area (AliFeatureLayer *layer, const AliShape *area, const AliCrs *crs, GError **error)
 {
   g_autoptr (AliGeometryStore) others = ali_geometry_store_new ();
   g_autoptr (AliShape) valid = ali_shape_repair (area, error);
@@ -136,5 +173,5 @@ ali_location_find_in_area (AliFeatureLayer *layer, const AliShape *area, const A
 
       add_other (others, ali_wkb_from_bytes (wkb), transform, NULL, 0, NULL);
     }
-  return run (&(Search){ layer, others });
+  return g_memdup2 (&(AliReach){ g_steal_pointer (&others) }, sizeof (AliReach));
 }

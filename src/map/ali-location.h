@@ -1,7 +1,8 @@
-/* Finds rows by where they lie towards other geometries. Only rows that pass the filter count. */
+/* Finds rows by where they lie towards other geometries. */
 
 #pragma once
 
+#include "map/ali-cloud-index.h"
 #include "map/ali-vector-layer.h"
 
 typedef enum
@@ -18,7 +19,18 @@ typedef struct
   double distance; /* for ALI_RELATION_NEAR: in the unit of the layer's CRS, or in metres where that is degrees */
 } AliLocation;
 
-AliBitset *ali_location_find (AliFeatureLayer *layer, const AliLocation *location, GError **error);
+/* What to find, in the CRS of the layer that is searched. Any thread may use it. */
+typedef struct _AliReach AliReach;
+
+AliReach *ali_reach_new (AliFeatureLayer *layer, const AliLocation *location, GError **error);
 
 /* What intersects @area, which is in @crs and may cross itself. */
-AliBitset *ali_location_find_in_area (AliFeatureLayer *layer, const AliShape *area, const AliCrs *crs, GError **error);
+AliReach *ali_reach_new_area (AliFeatureLayer *layer, const AliShape *area, const AliCrs *crs, GError **error);
+void ali_reach_free (AliReach *self);
+
+/* The first gives only rows that pass the filter, and the second deleted and hidden points too. */
+AliBitset *ali_reach_find_features (const AliReach *self, AliVectorLayer *layer);
+AliBitset *ali_reach_find_points (const AliReach *self, const AliCloudIndex *index, AliProgress *progress,
+                                  GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliReach, ali_reach_free)

@@ -4,6 +4,8 @@
 
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
+#include "map/ali-cloud-layer.h"
+#include "map/ali-cloud-scan.h"
 
 AliFeatureLayer *
 ali_query_active (AliMap *map, GError **error)
@@ -98,8 +100,8 @@ row_intersects (AliFeatureLayer *layer, guint32 row, const AliFit *fit, AliBox b
   return ali_outline_intersects (outline, box);
 }
 
-AliBitset *
-ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
+static AliBitset *
+find_features (AliFeatureLayer *layer, AliBox box)
 {
   const AliIndex *index = ali_feature_layer_get_index (layer);
   AliBitset *rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
@@ -118,6 +120,20 @@ ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
           ali_bitset_put (rows, row, (inside && !index->has_gaps) || row_intersects (layer, row, &fit, box, outline));
         }
     }
+  return rows;
+}
+
+AliBitset *
+ali_query_intersecting (AliFeatureLayer *layer, AliBox box)
+{
+  const AliCloudIndex *index = ALI_IS_CLOUD_LAYER (layer) ? ali_cloud_layer_get_index (ALI_CLOUD_LAYER (layer)) : NULL;
+  AliRegion region = ali_region_of_box (&box);
+  AliBitset *rows;
+
+  if (index == NULL)
+    return only_shown (layer, find_features (layer, box));
+  rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
+  ali_cloud_scan (index, ali_layer_get_transform (ALI_LAYER (layer)), &region, rows, NULL, NULL);
   return only_shown (layer, rows);
 }
 

@@ -35,9 +35,7 @@ find_rows (AliFeatureLayer *layer, const AliRowQuery *query)
     case ALI_ROWS_VISIBLE:
       return ali_query_intersecting (layer, query->view);
     case ALI_ROWS_EDITED:
-      if (!ALI_IS_VECTOR_LAYER (layer))
-        return ali_bitset_new (present->size);
-      rows = ali_unsaved_get_rows (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)), present);
+      rows = ali_feature_layer_list_unsaved (layer);
       ali_bitset_intersect (rows, present);
       return rows;
     default:

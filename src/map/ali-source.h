@@ -94,6 +94,15 @@ typedef struct
   guint n_entrances;
 } AliCloudFile;
 
+/* A cloud's points, which hold still while a worker writes them. */
+typedef struct
+{
+  struct _AliCloud *cloud;
+  const AliBitset *rows;    /* those to write */
+  const AliBitset *toggled; /* those that are deleted or back since the last save */
+  AliProgress *progress;
+} AliCloudContent;
+
 struct _AliCloudSourceInterface
 {
   GTypeInterface parent_iface;
@@ -103,6 +112,10 @@ struct _AliCloudSourceInterface
 
   /* Rows count from the file's first. Several threads may call at once, the main one too. */
   gboolean (*read) (AliCloudSource *self, guint32 first, guint32 count, guint8 *records, GError **error);
+
+  /* A format that cannot be saved in place has neither. The first, on any thread, says whether this file can. */
+  gboolean (*can_save) (AliCloudSource *self);
+  gboolean (*save) (const AliCloudFile *file, const AliCloudContent *content, GError **error);
 };
 
 /* A raster's values, resampled to the pixels of a view. Four channels, the last being opacity. */

@@ -184,6 +184,18 @@ has_unsaved_edits (AliFeatureLayer *layer)
          !ali_unsaved_is_empty (unsaved, ali_feature_layer_get_table (layer), ali_feature_layer_get_present (layer));
 }
 
+static AliBitset *
+list_unsaved (AliFeatureLayer *layer)
+{
+  return ali_unsaved_get_rows (ALI_VECTOR_LAYER (layer)->unsaved, ali_feature_layer_get_present (layer));
+}
+
+static AliRowChange
+get_change (AliFeatureLayer *layer, guint32 row)
+{
+  return ali_unsaved_get_change (ALI_VECTOR_LAYER (layer)->unsaved, ali_feature_layer_get_present (layer), row);
+}
+
 static gboolean
 check_writable (AliFeatureLayer *layer, GError **error)
 {
@@ -217,6 +229,8 @@ ali_vector_layer_class_init (AliVectorLayerClass *klass)
   feature_class->get_box = get_box;
   feature_class->get_outline = get_outline;
   feature_class->has_unsaved_edits = has_unsaved_edits;
+  feature_class->list_unsaved = list_unsaved;
+  feature_class->get_change = get_change;
   feature_class->check_writable = check_writable;
   feature_class->save_async = ali_vector_layer_save_async;
 }

@@ -37,6 +37,9 @@ ali_feature_layer_check_idle (AliFeatureLayer *self, GError **error)
   if (ali_layer_get_state (ALI_LAYER (self)) == ALI_LAYER_SAVING)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is being saved. Try again in a moment."),
                      ali_layer_get_name (ALI_LAYER (self)));
+  if (ali_feature_layer_get_filing (self)->job != NULL)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is busy. Wait a moment, or stop it in the list of layers."),
+                     ali_layer_get_name (ALI_LAYER (self)));
   return ali_layer_check_loaded (ALI_LAYER (self), error);
 }
 
@@ -52,9 +55,21 @@ ali_feature_layer_check_editable (AliFeatureLayer *self, GError **error)
 gboolean
 ali_layer_has_unsaved_edits (AliLayer *layer)
 {
-  const AliFeatureLayerClass *klass = ALI_IS_FEATURE_LAYER (layer) ? ALI_FEATURE_LAYER_GET_CLASS (layer) : NULL;
+  return ALI_IS_FEATURE_LAYER (layer) &&
+         ALI_FEATURE_LAYER_GET_CLASS (layer)->has_unsaved_edits (ALI_FEATURE_LAYER (layer));
+}
 
-  return klass != NULL && klass->has_unsaved_edits != NULL && klass->has_unsaved_edits (ALI_FEATURE_LAYER (layer));
+AliBitset *
+ali_feature_layer_list_unsaved (AliFeatureLayer *self)
+{
+  return ali_layer_has_unsaved_edits (ALI_LAYER (self)) ? ALI_FEATURE_LAYER_GET_CLASS (self)->list_unsaved (self)
+                                                        : ali_bitset_new (ali_feature_layer_get_n_rows (self));
+}
+
+AliRowChange
+ali_feature_layer_get_change (AliFeatureLayer *self, guint32 row)
+{
+  return ALI_FEATURE_LAYER_GET_CLASS (self)->get_change (self, row);
 }
 
 const char *
@@ -137,7 +152,7 @@ on_written (GObject *layer, GAsyncResult *result, gpointer data)
   if (writing->stage->settle != NULL)
     writing->stage->settle (ALI_FEATURE_LAYER (layer), writing->data, has_succeeded);
   g_clear_pointer (&filing->written_path, g_free);
-  g_clear_object (&filing->writing);
+  g_clear_object (&filing->work);
   ali_layer_set_state (ALI_LAYER (layer), ALI_LAYER_READY);
   ali_layer_end_work (ALI_LAYER (layer), writing->progress, has_succeeded);
   if (has_succeeded)
@@ -161,8 +176,8 @@ ali_feature_layer_write_async (AliFeatureLayer *self, const char *path, const Al
       return;
     }
   filing->written_path = g_strdup (path);
-  filing->writing = g_cancellable_new ();
-  writing->progress = ali_layer_begin_work (ALI_LAYER (self), filing->writing);
+  filing->work = g_cancellable_new ();
+  writing->progress = ali_layer_begin_work (ALI_LAYER (self), filing->work);
   ali_layer_set_state (ALI_LAYER (self), ALI_LAYER_SAVING);
   worker = g_task_new (self, NULL, on_written, g_steal_pointer (&task));
   g_task_set_task_data (worker, g_steal_pointer (&writing), NULL);
@@ -193,7 +208,7 @@ ali_feature_layer_get_written_path (AliFeatureLayer *self)
 }
 
 void
-ali_feature_layer_cancel_writing (AliFeatureLayer *self)
+ali_feature_layer_cancel_work (AliFeatureLayer *self)
 {
-  g_cancellable_cancel (ali_feature_layer_get_filing (self)->writing);
+  g_cancellable_cancel (ali_feature_layer_get_filing (self)->work);
 }

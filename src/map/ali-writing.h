@@ -11,12 +11,17 @@ void ali_feature_layer_set_locked (AliFeatureLayer *self, gboolean locked);
 gboolean ali_feature_layer_get_snaps (AliFeatureLayer *self);
 void ali_feature_layer_set_snaps (AliFeatureLayer *self, gboolean snaps);
 
-/* Fails, and says why, unless the layer is loaded and not being saved. The second also fails if it is locked. */
+/* Fails, and says why, unless the layer is loaded, and neither being saved nor busy with a job. The second also fails
+ * if it is locked. */
 gboolean ali_feature_layer_check_idle (AliFeatureLayer *self, GError **error);
 gboolean ali_feature_layer_check_editable (AliFeatureLayer *self, GError **error);
 
 /* FALSE for a raster, or NULL. */
 gboolean ali_layer_has_unsaved_edits (AliLayer *layer);
+
+/* The rows that are added, deleted or changed, and which of these has happened to one of them. */
+AliBitset *ali_feature_layer_list_unsaved (AliFeatureLayer *self);
+AliRowChange ali_feature_layer_get_change (AliFeatureLayer *self, guint32 row);
 
 /* What the layer is called in its file. */
 const char *ali_feature_layer_get_stored_name (AliFeatureLayer *self);
@@ -57,5 +62,5 @@ gboolean ali_feature_layer_write_finish (AliFeatureLayer *self, GAsyncResult *re
 /* NULL unless it is being written. */
 const char *ali_feature_layer_get_written_path (AliFeatureLayer *self);
 
-/* It then fails and changes nothing, unless it is all but done. */
-void ali_feature_layer_cancel_writing (AliFeatureLayer *self);
+/* Stops that, or a job. It then fails and changes nothing, unless it is all but done. */
+void ali_feature_layer_cancel_work (AliFeatureLayer *self);

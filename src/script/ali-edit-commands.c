@@ -5,7 +5,7 @@
 static gboolean
 set_field (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliVectorLayer *layer = ali_script_get_editable (script, error);
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
   const char *type = ali_arguments_option (arguments, "--new");
   AliCalculation calculation = { ali_arguments_word (arguments, 0), ali_arguments_word (arguments, 1),
                                  ali_arguments_option (arguments, "--all") != NULL, type != NULL };
@@ -25,6 +25,18 @@ add_field (AliScript *script, const AliArguments *arguments, GError **error)
   return ali_script_get_editable (script, error) != NULL &&
          ali_field_type_parse (ali_arguments_word (arguments, 1), &type, error) &&
          ali_editor_add_field (script->editor, ali_arguments_word (arguments, 0), type, error);
+}
+
+static gboolean
+delete_selection (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+
+  if (layer == NULL)
+    return FALSE;
+  ali_script_settle_followers (script);
+  ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_get_selection (layer)->count));
+  return ali_editor_delete_selection (script->editor, error);
 }
 
 static gboolean
@@ -87,6 +99,7 @@ list_options (AliScript *script, const AliArguments *arguments, GError **error)
 const AliScriptCommand ali_edit_commands[] = {
   { "set", "FIELD EXPR [--all] [--new TYPE]", set_field },
   { "add-field", "NAME TYPE", add_field },
+  { "delete", "", delete_selection },
   { "undo", "", undo },
   { "redo", "", redo },
   { "history", "[DONE]", go_through_history },

@@ -80,7 +80,7 @@ open_file (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 reload (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
   g_autoptr (GAsyncResult) result = NULL;
 
   if (layer == NULL)
@@ -93,7 +93,7 @@ reload (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 write_elsewhere (AliScript *script, const AliArguments *arguments, gboolean settles, GError **error)
 {
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
   g_autoptr (AliCrs) crs = NULL;
   g_autoptr (GAsyncResult) result = NULL;
 
@@ -114,11 +114,11 @@ save (AliScript *script, const AliArguments *arguments, GError **error)
 {
   g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GAsyncResult) result = NULL;
-  AliVectorLayer *layer;
+  AliFeatureLayer *layer;
 
   if (ali_arguments_word (arguments, 0) != NULL)
     return write_elsewhere (script, arguments, TRUE, error);
-  layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  layer = ali_script_get_features (script, error);
   if (layer == NULL)
     return FALSE;
   if (ali_layer_get_path (ALI_LAYER (layer)) == NULL)

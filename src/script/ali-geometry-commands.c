@@ -190,13 +190,6 @@ duplicate (AliScript *script, AliEdit *edit, const AliArguments *arguments, GErr
 }
 
 static gboolean
-delete_selection (AliScript *script, AliEdit *edit, const AliArguments *arguments, GError **error)
-{
-  ali_json_add (script->reply, "count", ALI_INTEGER (get_selection (edit)->count));
-  return ali_edit_delete_selection (edit, error);
-}
-
-static gboolean
 with_shape (gboolean (*func) (AliEdit *, const AliShape *, GError **), AliEdit *edit, const AliArguments *arguments,
             GError **error)
 {
@@ -393,16 +386,22 @@ list_new_fids (GString *reply, AliFeatureLayer *layer, guint32 first)
   ali_json_close (reply, ']');
 }
 
+void
+ali_script_settle_followers (AliScript *self)
+{
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    if (ali_map_get_layer (self->map, i) == ali_map_get_active (self->map) ||
+        ali_options_get (ali_editor_get_options (self->editor), ALI_OPTION_ACROSS_LAYERS))
+      ali_script_settle (ali_map_get_layer (self->map, i));
+}
+
 gboolean
 ali_script_run_edit (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments, GError **error)
 {
   g_autoptr (AliEdit) edit = NULL;
   guint32 n_rows;
 
-  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
-    if (ali_map_get_layer (self->map, i) == ali_map_get_active (self->map) ||
-        ali_options_get (ali_editor_get_options (self->editor), ALI_OPTION_ACROSS_LAYERS))
-      ali_script_settle (ali_map_get_layer (self->map, i));
+  ali_script_settle_followers (self);
   edit = ali_editor_begin (self->editor, error);
   if (edit == NULL)
     return FALSE;
@@ -435,7 +434,6 @@ const AliScriptCommand ali_geometry_commands[] = {
   { "rotate", "DEGREES [X] [Y]", .edit = rotate },
   { "scale", "FACTOR [X] [Y]", .edit = scale },
   { "duplicate", "[DX] [DY]", .edit = duplicate },
-  { "delete", "", .edit = delete_selection },
   { "split", "WKT [--lossy]", .edit = split },
   { "reshape", "WKT [--alone] [--lossy]", .edit = reshape },
   { "merge", "[--keep FID] [--lossy]", .edit = merge },

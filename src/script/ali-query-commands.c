@@ -2,9 +2,9 @@
 
 #include "script/ali-script-private.h"
 
+#include "app/ali-finder.h"
 #include "app/ali-pick.h"
 #include "geo/ali-wkt.h"
-#include "map/ali-location.h"
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
 
@@ -95,6 +95,14 @@ snap (AliScript *script, const AliArguments *arguments, GError **error)
   return TRUE;
 }
 
+/* A vector layer has all its places before its attributes, but a cloud does not. */
+static AliFeatureLayer *
+get_searched (AliScript *script, GError **error)
+{
+  return ALI_IS_CLOUD_LAYER (ali_map_get_active (script->map)) ? ali_script_get_features (script, error)
+                                                               : ali_query_active (script->map, error);
+}
+
 static gboolean
 reply_count (AliScript *script)
 {
@@ -114,7 +122,7 @@ select_rows (AliScript *script, AliFeatureLayer *layer, AliBitset *rows, AliSele
 static gboolean
 select_all (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  AliFeatureLayer *layer = get_searched (script, error);
 
   return layer != NULL && select_rows (script, layer, ali_query_all (layer), ALI_SELECT_REPLACE);
 }
@@ -122,7 +130,7 @@ select_all (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 select_fids (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  AliFeatureLayer *layer = get_searched (script, error);
   g_autoptr (AliBitset) rows = NULL;
   guint32 row;
 
@@ -149,7 +157,7 @@ get_mode (const AliArguments *arguments)
 static gboolean
 invert_selection (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  AliFeatureLayer *layer = get_searched (script, error);
 
   return layer != NULL && select_rows (script, layer, ali_query_all (layer), ALI_SELECT_TOGGLE);
 }
@@ -159,8 +167,8 @@ select_where (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
 
-  return layer != NULL && select_rows (script, layer, ali_query_where (layer, ali_arguments_word (arguments, 0), error),
-                                       get_mode (arguments));
+  return layer != NULL && ali_select_where (layer, ali_arguments_word (arguments, 0), get_mode (arguments), error) &&
+         reply_count (script);
 }
 
 static gboolean
@@ -168,7 +176,7 @@ select_box (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliBox box;
 
-  return ali_arguments_box (arguments, 0, &box, error) &&
+  return ali_arguments_box (arguments, 0, &box, error) && get_searched (script, error) != NULL &&
          ali_selector_take_box (ali_editor_get_selector (script->editor), box, get_mode (arguments), error) &&
          reply_count (script);
 }
@@ -176,11 +184,12 @@ select_box (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 select_by_lasso (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  AliFeatureLayer *layer = get_searched (script, error);
   g_autoptr (AliShape) area = layer != NULL ? ali_wkt_parse (ali_arguments_word (arguments, 0), error) : NULL;
 
   return area != NULL &&
-         select_rows (script, layer, ali_location_find_in_area (layer, area, NULL, error), get_mode (arguments));
+         ali_select_in_reach (layer, ali_reach_new_area (layer, area, NULL, error), get_mode (arguments), error) &&
+         reply_count (script);
 }
 
 static gboolean
@@ -193,7 +202,8 @@ select_by_location (AliScript *script, const AliArguments *arguments, AliRelatio
     location.other = ali_map_find_layer (script->map, ali_arguments_word (arguments, 0), error);
   ali_script_settle (location.other);
   return location.other != NULL &&
-         select_rows (script, layer, ali_location_find (layer, &location, error), get_mode (arguments));
+         ali_select_in_reach (layer, ali_reach_new (layer, &location, error), get_mode (arguments), error) &&
+         reply_count (script);
 }
 
 static gboolean
@@ -217,7 +227,7 @@ select_near (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 show_geometry (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_query_active (script->map, error);
+  AliFeatureLayer *layer = get_searched (script, error);
   g_autofree char *wkt = NULL;
   guint32 row;
 

@@ -149,16 +149,14 @@ list_changes (AliScript *script, const AliArguments *arguments, GError **error)
   static const char *const keys[] = { [ALI_ROW_ADDED] = "added",
                                       [ALI_ROW_CHANGED] = "changed",
                                       [ALI_ROW_DELETED] = "deleted" };
-  AliFeatureLayer *layer = ALI_FEATURE_LAYER (get_active (script, error));
-  const AliUnsaved *unsaved = layer != NULL ? ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)) : NULL;
-  g_autoptr (AliBitset) rows =
-      layer != NULL ? ali_unsaved_get_rows (unsaved, ali_feature_layer_get_present (layer)) : NULL;
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+  g_autoptr (AliBitset) rows = layer != NULL ? ali_feature_layer_list_unsaved (layer) : NULL;
 
   for (AliRowChange change = ALI_ROW_ADDED; rows != NULL && change <= ALI_ROW_DELETED; change++)
     {
       ali_json_open (script->reply, keys[change], '[');
       ALI_BITSET_FOREACH (row, rows)
-        if (ali_unsaved_get_change (unsaved, ali_feature_layer_get_present (layer), row) == change)
+        if (ali_feature_layer_get_change (layer, row) == change)
           ali_json_add (script->reply, NULL, ALI_INTEGER (ali_feature_layer_get_fid (layer, row)));
       ali_json_close (script->reply, ']');
     }

@@ -28,7 +28,7 @@ add_layer (AliScript *script, AliLayer *layer, const char *path, GError **error)
 
 /* @layer is NULL for a scratch layer. */
 static gboolean
-recover_for (AliScript *script, AliVectorLayer *layer, const AliArguments *arguments, GError **error)
+recover_for (AliScript *script, AliFeatureLayer *layer, const AliArguments *arguments, GError **error)
 {
   AliJournal *journal = ali_find_lost_edits (ALI_LAYER (layer));
   g_autoptr (GAsyncResult) result = NULL;
@@ -53,8 +53,11 @@ recover_for (AliScript *script, AliVectorLayer *layer, const AliArguments *argum
 static gboolean
 recover (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliVectorLayer *layer = ali_script_get_vectors (ali_map_need_active (script->map, error), error);
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
 
+  if (ali_arguments_option (arguments, "--as-layer") != NULL && layer != NULL &&
+      ali_script_get_vectors (ALI_LAYER (layer), error) == NULL)
+    return FALSE;
   return layer != NULL && recover_for (script, layer, arguments, error);
 }
 

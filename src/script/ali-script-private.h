@@ -43,8 +43,11 @@ gboolean ali_script_run_edit (AliScript *self, const AliScriptCommand *command, 
 void ali_script_keep_result (GObject *source, GAsyncResult *result, gpointer kept);
 GAsyncResult *ali_script_wait (GAsyncResult *const *kept);
 
-/* Waits until @layer, which may be NULL, is neither loading nor being saved. */
+/* Waits until @layer, which may be NULL, is not loading, being saved or busy. */
 void ali_script_settle (AliLayer *layer);
+
+/* The same for every layer that an edit of the active one may reach. */
+void ali_script_settle_followers (AliScript *self);
 
 /* The active layer, with its attributes there. */
 AliFeatureLayer *ali_script_get_features (AliScript *self, GError **error);

@@ -4,6 +4,7 @@
 
 #include "app/ali-saver.h"
 #include "base/ali-span.h"
+#include "map/ali-job.h"
 #include "map/ali-query.h"
 
 static const AliScriptCommand *const groups[] = { ali_file_commands,   ali_field_commands,    ali_layer_commands,
@@ -57,7 +58,8 @@ ali_script_settle (AliLayer *layer)
 {
   g_autoptr (AliLayer) held = layer != NULL ? g_object_ref (layer) : NULL;
 
-  while (held != NULL && (ali_layer_is_loading (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING))
+  while (held != NULL &&
+         (ali_layer_is_loading (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING || ali_layer_is_working (held)))
     g_main_context_iteration (NULL, TRUE);
 }
 
@@ -138,6 +140,18 @@ find_command (const char *name)
 }
 
 static gboolean
+carry_out (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments, GError **error)
+{
+  gboolean done;
+
+  ali_jobs_set_patient (TRUE);
+  done = command->run != NULL ? command->run (self, arguments, error)
+                              : ali_script_run_edit (self, command, arguments, error);
+  ali_jobs_set_patient (FALSE);
+  return done;
+}
+
+static gboolean
 run_command (AliScript *self, const char *line, GError **error)
 {
   g_auto (GStrv) words = ali_split_line (line, error);
@@ -153,8 +167,7 @@ run_command (AliScript *self, const char *line, GError **error)
   command = long_named != NULL ? long_named : find_command (words[0]);
   if (command != NULL &&
       ali_arguments_parse (&arguments, command->usage, words + (long_named != NULL ? 2 : 1), &misuse))
-    return command->run != NULL ? command->run (self, &arguments, error)
-                                : ali_script_run_edit (self, command, &arguments, error);
+    return carry_out (self, command, &arguments, error);
 
   usages = list_usages (words[0], " | ");
   if (usages[0] == '\0')

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "map/ali-cloud-layer.h"
+#include "map/ali-job.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-widget.h"
 
@@ -15,11 +17,11 @@ struct _AliCalculator
   AdwWindow parent_instance;
 
   AliEditor *editor;
-  AliVectorLayer *layer;
+  AliFeatureLayer *layer;
   gboolean is_guessing, is_type_chosen; /* a new field's type follows the expression until the user picks one */
 
   AdwWindowTitle *heading;
-  GtkDropDown *field, *type; /* the first of the fields is a new one */
+  GtkDropDown *field, *type; /* the first of a vector layer's fields is a new one */
   GtkStringList *fields;
   GtkEditable *name;
   GtkBox *new_field;
@@ -36,11 +38,12 @@ static AliCalculation
 read_calculation (AliCalculator *self)
 {
   guint position = gtk_drop_down_get_selected (self->field);
+  gboolean is_new = position == 0 && ALI_IS_VECTOR_LAYER (self->layer);
 
-  return (AliCalculation){ position == 0 ? gtk_editable_get_text (self->name)
-                                         : gtk_string_list_get_string (self->fields, position),
+  return (AliCalculation){ is_new ? gtk_editable_get_text (self->name)
+                                  : gtk_string_list_get_string (self->fields, position),
                            gtk_editable_get_text (GTK_EDITABLE (self->entry)),
-                           !gtk_check_button_get_active (self->selected), position == 0,
+                           !gtk_check_button_get_active (self->selected), is_new,
                            gtk_drop_down_get_selected (self->type) };
 }
 
@@ -61,7 +64,7 @@ show_cell (AliCalculator *self, int column, int line, const AliValue *value)
 static void
 show_preview (AliCalculator *self, const AliCalculation *calculation, AliExpression *formula, GError **error)
 {
-  AliFeatureLayer *layer = ALI_FEATURE_LAYER (self->layer);
+  AliFeatureLayer *layer = self->layer;
   const AliBitset *rows = ali_calculation_get_rows (calculation, self->layer);
   const AliColumn *column =
       calculation->adds_field ? NULL : ali_table_find (ali_feature_layer_get_table (layer), calculation->field, NULL);
@@ -84,7 +87,7 @@ show_preview (AliCalculator *self, const AliCalculation *calculation, AliExpress
         {
           accepted = values[2] = ali_batch_get (ali_expression_evaluate (formula, row, 1), 0);
           if (*error == NULL && ali_expression_check_overflow (formula, error) &&
-              ali_vector_layer_accept (self->layer, &field, &accepted, texts, error))
+              ali_feature_layer_accept (self->layer, &field, &accepted, texts, error))
             values[2] = accepted;
         }
       for (int i = 0; i < 3; i++)
@@ -101,8 +104,7 @@ update (GtkWidget *widget)
   g_autoptr (GError) error = NULL;
 
   if (ali_expression_entry_check (self->entry, &error))
-    formula = ali_expression_new (calculation.expression, ali_feature_layer_get_table (ALI_FEATURE_LAYER (self->layer)),
-                                  NULL);
+    formula = ali_expression_new (calculation.expression, ali_feature_layer_get_table (self->layer), NULL);
   if (formula != NULL && !self->is_type_chosen)
     {
       calculation.type = ali_expression_get_field_type (formula);
@@ -143,16 +145,19 @@ apply (AliCalculator *self)
       return;
     }
   number = ali_format_count (count);
-  ali_widget_tell (gtk_window_get_transient_for (GTK_WINDOW (self)),
-                   ngettext ("Calculated “%s” for %s feature", "Calculated “%s” for %s features", count),
-                   calculation.field, number);
+  if (!ali_layer_is_working (ALI_LAYER (self->layer)))
+    ali_widget_tell (gtk_window_get_transient_for (GTK_WINDOW (self)),
+                     ALI_IS_CLOUD_LAYER (self->layer)
+                         ? ngettext ("Calculated “%s” for %s point", "Calculated “%s” for %s points", count)
+                         : ngettext ("Calculated “%s” for %s feature", "Calculated “%s” for %s features", count),
+                     calculation.field, number);
   gtk_window_close (GTK_WINDOW (self));
 }
 
 void
 ali_show_calculator (GtkWindow *parent, AliEditor *editor, const AliColumn *column, GError **error)
 {
-  AliVectorLayer *layer = ali_editor_get_editable (editor, error);
+  AliFeatureLayer *layer = ali_editor_get_changeable (editor, error);
   g_autofree char *number = NULL, *label = NULL;
   const AliTable *table;
   AliCalculator *self;
@@ -163,23 +168,30 @@ ali_show_calculator (GtkWindow *parent, AliEditor *editor, const AliColumn *colu
   self = g_object_new (ali_calculator_get_type (), "transient-for", parent, NULL);
   self->editor = g_object_ref (editor);
   self->layer = g_object_ref (layer);
-  table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer));
+  table = ali_feature_layer_get_table (layer);
   for (guint i = 0; i < ali_table_n_columns (table); i++)
     if (!ali_table_field (table, i)->read_only)
       gtk_string_list_append (self->fields, ali_table_field (table, i)->name);
-  count = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count;
+  if (!ALI_IS_VECTOR_LAYER (layer) && g_list_model_get_n_items (G_LIST_MODEL (self->fields)) > 1)
+    gtk_string_list_remove (self->fields, 0);
+  if (column == NULL && !ALI_IS_VECTOR_LAYER (layer))
+    column = ali_table_find_exact (table, "classification");
+  count = ali_feature_layer_get_selection (layer)->count;
   number = ali_format_count (count);
-  label = g_strdup_printf (ngettext ("Only the %s selected feature", "Only the %s selected features", count), number);
+  label = g_strdup_printf (ALI_IS_CLOUD_LAYER (layer)
+                               ? ngettext ("Only the %s selected point", "Only the %s selected points", count)
+                               : ngettext ("Only the %s selected feature", "Only the %s selected features", count),
+                           number);
   g_object_set (self->selected, "label", label, "visible", count > 0, "active", count > 0, NULL);
   adw_window_title_set_subtitle (self->heading, ali_layer_get_name (ALI_LAYER (layer)));
-  ali_expression_entry_set_layer (self->entry, ALI_FEATURE_LAYER (layer), FALSE);
+  ali_expression_entry_set_layer (self->entry, layer, FALSE);
   ali_widget_set_update (self, update);
   gtk_window_present (GTK_WINDOW (self));
-  for (guint i = 1; column != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (self->fields)); i++)
+  for (guint i = ALI_IS_VECTOR_LAYER (layer);
+       column != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (self->fields)); i++)
     if (g_str_equal (gtk_string_list_get_string (self->fields, i), ali_column_get_field (column)->name))
       gtk_drop_down_set_selected (self->field, i);
-  gtk_widget_grab_focus (gtk_drop_down_get_selected (self->field) > 0 ? GTK_WIDGET (self->entry)
-                                                                      : GTK_WIDGET (self->name));
+  gtk_widget_grab_focus (!read_calculation (self).adds_field ? GTK_WIDGET (self->entry) : GTK_WIDGET (self->name));
 }
 
 static void

@@ -12,7 +12,7 @@ struct _AliExportDialog
   AdwBin parent_instance;
 
   GtkWindow *window;
-  AliVectorLayer *layer;
+  AliFeatureLayer *layer;
   AliExportChosenFunc func;
   GObject *dialog;
 
@@ -25,12 +25,19 @@ struct _AliExportDialog
 
 G_DEFINE_FINAL_TYPE (AliExportDialog, ali_export_dialog, ADW_TYPE_BIN)
 
-static AliFormatId last_format;
+/* The positions among the formats for vectors, and among those for clouds. */
+static guint last_formats[2];
+
+static gboolean
+is_cloud (AliExportDialog *self)
+{
+  return !ALI_IS_VECTOR_LAYER (self->layer);
+}
 
 static const AliFormat *
 get_format (AliExportDialog *self)
 {
-  return ali_format_get (gtk_drop_down_get_selected (self->format));
+  return ali_format_get ((is_cloud (self) ? ALI_FORMAT_LAZ : 0) + gtk_drop_down_get_selected (self->format));
 }
 
 static AliExportRequest *
@@ -64,8 +71,8 @@ update (GtkWidget *widget)
   AliExportDialog *self = ALI_EXPORT_DIALOG (widget);
   g_autoptr (GError) error = NULL;
   g_autoptr (AliExportRequest) request = read_request (self, &error);
-  g_autoptr (AliExportPlan) plan =
-      request != NULL ? ali_plan_export (self->layer, get_format (self), request, &error) : NULL;
+  g_autoptr (AliForecast) plan =
+      request != NULL ? ali_forecast_export (self->layer, get_format (self), request, &error) : NULL;
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->crs), !(get_format (self)->traits & ALI_FORMAT_ONLY_WGS84));
   gtk_label_set_text (self->crs_name, plan != NULL && plan->crs != NULL ? ali_crs_get_name (plan->crs) : "");
@@ -80,8 +87,9 @@ update (GtkWidget *widget)
   for (guint i = 0; i < plan->changes->len; i++)
     add_note (self, "dialog-information-symbolic", "dim-label", g_ptr_array_index (plan->changes, i));
   if (plan->losses->len + plan->changes->len == 0)
-    add_note (self, "object-select-symbolic", "success", _ ("Every value and vertex is kept."));
-  if (plan->format->id == ALI_FORMAT_GEOPACKAGE)
+    add_note (self, "object-select-symbolic", "success",
+              is_cloud (self) ? _ ("Every value and header record is kept.") : _ ("Every value and vertex is kept."));
+  if (get_format (self)->id == ALI_FORMAT_GEOPACKAGE)
     add_note (self, "dialog-information-symbolic", "dim-label",
               _ ("A GeoPackage that exists gains the layer, and keeps its others."));
 }
@@ -93,27 +101,42 @@ on_answered (AliExportDialog *self, const char *answer)
 
   if (request == NULL)
     return;
-  last_format = get_format (self)->id;
+  last_formats[is_cloud (self)] = gtk_drop_down_get_selected (self->format);
   self->func (self->window, self->layer, get_format (self), request);
 }
 
+static void
+list_formats (AliExportDialog *self)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+
+  for (AliFormatId id = 0; id < ALI_N_FORMATS; id++)
+    if (ali_format_suits (ali_format_get (id), is_cloud (self)))
+      gtk_string_list_take (names, g_strdup_printf ("%s (%s)", ali_format_get (id)->name, ali_format_get (id)->ending));
+  g_object_set (self->format, "model", names, "selected", last_formats[is_cloud (self)], NULL);
+}
+
 void
-ali_ask_how_to_export (GtkWindow *parent, AliVectorLayer *layer, AliExportChosenFunc func)
+ali_ask_how_to_export (GtkWindow *parent, AliFeatureLayer *layer, AliExportChosenFunc func)
 {
   const AliAnswer answers[] = { { "cancel", _ ("_Cancel") },
                                 { "export", _ ("_Export…"), ADW_RESPONSE_SUGGESTED },
                                 { NULL } };
   AliExportDialog *self = g_object_new (ali_export_dialog_get_type (), NULL);
-  const AliCrs *crs = ali_layer_get_crs (ALI_LAYER (layer));
-  guint32 count = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count;
+  const AliCrs *crs = ALI_IS_VECTOR_LAYER (layer) ? ali_layer_get_crs (ALI_LAYER (layer)) : NULL;
+  guint32 count = ali_feature_layer_get_selection (layer)->count;
   g_autofree char *heading = g_strdup_printf (_ ("Export “%s”"), ali_layer_get_name (ALI_LAYER (layer))),
                   *number = ali_format_count (count),
                   *selected = g_strdup_printf (
-                      ngettext ("Only the %s selected feature", "Only the %s selected features", count), number);
+                      !ALI_IS_VECTOR_LAYER (layer)
+                          ? ngettext ("Only the %s selected point", "Only the %s selected points", count)
+                          : ngettext ("Only the %s selected feature", "Only the %s selected features", count),
+                      number);
 
   self->window = parent;
   self->layer = g_object_ref (layer);
   self->func = func;
+  list_formats (self);
   g_object_set (self->selected, "label", selected, "visible", count > 0, NULL);
   gtk_widget_set_visible (self->crs_box, crs != NULL);
   gtk_editable_set_text (self->crs, crs != NULL ? ali_crs_get_definition (crs) : "");
@@ -150,10 +173,5 @@ ali_export_dialog_class_init (AliExportDialogClass *klass)
 static void
 ali_export_dialog_init (AliExportDialog *self)
 {
-  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (AliFormatId id = 0; id < ALI_N_FORMATS; id++)
-    gtk_string_list_take (names, g_strdup_printf ("%s (%s)", ali_format_get (id)->name, ali_format_get (id)->ending));
-  g_object_set (self->format, "model", names, "selected", last_format, NULL);
 }

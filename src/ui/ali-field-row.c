@@ -142,7 +142,7 @@ write_value (AliFieldRow *self, AliValue value, GError **error)
   g_autoptr (GPtrArray) columns = g_ptr_array_new ();
 
   if (!self->is_many)
-    return ali_editor_set_cell (self->editor, ALI_VECTOR_LAYER (self->layer), self->column, self->row, value, error);
+    return ali_editor_set_cell (self->editor, self->layer, self->column, self->row, value, error);
   g_ptr_array_add (columns, self->column);
   return ali_cells_fill (&(AliCells){ self->layer, self->rows, columns }, self->editor, value, error);
 }

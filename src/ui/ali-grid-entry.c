@@ -16,7 +16,7 @@ set_cell (AliGrid *self, AliColumn *column, guint32 row, AliValue value)
   g_autoptr (GError) error = NULL;
 
   self->is_acting = TRUE;
-  ali_editor_set_cell (self->editor, ALI_VECTOR_LAYER (self->layer), column, row, value, &error);
+  ali_editor_set_cell (self->editor, self->layer, column, row, value, &error);
   self->is_acting = FALSE;
   ali_widget_report (self, error);
   return error == NULL;
@@ -67,7 +67,7 @@ check_editable (AliGrid *self, const AliField *field, AliValue value, GError **e
 {
   g_autoptr (GStringChunk) texts = g_string_chunk_new (64);
 
-  if (!ali_layer_check_editable (ALI_LAYER (self->layer), error))
+  if (!ali_feature_layer_check_editable (self->layer, error))
     return FALSE;
   if (value.type == ALI_VALUE_TEXT && g_utf8_strlen (value.as.text, -1) > ALI_LONGEST_EDITABLE_CHARS)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("This value is too long to edit here. Paste another over it."));

@@ -55,9 +55,9 @@ describe_change (gpointer data, guint position)
     return (AliListEntry){ 0 };
   layer = ALI_FEATURE_LAYER (get_layer (self));
   row = ali_bitset_nth (self->rows, position);
-  change = ali_unsaved_get_change (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)),
-                                   ali_feature_layer_get_present (layer), row);
-  return (AliListEntry){ g_strdup_printf (_ ("Feature %lld"), (long long) ali_feature_layer_get_fid (layer, row)),
+  change = ali_feature_layer_get_change (layer, row);
+  return (AliListEntry){ g_strdup_printf (ALI_IS_VECTOR_LAYER (layer) ? _ ("Feature %lld") : _ ("Point %lld"),
+                                          (long long) ali_feature_layer_get_fid (layer, row)),
                          g_strdup (names[change]),
                          ali_color_for_change (change),
                          FALSE,
@@ -82,10 +82,8 @@ update (GtkWidget *widget)
   if (!gtk_widget_get_mapped (widget) || self->steps != NULL)
     return;
   self->steps = ali_history_list (ali_editor_get_history (self->editor));
-  self->rows = ali_layer_has_unsaved_edits (layer)
-                   ? ali_unsaved_get_rows (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)),
-                                           ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)))
-                   : ali_bitset_new (0);
+  self->rows =
+      ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_list_unsaved (ALI_FEATURE_LAYER (layer)) : ali_bitset_new (0);
   ali_lazy_list_set_count (self->step_list, self->steps->len + 1);
   ali_lazy_list_set_count (self->change_list, self->rows->count);
   gtk_widget_set_visible (self->no_changes, self->rows->count == 0);
@@ -105,18 +103,18 @@ static void
 go_to_change (AliHistoryPanel *self, guint position)
 {
   AliLayer *layer = get_layer (self);
-  const AliGeometryStore *store;
+  AliBox box = ALI_BOX_EMPTY;
   guint32 row;
-  AliBox box;
 
   if (self->rows == NULL || position >= self->rows->count)
     return;
   row = ali_bitset_nth (self->rows, position);
-  store = ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer));
-  ali_geometry_measure (ali_unsaved_get_geometry (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)), store, row),
-                        &box);
+  if (ALI_IS_VECTOR_LAYER (layer))
+    ali_geometry_measure (ali_unsaved_get_geometry (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)),
+                                                    ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row),
+                          &box);
   ali_editor_go_to (self->editor, ALI_FEATURE_LAYER (layer), &row, 1,
-                    ali_box_union (box, ali_geometry_store_get_box (store, row)));
+                    ali_box_union (box, ali_feature_layer_get_box (ALI_FEATURE_LAYER (layer), row)));
 }
 
 void

@@ -201,7 +201,7 @@ add_size (GString *name, const AliHit *hit)
 static gboolean
 can_revert (const AliHit *hit)
 {
-  return ali_layer_has_unsaved_edits (hit->layer) &&
+  return ALI_IS_VECTOR_LAYER (hit->layer) && ali_layer_has_unsaved_edits (hit->layer) &&
          ali_unsaved_get_change (ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (hit->layer)),
                                  ali_feature_layer_get_present (ALI_FEATURE_LAYER (hit->layer)),
                                  hit->row) == ALI_ROW_CHANGED;

@@ -150,7 +150,7 @@ ali_layer_notice_bind (AliLayerNotice *self, AliMap *map, AliLayer *layer)
 {
   self->map = map;
   self->layer = layer;
-  if (!ALI_IS_VECTOR_LAYER (layer))
+  if (!ALI_IS_FEATURE_LAYER (layer))
     return;
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   on_layer_changed (self);

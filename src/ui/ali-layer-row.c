@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "map/ali-job.h"
 #include "map/ali-vector-layer.h"
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend.h"
@@ -59,7 +60,7 @@ update (GtkWidget *widget)
   g_autofree char *detail = describe (self->layer), *path = ali_layer_describe_path (self->layer);
   gboolean locked =
       ALI_IS_FEATURE_LAYER (self->layer) && ali_feature_layer_get_locked (ALI_FEATURE_LAYER (self->layer));
-  gboolean is_saving = ali_layer_get_state (self->layer) == ALI_LAYER_SAVING;
+  gboolean can_stop = ali_layer_get_state (self->layer) == ALI_LAYER_SAVING || ali_layer_is_working (self->layer);
 
   gtk_widget_set_visible (self->lock, locked);
   g_simple_action_set_state (self->lock_action, g_variant_new_boolean (locked));
@@ -68,8 +69,8 @@ update (GtkWidget *widget)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
   gtk_label_set_text (self->detail, detail);
   gtk_widget_set_visible (self->unsaved, ali_layer_has_unsaved_edits (self->layer));
-  gtk_widget_set_visible (self->work, ali_layer_is_loading (self->layer) || is_saving);
-  gtk_widget_set_visible (self->cancel, is_saving);
+  gtk_widget_set_visible (self->work, ali_layer_is_loading (self->layer) || can_stop);
+  gtk_widget_set_visible (self->cancel, can_stop);
   if (ali_layer_get_progress (self->layer) >= 0)
     gtk_progress_bar_set_fraction (self->progress, ali_layer_get_progress (self->layer));
   else if (gtk_widget_get_visible (self->work))
@@ -107,7 +108,7 @@ on_lock_asked (AliLayerRow *self, GVariant *locked)
 static void
 on_cancelled (AliLayerRow *self)
 {
-  ali_feature_layer_cancel_writing (ALI_FEATURE_LAYER (self->layer));
+  ali_feature_layer_cancel_work (ALI_FEATURE_LAYER (self->layer));
 }
 
 /* The menu's actions are for the active layer. */

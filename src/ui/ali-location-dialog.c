@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ali-selector.h"
+#include "app/ali-finder.h"
 #include "base/ali-error.h"
 #include "base/ali-number.h"
-#include "map/ali-location.h"
+#include "map/ali-job.h"
 #include "map/ali-query.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
@@ -62,9 +62,9 @@ on_answered (AliLocationDialog *self, const char *answer)
   AliLocation location;
 
   if (g_str_equal (answer, "select") && read_location (self, &location) &&
-      ali_select_rows (self->layer, ali_location_find (self->layer, &location, &error),
-                       modes[gtk_drop_down_get_selected (self->mode)]) &&
-      ali_feature_layer_get_selection (self->layer)->count == 0)
+      ali_select_in_reach (self->layer, ali_reach_new (self->layer, &location, &error),
+                           modes[gtk_drop_down_get_selected (self->mode)], &error) &&
+      !ali_layer_is_working (ALI_LAYER (self->layer)) && ali_feature_layer_get_selection (self->layer)->count == 0)
     ali_widget_tell (self->window, _ ("Nothing is selected in “%s”."), ali_layer_get_name (ALI_LAYER (self->layer)));
   ali_widget_report (self->window, error);
 }

@@ -2,12 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-finder.h"
 #include "map/ali-query.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-widget.h"
 
 constexpr int COUNT_DELAY_MS = 120; /* so that quick typing does not wait for a pass over every row */
 constexpr int BLAME_DELAY_MS = 900; /* what is half typed is no mistake yet */
+constexpr guint32 MAX_COUNTED_POINTS = 4000000;
 
 struct _AliQueryBar
 {
@@ -41,13 +43,15 @@ get_condition (AliQueryBar *self)
   return text[strspn (text, " ")] != '\0' ? text : NULL;
 }
 
+/* NULL too for a cloud that would take too long. */
 static AliBitset *
 find_matches (AliQueryBar *self)
 {
   g_autoptr (GError) error = NULL;
   AliBitset *rows = NULL;
 
-  if (get_layer (self) != NULL && get_condition (self) != NULL && ali_expression_entry_check (self->entry, &error))
+  if (get_layer (self) != NULL && get_condition (self) != NULL && ali_expression_entry_check (self->entry, &error) &&
+      (!ALI_IS_CLOUD_LAYER (get_layer (self)) || ali_feature_layer_get_n_rows (get_layer (self)) <= MAX_COUNTED_POINTS))
     rows = ali_query_where (get_layer (self), get_condition (self), &error);
   ali_label_show_error (self->problem, error);
   return rows;
@@ -93,13 +97,17 @@ static void
 select_matches (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   AliQueryBar *self = ALI_QUERY_BAR (widget);
+  g_autoptr (GError) error = NULL;
 
   if (get_condition (self) == NULL)
     ali_query_bar_focus (self);
-  ali_select_rows (get_layer (self), find_matches (self),
-                   g_str_equal (action, "query.add")      ? ALI_SELECT_ADD
-                   : g_str_equal (action, "query.remove") ? ALI_SELECT_REMOVE
-                                                          : ALI_SELECT_REPLACE);
+  else if (get_layer (self) != NULL && ali_expression_entry_check (self->entry, &error))
+    ali_select_where (get_layer (self), get_condition (self),
+                      g_str_equal (action, "query.add")      ? ALI_SELECT_ADD
+                      : g_str_equal (action, "query.remove") ? ALI_SELECT_REMOVE
+                                                             : ALI_SELECT_REPLACE,
+                      &error);
+  ali_label_show_error (self->problem, error);
 }
 
 static void

@@ -150,8 +150,8 @@ draw_changes (AliSketchView *self)
 
   for (guint i = ali_map_count_layers (map); i-- > 0;)
     for (AliRowChange change = ALI_ROW_DELETED;
-         change >= ALI_ROW_ADDED && ali_layer_has_unsaved_edits (ali_map_get_layer (map, i)) &&
-         ali_layer_get_visible (ali_map_get_layer (map, i));
+         change >= ALI_ROW_ADDED && ALI_IS_VECTOR_LAYER (ali_map_get_layer (map, i)) &&
+         ali_layer_has_unsaved_edits (ali_map_get_layer (map, i)) && ali_layer_get_visible (ali_map_get_layer (map, i));
          change--)
       {
         g_autoptr (AliOutline) outline =

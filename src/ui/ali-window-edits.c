@@ -34,7 +34,7 @@ run_edit (AliWindow *self, gboolean (*fill) (AliEdit *edit, GError **error), GEr
 static void
 delete_selection (AliWindow *self, GError **error)
 {
-  run_edit (self, ali_edit_delete_selection, error);
+  ali_editor_delete_selection (self->editor, error);
 }
 
 static void

@@ -33,7 +33,7 @@ on_answered (AliWindow *self, const char *answer, GObject *dialog)
     ali_journal_discard (g_steal_pointer (&journal));
   else if (g_str_equal (answer, "layer"))
     ali_recover_as_layer_async (self->editor, g_steal_pointer (&journal), on_recovered, g_object_ref (self));
-  else if (ali_reapply (self->editor, ALI_VECTOR_LAYER (layer), g_steal_pointer (&journal), &n_steps, &error))
+  else if (ali_reapply (self->editor, ALI_FEATURE_LAYER (layer), g_steal_pointer (&journal), &n_steps, &error))
     ali_widget_tell (self, _ ("The edits are back. They are not saved yet."));
   ali_widget_report (self, error);
   if (error == NULL)
@@ -44,11 +44,14 @@ void
 ali_window_offer_recovery (AliWindow *self, AliLayer *layer)
 {
   AliJournal *journal = ali_find_lost_edits (layer);
-  gboolean fits = journal != NULL && layer != NULL && ali_can_reapply (ALI_VECTOR_LAYER (layer), journal) &&
+  gboolean fits = journal != NULL && layer != NULL && ali_can_reapply (ALI_FEATURE_LAYER (layer), journal) &&
                   !ali_layer_has_unsaved_edits (layer);
+  gboolean is_beyond_help = !fits && layer != NULL && !ALI_IS_VECTOR_LAYER (layer);
   const AliAnswer answers[] = { { "later", _ ("_Later") },
                                 { "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE },
-                                { fits ? "reapply" : "layer",
+                                { fits             ? "reapply"
+                                  : is_beyond_help ? NULL
+                                                   : "layer",
                                   fits || layer == NULL ? _ ("_Recover") : _ ("_Recover as a New Layer"),
                                   ADW_RESPONSE_SUGGESTED },
                                 { NULL } };
@@ -58,8 +61,9 @@ ali_window_offer_recovery (AliWindow *self, AliLayer *layer)
   if (journal == NULL)
     return;
   body = g_strdup_printf (
-      fits || layer == NULL
-          ? _ ("Alidade ended before the edits to “%s” were saved.")
+      fits || layer == NULL ? _ ("Alidade ended before the edits to “%s” were saved.")
+      : is_beyond_help
+          ? _ ("Alidade ended while “%s” had unsaved edits. It has been saved or changed since, so they no longer fit its points.")
           : _ ("Alidade ended before the edits to “%s” were saved, and the layer has changed since. The edited features can be put into a new one."),
       ali_journal_get_name (journal));
   dialog = ali_ask (GTK_WINDOW (self), _ ("Recover Unsaved Edits?"), body, answers);

@@ -12,7 +12,7 @@
 /* An export on its way through the dialogs. They are modal, so a window has one at a time. */
 typedef struct
 {
-  AliVectorLayer *layer;
+  AliFeatureLayer *layer;
   const AliFormat *format;
   AliExportRequest *request;
   AliSaveAim aim;
@@ -76,8 +76,7 @@ on_exported (GObject *source, GAsyncResult *result, gpointer data)
 
   if (ali_save_finish (result, &error))
     {
-      gboolean is_kept =
-          exporting->request->settles || ali_feature_layer_is_kept_by_export (ALI_FEATURE_LAYER (exporting->layer));
+      gboolean is_kept = exporting->request->settles || ali_feature_layer_is_kept_by_export (exporting->layer);
 
       go_on (self, is_kept ? exporting->aim : ALI_SAVE_ONE, exporting->request->settles ? _ ("Saved") : _ ("Exported"));
       return;
@@ -113,8 +112,9 @@ export_to (GtkWindow *window, GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
   const char *chosen = g_file_peek_path (file);
-  const AliFormat *format = chosen != NULL ? ali_format_for_path (chosen, NULL) : NULL;
   Exporting *exporting = chosen != NULL ? g_object_steal_data (G_OBJECT (window), "ali-exporting") : NULL;
+  const AliFormat *format =
+      exporting != NULL ? ali_format_for_path (chosen, !ALI_IS_VECTOR_LAYER (exporting->layer), NULL) : NULL;
 
   if (exporting == NULL)
     {
@@ -137,7 +137,7 @@ on_export_named (GtkWindow *window, GListModel *files)
 }
 
 static void
-ask_for_file (GtkWindow *window, AliVectorLayer *layer, const AliFormat *format, const AliExportRequest *request)
+ask_for_file (GtkWindow *window, AliFeatureLayer *layer, const AliFormat *format, const AliExportRequest *request)
 {
   g_autofree char *name =
       g_strdelimit (g_strconcat (ali_layer_get_name (ALI_LAYER (layer)), format->ending, NULL), "/", '-');
@@ -156,13 +156,13 @@ write_elsewhere (AliWindow *self, gboolean settles, AliSaveAim aim)
   AliLayer *layer = ali_map_get_active (self->map);
 
   self->aim = aim;
-  if (!ALI_IS_VECTOR_LAYER (layer))
+  if (!ALI_IS_FEATURE_LAYER (layer))
     return;
   if (settles)
-    ask_for_file (GTK_WINDOW (self), ALI_VECTOR_LAYER (layer), ali_format_get (ALI_FORMAT_GEOPACKAGE),
+    ask_for_file (GTK_WINDOW (self), ALI_FEATURE_LAYER (layer), ali_format_get (ALI_FORMAT_GEOPACKAGE),
                   &(AliExportRequest){ .settles = TRUE });
   else if (ali_window_commit_typing (self))
-    ali_ask_how_to_export (GTK_WINDOW (self), ALI_VECTOR_LAYER (layer), ask_for_file);
+    ali_ask_how_to_export (GTK_WINDOW (self), ALI_FEATURE_LAYER (layer), ask_for_file);
 }
 
 static void
@@ -176,9 +176,10 @@ on_way_out_chosen (AliWindow *self, const char *answer)
 static void
 offer_way_out (AliWindow *self, AliLayer *layer, const char *heading, const GError *error, AliSaveAim aim)
 {
+  gboolean can_move = ALI_IS_VECTOR_LAYER (layer);
   const AliAnswer answers[] = { { "cancel", _ ("_Cancel") },
-                                { "export", _ ("_Export…") },
-                                { "save-as", _ ("Save _As…"), ADW_RESPONSE_SUGGESTED },
+                                { "export", _ ("_Export…"), can_move ? ADW_RESPONSE_DEFAULT : ADW_RESPONSE_SUGGESTED },
+                                { can_move ? "save-as" : NULL, _ ("Save _As…"), ADW_RESPONSE_SUGGESTED },
                                 { NULL } };
 
   self->aim = aim;

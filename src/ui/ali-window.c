@@ -59,10 +59,10 @@ update (GtkWidget *widget)
     }
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits") : active != NULL ? "Alidade" : "");
-  gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_VECTOR_LAYER (active));
+  gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_FEATURE_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.save-as", ALI_IS_VECTOR_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.reload",
-                                 ALI_IS_VECTOR_LAYER (active) && ali_layer_get_path (active) != NULL);
+                                 ALI_IS_FEATURE_LAYER (active) && ali_layer_get_path (active) != NULL);
   (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
 }
 
@@ -110,8 +110,11 @@ on_features_deleted (AliWindow *self, guint count)
 {
   g_autofree char *number = ali_format_count (count);
 
-  ali_window_offer_undo (self,
-                         ali_widget_tell (self, ngettext ("%s feature deleted", "%s features deleted", count), number));
+  ali_window_offer_undo (self, ali_widget_tell (self,
+                                                !ALI_IS_VECTOR_LAYER (ali_map_get_active (self->map))
+                                                    ? ngettext ("%s point deleted", "%s points deleted", count)
+                                                    : ngettext ("%s feature deleted", "%s features deleted", count),
+                                                number));
 }
 
 static void

@@ -1,0 +1,130 @@
+#include "app/ali-finder.h"
+
+#include "map/ali-job.h"
+#include "map/ali-query.h"
+
+/* It has a condition, a reach or a region. */
+typedef struct
+{
+  AliSelectMode mode;
+  char *condition;
+  AliReach *reach;
+  AliRegion region;
+  GDestroyNotify free_data;
+  AliCrs *crs; /* of the region */
+  AliBitset *rows;
+} Search;
+
+static void
+free_search (gpointer data)
+{
+  Search *search = data;
+
+  g_free (search->condition);
+  g_clear_pointer (&search->reach, ali_reach_free);
+  if (search->free_data != NULL)
+    search->free_data (search->region.data);
+  g_clear_pointer (&search->crs, ali_crs_unref);
+  g_clear_pointer (&search->rows, ali_bitset_free);
+  g_free (search);
+}
+
+static AliBitset *
+match (AliFeatureLayer *layer, const char *condition, AliProgress *progress, GError **error)
+{
+  enum
+  {
+    STEP = 128 * ALI_BATCH_SIZE
+  };
+  g_autoptr (AliExpression) expression =
+      ali_expression_new_condition (condition, ali_feature_layer_get_table (layer), error);
+  g_autoptr (AliBitset) rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
+
+  if (expression == NULL)
+    return NULL;
+  for (guint32 first = 0; first < rows->size; first += STEP)
+    {
+      if (!ali_progress_update (progress, first, rows->size, error))
+        return NULL;
+      ali_expression_match (expression, first, MIN (first + STEP, rows->size), rows);
+    }
+  return ali_expression_check_overflow (expression, error) &&
+                 ali_cloud_check_read (ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)), error)
+             ? g_steal_pointer (&rows)
+             : NULL;
+}
+
+static gboolean
+find (AliFeatureLayer *layer, gpointer data, AliProgress *progress, GError **error)
+{
+  const AliCloudIndex *index = ali_cloud_layer_get_index (ALI_CLOUD_LAYER (layer));
+  g_autoptr (AliTransform) transform = NULL;
+  Search *search = data;
+
+  if (search->condition != NULL)
+    search->rows = match (layer, search->condition, progress, error);
+  else if (search->reach != NULL)
+    search->rows = ali_reach_find_points (search->reach, index, progress, error);
+  else if (ali_transform_find (ali_layer_get_crs (ALI_LAYER (layer)), search->crs, &transform, error))
+    search->rows = ali_cloud_find (index, transform, &search->region, progress, error);
+  return search->rows != NULL;
+}
+
+static void
+select_found (AliFeatureLayer *layer, gpointer data)
+{
+  Search *search = data;
+
+  ali_bitset_intersect (search->rows, ali_feature_layer_get_shown (layer));
+  ali_select_rows (layer, g_steal_pointer (&search->rows), search->mode);
+}
+
+static gboolean
+run (AliFeatureLayer *layer, const Search *search, GError **error)
+{
+  /* One that adds to the selection needs the result of the one before it. */
+  static const AliJobClass replacing = { find, select_found, free_search, TRUE },
+                           changing = { find, select_found, free_search };
+
+  return ali_job_run (layer, search->mode == ALI_SELECT_REPLACE ? &replacing : &changing,
+                      g_memdup2 (search, sizeof *search), error);
+}
+
+gboolean
+ali_select_where (AliFeatureLayer *layer, const char *condition, AliSelectMode mode, GError **error)
+{
+  return ALI_IS_CLOUD_LAYER (layer) ? run (layer, &(Search){ mode, g_strdup (condition) }, error)
+                                    : ali_select_rows (layer, ali_query_where (layer, condition, error), mode);
+}
+
+gboolean
+ali_select_in_region (AliMap *map, AliCloudLayer *layer, const AliRegion *region, GDestroyNotify free_data,
+                      AliSelectMode mode, GError **error)
+{
+  AliCrs *crs = ali_layer_get_transform (ALI_LAYER (layer)) != NULL ? ali_crs_ref (ali_map_get_crs (map)) : NULL;
+
+  return run (ALI_FEATURE_LAYER (layer), &(Search){ mode, .region = *region, free_data, crs }, error);
+}
+
+gboolean
+ali_select_in_box (AliMap *map, AliFeatureLayer *layer, AliBox box, AliSelectMode mode, GError **error)
+{
+  AliRegion region;
+
+  if (!ALI_IS_CLOUD_LAYER (layer))
+    return ali_select_rows (layer, ali_query_intersecting (layer, box), mode);
+  region = ali_region_of_box (g_memdup2 (&box, sizeof box));
+  return ali_select_in_region (map, ALI_CLOUD_LAYER (layer), &region, g_free, mode, error);
+}
+
+gboolean
+ali_select_in_reach (AliFeatureLayer *layer, AliReach *reach, AliSelectMode mode, GError **error)
+{
+  g_autoptr (AliReach) held = reach;
+
+  if (reach == NULL)
+    return FALSE;
+  return ALI_IS_CLOUD_LAYER (layer)
+             ? run (layer, &(Search){ mode, .reach = g_steal_pointer (&held) }, error)
+             : ali_select_rows (layer, ali_reach_find_features (reach, ALI_VECTOR_LAYER (layer)), mode);
+}

@@ -1,0 +1,173 @@
+"""Selects, edits, saves, exports and recovers the points of clouds."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from clouds import classify, compress, needs_laszip, pack, places, read, scatter, write
+from support import Alidade, write_vector
+
+COUNT = 20_000
+
+
+def selected(program):
+    return [row["fid"] for row in program.do("rows --selected")["rows"]]
+
+
+def is_unsaved(program):
+    return program.do("layers")["layers"][0]["unsaved"]
+
+
+def unpacked(program):
+    program.do("export unpacked.las --replace")
+    return Path("unpacked.las").read_bytes()
+
+
+def test_each_way_of_selecting_takes_the_points_that_pass_the_filter(alidade):
+    records = scatter(COUNT)
+    x, y, z = places(records).T
+    alidade.do("open " + write_vector("zone.gpkg", ["POLYGON ((10 10,60 10,10 60,10 10))"]),
+               "open --crs EPSG:3857 " + write("a.las", records), "filter 'z > 10.005'")
+    in_triangle = (x >= 10) & (y >= 10) & (x + y <= 70)
+    beside = np.hypot(np.clip(x, 10, 10) - x, np.clip(y, 10, 60) - y) <= 2.5
+    for command, wanted in {"rect 3 4 50 120": (x >= 3) & (x <= 50) & (y >= 4) & (y <= 120),
+                            "lasso 'POLYGON ((10 10,60 10,10 60,10 10))'": in_triangle,
+                            "intersecting things": in_triangle, "within things": in_triangle,
+                            "where 'z < 11.005'": z < 11.005}.items():
+        alidade.do("select " + command)
+        assert selected(alidade) == list(np.flatnonzero(wanted & (z > 10.005))), command
+    alidade.do("select near things 2.5", "select where 'x > 10' --remove")
+    assert selected(alidade) == list(np.flatnonzero(beside & (x <= 10) & (z > 10.005)))
+
+
+def test_a_box_is_in_the_system_of_the_map(alidade):
+    alidade.do("open --crs EPSG:3857 " + write("a.las", scatter(COUNT)), "crs EPSG:4326")
+    degree = 111319.49
+    assert alidade.do(f"select rect {9.5 / degree} {9.5 / degree} {19.5 / degree} {14.5 / degree}")["count"] == 50
+
+
+@pytest.mark.parametrize("layout", range(11))
+def test_a_save_changes_only_what_was_edited_and_can_be_undone(editor, tmp_path, layout):
+    records, path = scatter(300, layout), tmp_path / "a.las"
+    highest = places(records)[:, 2].argmax()
+    editor.do(f"open {write(path, records)}", "select fid 7", "set classification 9", "save")
+    assert path.read_bytes() == pack(classify(records, 7, 9)) and not is_unsaved(editor)
+    editor.do(f"select fid {highest}", "delete", "save")
+    assert path.read_bytes() == pack(np.delete(classify(records, 7, 9), highest, 0))
+    assert editor.do("rows")["rows"][-1]["fid"] == 298
+    assert "a crash would lose" in editor.do("undo")["warnings"][0]
+    assert editor.do("undo", "changes") == {"ok": True, "added": [299], "changed": [7 - (highest < 7)], "deleted": []}
+    editor.do("save")
+    assert path.read_bytes() == pack(records)
+
+
+@needs_laszip
+@pytest.mark.parametrize("layout", range(11))
+def test_laz_keeps_every_byte_too(editor, tmp_path, layout):
+    records, value = scatter(300, layout), 200 if layout > 5 else 9
+    editor.do(f"open {write(tmp_path / 'a.las', records)}", f"export {tmp_path}/b.laz", f"open {tmp_path}/b.laz",
+              "select fid 7", f"set classification {value}", "select fid 9", "delete", "save", "reload",
+              f"export {tmp_path}/c.las")
+    # In a LAZ file nothing tells stray bytes from the end of the points.
+    assert Path("c.las").read_bytes() == pack(np.delete(classify(records, 7, value), 9, 0)).removesuffix(b"stray")
+
+
+@needs_laszip
+def test_a_laz_file_of_several_chunks_is_saved(alidade):
+    records = scatter(120_000)
+    alidade.do("open " + compress(write("a.las", records), "b.laz"), "select where 'y > 600.5'", "set classification 2",
+               "select where 'x = 5'", "delete", "save", "reload")
+    unpacked(alidade)
+    assert np.array_equal(read("unpacked.las"), np.delete(classify(records, slice(60_100, None), 2), np.s_[5::100], 0))
+
+
+def test_steps_are_undone_and_redone(alidade):
+    records = scatter(COUNT)
+    alidade.do("open " + write("a.las", records), "select where 'y < 100'", "set classification '$id % 2 + 3'",
+               "select where 'classification = 4'")
+    assert alidade.do("delete")["count"] == 5000
+    assert [step["label"] for step in alidade.do("history")["steps"]] == ["Set Class", "Delete Points"]
+    edited = unpacked(alidade)
+    assert edited == pack(np.delete(classify(records, np.s_[:10_000], 3), np.s_[1:10_000:2], 0))
+    alidade.do("history 0")
+    assert not is_unsaved(alidade) and unpacked(alidade) == pack(records)
+    alidade.do("history 2")
+    assert is_unsaved(alidade) and unpacked(alidade) == edited
+
+
+def test_returns_are_counted_again_and_all_points_can_go(alidade):
+    records = scatter(50)
+    alidade.do("open " + write("a.las", records), "set return_number 2 --all", "save")
+    records[:, 14] = records[:, 14] & 0xf8 | 2
+    assert Path("a.las").read_bytes() == pack(records)
+    alidade.do("select all", "delete", "save")
+    assert Path("a.las").read_bytes() == pack(records[:0])
+
+
+def test_what_does_not_fit_is_refused_and_changes_nothing(alidade):
+    alidade.do("open " + write("a.las", scatter(100)), "select all")
+    assert alidade.error("set classification '$id'").startswith("Point 32: “classification” holds whole numbers from 0")
+    assert "intensity" in alidade.error("set intensity 1.5")
+    assert "NULL" in alidade.error("set user_data NULL")
+    assert "moved" in alidade.error("set z 1")
+    assert "point cloud" in alidade.error("add-field more real")
+    assert "Export" in alidade.error("save b.gpkg")
+    assert ".laz, .las" in alidade.error("export b.gpkg")
+    assert "is open" in alidade.error("export a.las --replace")
+    alidade.do("lock on")
+    assert "locked" in alidade.error("delete") and "locked" in alidade.error("set classification 2")
+    assert not is_unsaved(alidade) and alidade.do("history")["steps"] == []
+
+
+def test_a_file_that_has_changed_is_not_overwritten(alidade):
+    records = scatter(100)
+    alidade.do("open " + write("a.las", records), "select fid 1", "set classification 2")
+    os.rename(write("other.las", records[:50]), "a.las")
+    assert alidade.do("layers")["layers"][0]["outdated"] and "Another program" in alidade.error("save")
+    assert unpacked(alidade) == pack(classify(records, 1, 2)) and Path("a.las").read_bytes() == pack(records[:50])
+    assert alidade.do("reload --discard", "layers")["layers"][0]["count"] == 50
+
+
+def test_an_index_beside_the_file_goes_once_points_shift(alidade):
+    Path("a.lax").touch()
+    alidade.do("open " + write("a.las", scatter(100)), "select fid 1", "set classification 2", "save")
+    assert os.path.exists("a.lax")
+    alidade.do("delete", "save")
+    assert not os.path.exists("a.lax")
+
+
+def test_a_selection_is_exported_in_the_system_that_the_layer_was_given(alidade):
+    records = scatter(300, 6)
+    alidade.do("open --crs EPSG:25832 " + write("a.las", records), "select where 'y = 1'", "export b.las --selected")
+    assert np.array_equal(read("b.las"), records[100:200]) and "exists" in alidade.error("export b.las")
+    assert alidade.do("open b.las")["layers"][0]["crs"] == "EPSG:25832"
+
+
+def crash(*lines):
+    program = Alidade()
+    program.do(*lines, "layers")
+    program.process.send_signal(signal.SIGKILL)
+    program.finish()
+
+
+def test_edits_are_recovered_after_a_crash(alidade):
+    records = scatter(COUNT)
+    crash("open " + write("a.las", records), "select where 'x = 0'", "delete", "select where 'y = 150'",
+          "set classification 5", "save", "undo", "select where 'x = 99'", "set classification 6", "select fid 0 9000",
+          "delete", "select fid 3", "set gps_time 1.5", "undo")
+    assert alidade.do("open a.las")["layers"][0]["recoverable"]
+    assert alidade.do("recover")["count"] == 5
+    wanted = np.delete(np.delete(classify(records, np.s_[99::100], 6), np.s_[::100], 0), [0, 9000], 0)
+    assert unpacked(alidade) == pack(wanted)
+    alidade.do("undo")
+    assert not is_unsaved(alidade) and "no edits" in alidade.error("recover")
+
+
+def test_edits_are_not_recovered_into_another_file(alidade):
+    crash("open " + write("a.las", scatter(100)), "select fid 1", "delete")
+    alidade.do("open " + write("a.las", scatter(99)))
+    assert "no longer fit" in alidade.error("recover") and not is_unsaved(alidade)
+    assert not alidade.do("recover --discard", "layers")["layers"][0]["recoverable"]
