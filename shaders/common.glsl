@@ -47,3 +47,39 @@ const float NEAR = 1.0 / 64.0;
 
 // What the depth attachment holds: 1 at NEAR, and 0 for nothing. Over a plane, it changes evenly from pixel to pixel.
 float nearness_at (float distance) { return NEAR / distance; }
+
+#ifdef TILTED
+
+// The ground, as ali_floor_bind() gives it.
+const int TERRAIN_SIDE = 128;
+
+layout (binding = 6) uniform sampler2D terrain; // heights in metres
+layout (binding = 7) uniform sampler2D relief;  // its nearness at each pixel of the view, and 0 beside the grid
+
+uniform bool has_relief;
+uniform float level, datum; // in metres: the height beside the grid, and that which projections count from
+
+// These are in pixels of the target's size: east and north of the target, and above the level.
+uniform vec3 eye;
+uniform mat3 rays;     // from a pixel to the step that adds 1 to the distance
+uniform float covered; // how far above the ground something has to be to stick out of what lies on it
+
+uniform ivec2 target_corner; // in the view
+
+float relief_at (ivec2 pixel) { return texelFetch (relief, clamp (pixel, ivec2 (0), textureSize (relief, 0) - 1), 0).r; }
+
+vec3 ray_at (vec2 pixel) { return rays * vec3 (pixel, 1.0); }
+
+// 0 or less for the sky.
+float ground_at (vec2 pixel) {
+  float nearness = relief_at (ivec2 (pixel));
+
+  return nearness > 0.0 ? nearness : -NEAR * ray_at (pixel).z / eye.z;
+}
+
+// The nearness with which something on the ground meets the layers below it.
+float cover_at (vec2 pixel, float ground) {
+  return max (ground, 0.0) / max (1.0 - covered * ground / (NEAR * max (-ray_at (pixel).z, 1e-6)), 0.8);
+}
+
+#endif

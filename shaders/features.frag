@@ -3,6 +3,7 @@
 layout (binding = 0) uniform sampler2D paint;
 layout (binding = 1) uniform usampler2D fills;
 layout (binding = 2) uniform usampler2D strokes;
+layout (binding = 3) uniform usampler2D depths;
 
 uniform ivec2 corner; // of the tile, in the target
 uniform uint layer;
@@ -13,6 +14,9 @@ layout (location = 1) out uvec2 identity;
 
 const vec3 SELECTION_COLOR = vec3 (1.0, 0.78, 0.05), SELECTION_OUTLINE = vec3 (0.85, 0.2, 0.0);
 const float OUTLINE_SHADE = 0.58, SELECTION_OPACITY = 0.7;
+
+// A vertex that was snapped to a point of a cloud has to show in front of it.
+const float RAISED_LEAD = 1.002;
 
 // The red outline tells the selection from a style's own yellows.
 vec4 color_of (uint id, bool is_outline) {
@@ -31,7 +35,12 @@ void main () {
 #ifdef STROKES
   Stroke stroke = stroke_from_key (texelFetch (strokes, texel, 0).r);
 
+#ifdef RAISED
+  // It has passed the test against the fill already.
+  if (stroke.id != 0u) {
+#else
   if (stroke.id >= id) {
+#endif
     color = mix (color, color_of (stroke.id, !stroke.is_line), stroke.coverage);
     // An outline straddles a border, and must not take the neighbour's pixels.
     id = id == 0u || (stroke.is_line && stroke.coverage > 0.5) ? stroke.id : id;
@@ -40,4 +49,11 @@ void main () {
   if (id == 0u)
     discard;
   identity = uvec2 (layer, id);
+#if defined RAISED
+  gl_FragDepth = RAISED_LEAD * uintBitsToFloat (texelFetch (depths, texel, 0).r & 0x7fffffffu);
+#elif defined TILTED
+  vec2 pixel = gl_FragCoord.xy + vec2 (target_corner);
+
+  gl_FragDepth = cover_at (pixel, ground_at (pixel));
+#endif
 }

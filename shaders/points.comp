@@ -36,12 +36,23 @@ void draw_pixel (ivec2 pixel, vec2 offset, Point point) {
 #endif
 }
 
-ivec2 find_corner (Span span, Point point) {
-  return ivec2 (floor (near_tile (place (span, point.position)) - float (side - 1) / 2.0));
+ivec2 find_corner (Span span, uint record, out Point point) {
+  point = points[record];
+#ifdef TILTED
+  vec3 seen = see (span, point.position, points[record + span.heights].position.x);
+  vec2 center = seen.z >= NEAR ? seen.xy / seen.z : vec2 (-1e9);
+
+  nearness = nearness_at (seen.z);
+  point.rank = phase == DRAPING ? point.rank : floatBitsToUint (nearness);
+#else
+  vec2 center = place (span, point.position);
+#endif
+  return ivec2 (floor (near_tile (center) - float (side - 1) / 2.0));
 }
 
-bool has_to_draw (Span span, Point point) {
-  ivec2 corner = find_corner (span, point), center = corner + side / 2;
+bool has_to_draw (Span span, uint record) {
+  Point point;
+  ivec2 corner = find_corner (span, record, point), center = corner + side / 2;
   bool touches = all (lessThan (corner, tile.zw)) && all (greaterThan (corner + side, tile.xy));
 
 #if defined CLOUD
@@ -60,11 +71,12 @@ void main () {
 
   // Sifting first keeps all lanes busy in the costly loop.
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
-    drawn |= uint (has_to_draw (span, points[span.first + i])) << i / gl_WorkGroupSize.x;
+    drawn |= uint (has_to_draw (span, span.first + i)) << i / gl_WorkGroupSize.x;
 #if defined CLOUD || !defined CLAIM
   for (; drawn != 0u; drawn &= drawn - 1u) {
-    Point point = points[span.first + gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x];
-    ivec2 corner = find_corner (span, point), first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
+    Point point;
+    ivec2 corner = find_corner (span, span.first + gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x, point);
+    ivec2 first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
 
     for (ivec2 pixel = first; pixel.y <= last.y;) {
       draw_pixel (pixel, vec2 (pixel - corner) - float (side - 1) / 2.0, point);

@@ -11,5 +11,8 @@
     <file>image.frag</file>
     <file>paint.frag</file>
     <file>present.frag</file>
+    <file>relief.vert</file>
+    <file>empty.frag</file>
+    <file>surface.frag</file>
   </gresource>
 </gresources>

@@ -7,6 +7,7 @@ struct Shape {
   uint corner; // of the pixels that it may fill, 16 bits for each axis
   uint size;
   float outline; // how strong, from 0 to 1; negative for a line
+  float nearest; // its greatest nearness, in a tilted view
 };
 
 // One or two edges, or rows of pixels, of one shape. Longer runs would leave most lanes idle on small shapes.
@@ -50,7 +51,7 @@ void flip_crossings (Shape shape, vec2 a, vec2 b) {
   }
 }
 
-void stroke_edge (vec2 a, vec2 b, float width, Stroke stroke) {
+void stroke_edge (vec2 a, vec2 b, vec2 nearnesses, float width, Stroke stroke) {
   // Steps along x, with the axes swapped for a steep edge.
   bool steep = abs (b.y - a.y) > abs (b.x - a.x);
   vec4 bounds = vec4 (steep ? tile.yxwz : tile);
@@ -72,32 +73,109 @@ void stroke_edge (vec2 a, vec2 b, float width, Stroke stroke) {
       last_y = min (middle + across, bounds.w - 0.5);
     }
     vec2 offset = vec2 (x, y) - start;
-    float gap = length (offset - along * clamp (dot (offset, along) * inverse_square, 0.0, 1.0));
+    float share = clamp (dot (offset, along) * inverse_square, 0.0, 1.0), gap = length (offset - along * share);
     float coverage = y <= last_y ? clamp (reach - gap, 0.0, 1.0) * stroke.coverage : 0.0;
 
+#ifdef TILTED
+    nearness = mix (nearnesses.x, nearnesses.y, share);
+#endif
     put_stroke (ivec2 (steep ? vec2 (y, x) : vec2 (x, y)), Stroke (stroke.id, stroke.is_line, coverage));
     y += 1.0;
   }
 }
 
-void draw (Shape shape, uint vertex, float state) {
-  Span span = spans[shape.span];
-  vec2 a = vertices[vertex], b = vertices[vertex + 1u];
-  bool is_line = shape.outline < 0.0;
-  float width = !is_line ? 1.0 : state > 0.75 ? SELECTED_LINE_WIDTH : LINE_WIDTH;
+#ifdef TILTED
 
-  if (max (a.x, b.x) > BETWEEN_RINGS)
+// Keeps the part of an edge whose product with @plane is at least @limit, and returns whether there is any.
+bool clip (inout vec3 a, inout vec3 b, vec3 plane, float limit) {
+  float from = dot (a, plane) - limit, to = dot (b, plane) - limit;
+
+  // Measured from the inner end, which is exact however far away the outer one is.
+  if (from < 0.0 && to >= 0.0)
+    a = b + (a - b) * (to / (to - from));
+  else if (to < 0.0 && from >= 0.0)
+    b = a + (b - a) * (from / (from - to));
+  return from >= 0.0 || to >= 0.0;
+}
+
+void draw_piece (Shape shape, Span span, vec3 a, vec3 b, float width, Stroke stroke) {
+  vec4 guard = vec4 (tile + ivec4 (-16, -16, 16, 16));
+  bool is_cut = min (a.z, b.z) < NEAR, is_cut_at_start = a.z < NEAR;
+
+  if (!clip (a, b, vec3 (0.0, 0.0, 1.0), NEAR))
     return;
-  a = snap (place (span, a));
-  b = snap (place (span, b));
-  flip_crossings (shape, a, b);
-  if (shape.outline != 0.0)
-    stroke_edge (a, b, width * symbol_scale, Stroke (id_of_row (shape.row), is_line, abs (shape.outline)));
+  // A ring that passes behind the eye is closed around the side of the view where its plane comes nearer.
+  if (is_cut) {
+    vec2 cut = clamp ((is_cut_at_start ? a.xy : b.xy) / NEAR, guard.xy, guard.zw);
+
+    flip_crossings (shape, cut, vec2 (cut.x, span.plane.y >= 0.0 ? guard.w : guard.y));
+  }
+  if (!clip (a, b, vec3 (0.0, 1.0, -guard.y), 0.0) || !clip (a, b, vec3 (0.0, -1.0, guard.w), 0.0))
+    return;
+  flip_crossings (shape, snap (a.xy / a.z), snap (b.xy / b.z));
+  if (shape.outline != 0.0 && phase != CLAIMING && clip (a, b, vec3 (1.0, 0.0, -guard.x), 0.0) &&
+      clip (a, b, vec3 (-1.0, 0.0, guard.z), 0.0))
+    stroke_edge (a.xy / a.z, b.xy / b.z, NEAR / vec2 (a.z, b.z), width, stroke);
+}
+
+// An edge on the ground follows the relief, with a bend at about every cell of the grid.
+void draw_edge (Shape shape, Span span, uint vertex, float width, Stroke stroke) {
+  vec2 a = vertices[vertex], b = vertices[vertex + 1u];
+  vec2 heights = vec2 (vertices[vertex + 2u * span.heights].x, vertices[vertex + 1u + 2u * span.heights].x);
+  vec2 start = place (span, a), along = place (span, b) - start + 1e-9;
+  vec4 shares = (vec4 (0.0, 0.0, vec2 (TERRAIN_SIDE - 1)) - start.xyxy) / along.xyxy;
+  vec2 entries = min (shares.xy, shares.zw), exits = max (shares.xy, shares.zw);
+  float first = max (max (entries.x, entries.y), 0.0), last = min (min (exits.x, exits.y), 1.0);
+  float cells = has_relief && (span.heights == 0u || heights.y > NO_HEIGHT) ? (last - first) * length (along) : 0.0;
+  int n_bends = cells > 1.0 ? int (ceil (min (cells, 200.0))) + 1 : 0;
+  vec3 from;
+
+  for (int i = -1; i <= n_bends; i++) {
+    vec2 bend = mix (a, b, mix (first, last, float (i) / float (max (n_bends - 1, 1))));
+    vec3 to = see (span, i < 0 ? a : i == n_bends ? b : bend, i < 0 ? heights.x : heights.y);
+
+    if (i >= 0)
+      draw_piece (shape, span, from, to, width, stroke);
+    from = to;
+  }
 }
 
 #else
 
+void draw_edge (Shape shape, Span span, uint vertex, float width, Stroke stroke) {
+  vec2 a = snap (place (span, vertices[vertex])), b = snap (place (span, vertices[vertex + 1u]));
+
+  flip_crossings (shape, a, b);
+  if (shape.outline != 0.0)
+    stroke_edge (a, b, vec2 (0.0), width, stroke);
+}
+
+#endif
+
+void draw (Shape shape, uint vertex, float state) {
+  bool is_line = shape.outline < 0.0;
+  float width = !is_line ? 1.0 : state > 0.75 ? SELECTED_LINE_WIDTH : LINE_WIDTH;
+
+  if (max (vertices[vertex].x, vertices[vertex + 1u].x) < BETWEEN_RINGS)
+    draw_edge (shape, spans[shape.span], vertex, width * symbol_scale,
+               Stroke (id_of_row (shape.row), is_line, abs (shape.outline)));
+}
+
+#else
+
+void fill (Shape shape, vec4 facet, ivec2 pixel) {
+#ifdef TILTED
+  vec2 center = vec2 (pixel) + 0.5;
+
+  nearness = shape.nearest;
+  if (phase != DRAPING)
+    nearness = clamp (facet.w > 0.0 ? dot (facet.xyz, vec3 (center, 1.0)) : ground_at (center), facet.w, nearness);
+#endif
+  put_fill (pixel, id_of_row (shape.row));
+}
+
 void draw (Shape shape, uint line, float state) {
+  vec4 facet = vec4 (spans[shape.span].plane, spans[shape.span].farthest);
   ivec2 corner = unpack (shape.corner);
   int width = unpack (shape.size).x;
   uint word = first_word (shape, int (line));
@@ -112,7 +190,7 @@ void draw (Shape shape, uint line, float state) {
     bits = inside ? ~bits : bits;
     inside = bits >= 0x80000000u;
     for (bits &= 0xffffffffu >> max (column + 32 - width, 0); bits != 0u; bits &= bits - 1u)
-      put_fill (corner + ivec2 (column + findLSB (bits), line), id_of_row (shape.row));
+      fill (shape, facet, corner + ivec2 (column + findLSB (bits), line));
   }
 }
 

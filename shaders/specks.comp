@@ -14,8 +14,20 @@ void main () {
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
     Speck speck = specks[span.first + i];
     uint id = id_of_row (speck.row);
+    vec2 half_size = uintBitsToFloat (uvec2 (speck.reach << 16, speck.reach & 0xffff0000u));
+#ifdef TILTED
+    vec3 seen = see (span, speck.center, specks[span.first + i + span.heights].center.x);
+    bool shows = seen.z >= NEAR && (span.largest == 0.0 || 2.0 * max (half_size.x, half_size.y) <= span.largest * seen.z);
+    vec2 center = near_tile (shows ? seen.xy / seen.z : vec2 (-1e9));
+    vec4 axes = vec4 (span.projection[0].xy - center * span.projection[0].w,
+                      span.projection[1].xy - center * span.projection[1].w) / max (seen.z, NEAR);
+
+    nearness = nearness_at (seen.z);
+#else
     vec2 center = near_tile (place (span, speck.center));
-    vec2 reach = min (mat2 (abs (span.axes)) * uintBitsToFloat (uvec2 (speck.reach << 16, speck.reach & 0xffff0000u)), 8.0);
+    vec4 axes = span.axes;
+#endif
+    vec2 reach = min (mat2 (abs (axes)) * half_size, 8.0);
     ivec2 first = max (ivec2 (min (ceil (center - reach - 0.5), floor (center))), tile.xy);
     ivec2 last = min (ivec2 (max (floor (center + reach - 0.5), floor (center))), tile.zw - 1);
     bool going = first.x <= last.x && first.y <= last.y && state_of (id) != HIDDEN;

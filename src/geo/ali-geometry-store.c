@@ -20,6 +20,7 @@ struct _AliGeometryStore
   GPtrArray *blocks;
   guint32 count;
   AliWkbTraits traits;
+  AliHeights heights;
   gint64 greatest_fid;
   gboolean fids_out_of_order;
   guint32 *rows_by_fid; /* made on demand, if they are out of order */
@@ -54,6 +55,7 @@ ali_geometry_store_new (void)
   AliGeometryStore *self = g_new0 (AliGeometryStore, 1);
 
   self->blocks = g_ptr_array_new_with_free_func (release_block);
+  self->heights = ALI_HEIGHTS_EMPTY;
   return self;
 }
 
@@ -74,6 +76,7 @@ ali_geometry_store_snapshot (const AliGeometryStore *self)
     g_ptr_array_add (copy->blocks, g_atomic_rc_box_acquire (g_ptr_array_index (self->blocks, i)));
   copy->count = copy->blocks->len * BLOCK_ROWS;
   copy->traits = self->traits;
+  copy->heights = self->heights;
   copy->fids_out_of_order = self->fids_out_of_order;
   return copy;
 }
@@ -127,6 +130,7 @@ ali_geometry_store_append (AliGeometryStore *self, gint64 fid, AliWkb wkb)
   if (slot == BLOCK_ROWS - 1)
     trim (block->wkb);
   self->traits |= traits;
+  ali_geometry_add_heights (wkb, &self->heights);
   self->greatest_fid = MAX (self->greatest_fid, fid);
   g_clear_pointer (&self->rows_by_fid, g_free);
   self->count++;
@@ -141,6 +145,7 @@ ali_geometry_store_replace (AliGeometryStore *self, guint32 row, GBytes *wkb)
 
   keep_apart (block, slot, g_bytes_ref (wkb));
   self->traits |= ali_geometry_measure (ali_wkb_from_bytes (wkb), &block->boxes[slot]);
+  ali_geometry_add_heights (ali_wkb_from_bytes (wkb), &self->heights);
 }
 
 GBytes *
@@ -178,6 +183,12 @@ AliWkbTraits
 ali_geometry_store_get_traits (const AliGeometryStore *self)
 {
   return self->traits;
+}
+
+AliHeights
+ali_geometry_store_get_heights (const AliGeometryStore *self)
+{
+  return self->heights;
 }
 
 gint64

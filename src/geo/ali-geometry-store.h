@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "geo/ali-space.h"
 #include "geo/ali-wkb.h"
 
 typedef struct _AliGeometryStore AliGeometryStore;
@@ -26,6 +27,9 @@ guint32 ali_geometry_store_get_count (const AliGeometryStore *self);
 AliWkbTraits ali_geometry_store_get_traits (const AliGeometryStore *self);
 gint64 ali_geometry_store_get_fid (const AliGeometryStore *self, guint32 row);
 AliBox ali_geometry_store_get_box (const AliGeometryStore *self, guint32 row);
+
+/* Of every Z that it has ever held. */
+AliHeights ali_geometry_store_get_heights (const AliGeometryStore *self);
 
 /* Valid until the store changes. */
 AliWkb ali_geometry_store_get (const AliGeometryStore *self, guint32 row);

@@ -35,6 +35,21 @@ ali_geometry_measure (AliWkb wkb, AliBox *box)
 }
 
 static void
+add_heights (const AliWkbPath *path, gpointer heights)
+{
+  for (guint32 i = 0; i < path->count; i++)
+    if (ali_is_height (ali_wkb_path_coord (path, i).z))
+      ali_heights_add (heights, ali_wkb_path_coord (path, i).z);
+}
+
+void
+ali_geometry_add_heights (AliWkb wkb, AliHeights *heights)
+{
+  if (wkb.size > 0 && ali_wkb_get_code (wkb) / 1000 & ALI_EXTRA_Z)
+    ali_wkb_walk (wkb, add_heights, heights);
+}
+
+static void
 note_arcs (const AliWkbPath *path, gpointer found)
 {
   *(gboolean *) found |= path->code % 1000 == ALI_SHAPE_ARCS;

@@ -2,10 +2,14 @@
 
 #pragma once
 
+#include "geo/ali-space.h"
 #include "geo/ali-wkb.h"
 
 /* Finds the box around the shape, arcs included. */
 AliWkbTraits ali_geometry_measure (AliWkb wkb, AliBox *box);
+
+/* Widens @heights to each Z of @wkb, which must not be malformed. */
+void ali_geometry_add_heights (AliWkb wkb, AliHeights *heights);
 
 /* Whether it has real arcs, and not just a type that could. */
 gboolean ali_geometry_has_arcs (AliWkb wkb);

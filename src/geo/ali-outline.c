@@ -87,6 +87,42 @@ ali_outline_set_shape (AliOutline *self, AliWkb wkb)
     }
 }
 
+typedef struct
+{
+  AliOutline *outline;
+  GArray *heights;
+} Relief;
+
+static void
+load_path_with_heights (const AliWkbPath *path, gpointer data)
+{
+  const Relief *relief = data;
+  guint first = relief->heights->len;
+
+  load_path (path, relief->outline);
+  for (guint32 i = 0; i < path->count; i++)
+    {
+      AliCoord coord = ali_wkb_path_coord (path, i);
+
+      if (ali_point_is_finite (coord.at))
+        g_array_append_vals (relief->heights, &(double){ ali_is_height (coord.z) ? coord.z : NAN }, 1);
+    }
+  /* A ring has been closed. */
+  if (relief->heights->len < relief->outline->points->len)
+    g_array_append_vals (relief->heights, &(double){ g_array_index (relief->heights, double, first) }, 1);
+}
+
+void
+ali_outline_set_relief (AliOutline *self, AliWkb wkb, GArray *heights)
+{
+  g_autoptr (GBytes) straight = ali_geometry_has_arcs (wkb) ? ali_geometry_straighten (wkb) : NULL;
+
+  clear (self);
+  g_array_set_size (heights, 0);
+  ali_wkb_walk (straight != NULL ? ali_wkb_from_bytes (straight) : wkb, load_path_with_heights,
+                &(Relief){ self, heights });
+}
+
 void
 ali_outline_add_path (AliOutline *self, AliPathKind kind, const AliPoint *points, guint count)
 {

@@ -29,6 +29,9 @@ void ali_outline_free (AliOutline *self);
 /* Loads the shape, with arcs as short segments. */
 void ali_outline_set_shape (AliOutline *self, AliWkb wkb);
 
+/* The same, and fills @heights with a double for each point: its Z, or NaN. */
+void ali_outline_set_relief (AliOutline *self, AliWkb wkb, GArray *heights);
+
 /* Loads the stored vertices, which for an arc are its control points. */
 AliWkbTraits ali_outline_set_vertices (AliOutline *self, AliWkb wkb);
 

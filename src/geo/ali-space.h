@@ -41,6 +41,25 @@ ali_xyz_between (AliXyz a, AliXyz b, double share)
   return (AliXyz) { a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share };
 }
 
+static inline double
+ali_xyz_dot (AliXyz a, AliXyz b)
+{
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline AliXyz
+ali_xyz_cross (AliXyz a, AliXyz b)
+{
+  return (AliXyz){ a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
+/* Files mark a missing Z with NaN, or with a number beyond any height on Earth. */
+static inline gboolean
+ali_is_height (double z)
+{
+  return fabs (z) < 1e9;
+}
+
 static inline gboolean
 ali_heights_is_empty (AliHeights heights)
 {

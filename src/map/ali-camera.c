@@ -46,22 +46,16 @@ ali_camera_equal (const AliCamera *a, const AliCamera *b)
          a->units_per_metre == b->units_per_metre && a->squeeze == b->squeeze;
 }
 
-static double
-dot (AliXyz a, AliXyz b)
-{
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 /* @w is 1 for a place, as an offset from the target, and 0 for a step. */
 static AliSeen
 see_offset (const AliCamera *self, const Frame *frame, AliXyz offset, double w)
 {
   AliXyz scaled = { offset.x * frame->scale.x, offset.y * frame->scale.y, offset.z * frame->scale.z };
-  double z = dot (scaled, frame->ahead);
+  double z = ali_xyz_dot (scaled, frame->ahead);
 
   w += z * frame->convergence;
-  return (AliSeen){ dot (scaled, frame->right) + w * self->width / 2, dot (scaled, frame->down) + w * self->height / 2,
-                    z, w };
+  return (AliSeen){ ali_xyz_dot (scaled, frame->right) + w * self->width / 2,
+                    ali_xyz_dot (scaled, frame->down) + w * self->height / 2, z, w };
 }
 
 static AliXyz
@@ -125,9 +119,9 @@ find_offset (const AliCamera *self, AliPoint pixel, double distance)
   AliXyz along = { (pixel.x - self->width / 2.0) * distance, (pixel.y - self->height / 2.0) * distance,
                    (distance - 1) / f.convergence };
 
-  return (AliXyz){ dot (along, (AliXyz){ f.right.x, f.down.x, f.ahead.x }) / f.scale.x,
-                   dot (along, (AliXyz){ f.right.y, f.down.y, f.ahead.y }) / f.scale.y,
-                   dot (along, (AliXyz){ f.right.z, f.down.z, f.ahead.z }) / f.scale.z };
+  return (AliXyz){ ali_xyz_dot (along, (AliXyz){ f.right.x, f.down.x, f.ahead.x }) / f.scale.x,
+                   ali_xyz_dot (along, (AliXyz){ f.right.y, f.down.y, f.ahead.y }) / f.scale.y,
+                   ali_xyz_dot (along, (AliXyz){ f.right.z, f.down.z, f.ahead.z }) / f.scale.z };
 }
 
 static AliPoint
@@ -219,15 +213,15 @@ ali_camera_get_extent (const AliCamera *self)
 }
 
 static AliBox
-bound_corners (const AliSeen corners[8])
+bound_corners (const AliSeen *corners, guint count)
 {
   AliBox pixels = ALI_BOX_EMPTY;
 
-  for (guint i = 0; i < 8; i++)
+  for (guint i = 0; i < count; i++)
     if (corners[i].w >= ALI_CAMERA_NEAR)
       ali_box_add (&pixels, ali_seen_get_pixel (corners[i]));
     else
-      for (guint axis = 1; axis < 8; axis *= 2)
+      for (guint axis = 1; axis < count; axis *= 2)
         {
           AliSeen a = corners[i], b = corners[i ^ axis];
           AliPoint crossing =
@@ -239,31 +233,56 @@ bound_corners (const AliSeen corners[8])
   return pixels;
 }
 
+AliBox
+ali_projection_bound (const AliProjection *self, AliBox box, AliHeights heights, AliHeights *distances)
+{
+  guint n_corners = heights.low < heights.high ? 8 : 4;
+  AliSeen corners[8];
+
+  *distances = ALI_HEIGHTS_EMPTY;
+  for (guint i = 0; i < n_corners; i++)
+    {
+      corners[i] = ali_projection_apply (self, ali_box_get_corner (box, heights, i));
+      ali_heights_add (distances, corners[i].w);
+    }
+  return bound_corners (corners, n_corners);
+}
+
+/* What is in view, and this far from the eye as the crow flies, is at no smaller distance. That spares a large box
+ * beside the eye the finest detail. */
+static double
+find_least_distance (const AliCamera *self, AliBox box, AliHeights heights)
+{
+  Frame frame = get_frame (self);
+  AliXyz eye = ali_camera_unproject (self, (AliPoint){ 0, 0 }, 0);
+  AliXyz gap = { (CLAMP (eye.x, box.x0, box.x1) - eye.x) * frame.scale.x,
+                 (CLAMP (eye.y, box.y0, box.y1) - eye.y) * frame.scale.y,
+                 (CLAMP (eye.z, heights.low, heights.high) - eye.z) * frame.scale.z };
+
+  return sqrt (ali_xyz_dot (gap, gap)) / hypot (1 / frame.convergence, hypot (self->width, self->height) / 2);
+}
+
 gboolean
 ali_camera_sees_box (const AliCamera *self, AliBox box, AliHeights heights, AliBox pixels, AliSight *sight)
 {
-  Frame frame = get_frame (self);
-  AliSight found = { ALI_BOX_EVERYWHERE };
-  double nearest = ali_camera_is_tilted (self) ? ALI_CAMERA_NEAR : 1;
-  AliSeen corners[8];
+  AliHeights distances = { ali_camera_is_tilted (self) ? ALI_CAMERA_NEAR : 1 };
+  AliBox seen = ALI_BOX_EVERYWHERE;
 
   if (ali_box_is_empty (box) || ali_heights_is_empty (heights))
     return FALSE;
   if (isfinite (ali_box_size (box)) && isfinite (heights.high - heights.low))
     {
-      nearest = INFINITY;
-      for (guint i = 0; i < 8; i++)
-        {
-          corners[i] = see_offset (self, &frame, from_target (self, ali_box_get_corner (box, heights, i)), 1);
-          nearest = MIN (nearest, corners[i].w);
-        }
-      found.pixels = bound_corners (corners);
+      AliProjection projection = ali_camera_get_projection (self, (AliXyz){ box.x0, box.y0, 0 });
+
+      seen =
+          ali_projection_bound (&projection, (AliBox){ 0, 0, box.x1 - box.x0, box.y1 - box.y0 }, heights, &distances);
     }
-  if (ali_box_is_empty (found.pixels) || !ali_box_intersects (found.pixels, pixels))
+  if (ali_box_is_empty (seen) || !ali_box_intersects (seen, pixels))
     return FALSE;
-  found.pixel_size = self->pixel_size * fmax (nearest, ALI_CAMERA_NEAR);
+  if (sight != NULL && ali_camera_is_tilted (self))
+    distances.low = fmax (fmax (distances.low, ALI_CAMERA_NEAR), find_least_distance (self, box, heights));
   if (sight != NULL)
-    *sight = found;
+    *sight = (AliSight){ seen, self->pixel_size * distances.low };
   return TRUE;
 }
 

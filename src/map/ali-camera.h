@@ -97,6 +97,9 @@ ali_seen_get_pixel (AliSeen seen)
                                    : (AliPoint) { INFINITY, INFINITY };
 }
 
+/* The pixels around what is in front of the eye of a box of offsets. @distances gets the least and the greatest. */
+AliBox ali_projection_bound (const AliProjection *self, AliBox box, AliHeights heights, AliHeights *distances);
+
 AliSeen ali_camera_see (const AliCamera *self, AliXyz place);
 
 /* The pixel of @place, which is infinite if that is behind the eye. */

@@ -9,6 +9,9 @@
 constexpr guint32 FEW_POINTS = 1500000;
 constexpr guint32 FEW_PACKED_POINTS = 500000;
 
+/* About this many points tell where the ground is. */
+constexpr guint32 GROUND_SAMPLE = 600000;
+
 /* The painter takes the colours from the index. This says which fields they depend on. */
 #define OWN_COLORS "floor(red / 256) * 65536 + floor(green / 256) * 256 + floor(blue / 256)"
 
@@ -201,6 +204,41 @@ get_outline (AliFeatureLayer *layer, guint32 row, AliOutline *outline)
   ali_outline_set_point (outline, ali_cloud_layer_get_position ((AliCloudLayer *) layer, row));
 }
 
+static AliHeights
+get_heights (AliLayer *layer)
+{
+  const AliCloudIndex *index = ALI_CLOUD_LAYER (layer)->index;
+
+  return index != NULL ? (AliHeights){ index->bounds.z0, index->bounds.z1 } : ALI_HEIGHTS_EMPTY;
+}
+
+static double
+get_height_unit (AliLayer *layer)
+{
+  return ali_cloud_layer_get_metres_per_z (ALI_CLOUD_LAYER (layer));
+}
+
+static void
+sample_ground (AliLayer *layer, GArray *sample)
+{
+  const AliCloudIndex *index = ALI_CLOUD_LAYER (layer)->index;
+  g_autofree AliCloudPoint *points = g_new (AliCloudPoint, ALI_CLOUD_LEAF_POINTS);
+
+  for (guint32 i = 0; index != NULL && i < index->n_leaves; i++)
+    {
+      const double *scale = index->segments[index->leaves[i].segment].scale;
+      const double *offset = index->segments[index->leaves[i].segment].offset;
+      guint count = ali_cloud_index_read_leaf (index, &index->leaves[i], GROUND_SAMPLE / index->n_leaves + 1, points);
+      guint first = sample->len;
+
+      g_array_set_size (sample, first + count);
+      for (guint j = 0; j < count; j++)
+        g_array_index (sample, AliXyz, first + j) =
+            (AliXyz){ points[j].steps[0] * scale[0] + offset[0], points[j].steps[1] * scale[1] + offset[1],
+                      points[j].steps[2] * scale[2] + offset[2] };
+    }
+}
+
 static void
 ali_cloud_layer_finalize (GObject *object)
 {
@@ -220,6 +258,9 @@ ali_cloud_layer_class_init (AliCloudLayerClass *klass)
   ALI_LAYER_CLASS (klass)->kind = "cloud";
   ALI_LAYER_CLASS (klass)->first_stage =
       (AliLoadStage){ read_first, install_first, (GDestroyNotify) ali_cloud_index_unref };
+  ALI_LAYER_CLASS (klass)->get_heights = get_heights;
+  ALI_LAYER_CLASS (klass)->get_height_unit = get_height_unit;
+  ALI_LAYER_CLASS (klass)->sample_ground = sample_ground;
   ALI_FEATURE_LAYER_CLASS (klass)->get_fid = get_fid;
   ALI_FEATURE_LAYER_CLASS (klass)->find_fid = find_fid;
   ALI_FEATURE_LAYER_CLASS (klass)->get_box = get_box;

@@ -84,6 +84,9 @@ struct _AliLayerClass
   /* Both are optional, and stand behind the functions of these names. The first gives the layer's own Z. */
   AliHeights (*get_heights) (AliLayer *self);
   double (*get_height_unit) (AliLayer *self);
+
+  /* Only for a layer that shows where the ground is: appends an even sample of its points, as AliXyz in its own CRS. */
+  void (*sample_ground) (AliLayer *self, GArray *points);
 };
 
 /* Makes pixels near one place out of the layer's coordinates, without calling PROJ for each vertex. */

@@ -22,6 +22,7 @@ struct _AliMap
   AliBox fitted; /* empty once the view has moved */
   AliHeights fitted_heights;
   gboolean has_view;
+  AliTerrain *terrain; /* made on demand */
 };
 
 G_DEFINE_FINAL_TYPE (AliMap, ali_map, G_TYPE_OBJECT)
@@ -45,6 +46,7 @@ ali_map_finalize (GObject *object)
     ali_layer_cancel (ali_map_get_layer (self, i));
   g_object_unref (self->layers);
   g_clear_pointer (&self->crs, ali_crs_unref);
+  g_clear_pointer (&self->terrain, ali_terrain_unref);
   G_OBJECT_CLASS (ali_map_parent_class)->finalize (object);
 }
 
@@ -120,9 +122,75 @@ ali_map_find_layer (AliMap *self, const char *name, GError **error)
   return ali_fail_null (error, ALI_ERROR_INVALID, _ ("There is no layer called “%s”."), name);
 }
 
+static gboolean
+shows_ground (AliLayer *layer)
+{
+  return ALI_LAYER_GET_CLASS (layer)->sample_ground != NULL;
+}
+
+static void
+forget_terrain (AliMap *self, AliLayer *changed)
+{
+  if (self->terrain != NULL && (shows_ground (changed) || !self->terrain->has_relief))
+    g_clear_pointer (&self->terrain, ali_terrain_unref);
+}
+
+static void
+sample_ground (AliLayer *layer, GArray *points)
+{
+  g_autoptr (GArray) own = g_array_new (FALSE, FALSE, sizeof (AliXyz));
+  AliTransform *transform = ali_layer_get_transform (layer);
+  AliFit fit = ali_transform_fit (transform, ali_layer_get_extent (layer));
+  gboolean fits = fit.error < ali_box_size (fit.bounds) / ALI_TERRAIN_SIDE;
+  double unit = ali_layer_get_height_unit (layer);
+
+  ALI_LAYER_GET_CLASS (layer)->sample_ground (layer, own);
+  for (guint i = 0; i < own->len; i++)
+    {
+      AliXyz point = g_array_index (own, AliXyz, i);
+      AliPoint at = ali_xyz_get_point (point);
+
+      point = ali_xyz_new (fits ? ali_affine_apply (&fit.affine, at) : ali_transform_forward (transform, at),
+                           point.z * unit);
+      if (ali_point_is_finite (ali_xyz_get_point (point)) && ali_is_height (point.z))
+        g_array_append_val (points, point);
+    }
+}
+
+/* Hidden layers count, so that hiding one moves no other. */
+static AliTerrain *
+make_terrain (AliMap *self)
+{
+  g_autoptr (GArray) points = g_array_new (FALSE, FALSE, sizeof (AliXyz));
+  AliHeights heights = ALI_HEIGHTS_EMPTY;
+
+  for (guint i = 0; i < ali_map_count_layers (self); i++)
+    {
+      heights = ali_heights_union (heights, ali_layer_get_heights (ali_map_get_layer (self, i)));
+      if (shows_ground (ali_map_get_layer (self, i)))
+        sample_ground (ali_map_get_layer (self, i), points);
+    }
+  if (points->len == 0)
+    return ali_terrain_new_level (ali_heights_is_empty (heights) ? 0 : heights.low);
+  if (self->crs == NULL)
+    return ali_terrain_new (points, (AliPoint){ 1, 1 });
+  return ali_terrain_new (points, (AliPoint){ ali_crs_metres_per_unit (self->crs, g_array_index (points, AliXyz, 0).y),
+                                              ali_crs_metres_per_unit (self->crs, 0) });
+}
+
+AliTerrain *
+ali_map_get_terrain (AliMap *self)
+{
+  if (self->terrain == NULL)
+    self->terrain = make_terrain (self);
+  return self->terrain;
+}
+
 static void
 pass_on_change (AliLayer *layer, const AliChange *change, AliMap *self)
 {
+  if (change->what & (ALI_CHANGED_ROWS | ALI_CHANGED_PROJECTION | ALI_CHANGED_GEOMETRY))
+    forget_terrain (self, layer);
   g_signal_emit (self, signals[LAYER_CHANGED], 0, layer, change);
 }
 
@@ -148,6 +216,7 @@ ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
   else
     ali_layer_warn (layer, _ ("“%s” is drawn as it is. %s"), ali_layer_get_name (layer), error->message);
 
+  forget_terrain (self, layer);
   g_list_store_insert (self->layers, position, layer);
   if (self->active == NULL)
     ali_map_set_active (self, layer);
@@ -170,12 +239,14 @@ ali_map_remove_layer (AliMap *self, AliLayer *layer)
     ali_map_set_active (self, ali_map_get_layer (self, position > 0 && position + 1 == ali_map_count_layers (self)
                                                            ? position - 1
                                                            : position + 1));
+  forget_terrain (self, layer);
   g_list_store_remove (self->layers, position);
 
   if (ali_map_count_layers (self) == 0)
     {
       g_clear_pointer (&self->crs, ali_crs_unref);
       self->has_view = FALSE;
+      ali_map_flatten (self);
       g_signal_emit (self, signals[VIEW_CHANGED], 0);
     }
 }
@@ -302,6 +373,7 @@ ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error)
   ali_crs_ref (crs);
   g_clear_pointer (&self->crs, ali_crs_unref);
   self->crs = crs;
+  g_clear_pointer (&self->terrain, ali_terrain_unref);
   for (guint i = 0; i < transforms->len; i++)
     ali_layer_set_transform (ali_map_get_layer (self, i), g_steal_pointer (&transforms->pdata[i]));
 
@@ -357,23 +429,13 @@ ali_map_set_camera (AliMap *self, const AliCamera *camera)
   view_moved (self, ALI_BOX_EMPTY);
 }
 
-static AliHeights
-find_heights (AliMap *self)
-{
-  AliHeights heights = ALI_HEIGHTS_EMPTY;
-
-  for (guint i = 0; i < ali_map_count_layers (self); i++)
-    heights = ali_heights_union (heights, ali_layer_get_heights (ali_map_get_layer (self, i)));
-  return ali_heights_is_empty (heights) ? (AliHeights){ 0, 0 } : heights;
-}
-
 void
 ali_map_set_angles (AliMap *self, double tilt, double heading)
 {
   AliCamera camera = self->camera;
 
   if (!ali_camera_is_tilted (&camera))
-    camera.elevation = find_heights (self).low;
+    camera.elevation = ali_terrain_get_height (ali_map_get_terrain (self), camera.center);
   camera.perspective = 1;
   camera.tilt = camera.heading = 0;
   ali_camera_orbit (&camera, ali_xyz_new (camera.center, camera.elevation), tilt, heading);
@@ -390,10 +452,12 @@ ali_map_flatten (AliMap *self)
     ali_map_set_camera (self, &camera);
 }
 
-void
-ali_map_fit (AliMap *self, AliBox box)
+static void
+fit_view (AliMap *self, AliBox box, AliHeights heights)
 {
-  self->fitted_heights = find_heights (self);
+  if (ali_heights_is_empty (heights) && ali_camera_is_tilted (&self->camera))
+    heights = ali_terrain_get_heights (ali_map_get_terrain (self), box);
+  self->fitted_heights = heights;
   self->camera.center = ali_box_center (box);
   measure_units (self);
   ali_camera_fit (&self->camera, box, self->fitted_heights);
@@ -401,8 +465,20 @@ ali_map_fit (AliMap *self, AliBox box)
   view_moved (self, box);
 }
 
+void
+ali_map_fit (AliMap *self, AliBox box)
+{
+  fit_view (self, box, ALI_HEIGHTS_EMPTY);
+}
+
 gboolean
 ali_map_show (AliMap *self, AliLayer *layer, AliBox box)
+{
+  return ali_map_show_at (self, layer, box, layer != NULL ? ali_layer_get_heights (layer) : ALI_HEIGHTS_EMPTY);
+}
+
+gboolean
+ali_map_show_at (AliMap *self, AliLayer *layer, AliBox box, AliHeights heights)
 {
   if (layer != NULL)
     box = ali_transform_box (ali_layer_get_transform (layer), box);
@@ -411,7 +487,7 @@ ali_map_show (AliMap *self, AliLayer *layer, AliBox box)
   if (ali_box_size (box) == 0)
     box = ali_box_grow (box,
                         METRES_AROUND_A_POINT / (self->crs != NULL ? ali_crs_metres_per_unit (self->crs, box.y0) : 1));
-  ali_map_fit (self, ali_box_grow (box, MARGIN_SHARE * ali_box_size (box)));
+  fit_view (self, ali_box_grow (box, MARGIN_SHARE * ali_box_size (box)), heights);
   return TRUE;
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "map/ali-layer.h"
+#include "map/ali-terrain.h"
 
 #define ALI_TYPE_MAP (ali_map_get_type ())
 G_DECLARE_FINAL_TYPE (AliMap, ali_map, ALI, MAP, GObject)
@@ -40,6 +41,9 @@ AliCrs *ali_map_get_crs (AliMap *self);
 /* Keeps the same place in view. Fails, and changes nothing, if a layer cannot be converted. */
 gboolean ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error);
 
+/* The ground beneath the clouds or, without any, a level at the lowest Z of the layers. Valid until the map changes. */
+AliTerrain *ali_map_get_terrain (AliMap *self);
+
 const AliCamera *ali_map_get_camera (AliMap *self);
 void ali_map_resize (AliMap *self, int width, int height, int scale_factor);
 void ali_map_pan (AliMap *self, AliPoint pixels);
@@ -57,6 +61,9 @@ void ali_map_fit (AliMap *self, AliBox box);
 
 /* Fits @box, which is in the CRS of @layer or else of the map, with a margin. Returns FALSE if it has no place. */
 gboolean ali_map_show (AliMap *self, AliLayer *layer, AliBox box);
+
+/* The same for what lies at @heights, or on the ground if they are empty. Only a tilted view heeds them. */
+gboolean ali_map_show_at (AliMap *self, AliLayer *layer, AliBox box, AliHeights heights);
 
 /* Whether the view has been set since the map was last empty. */
 gboolean ali_map_has_view (AliMap *self);

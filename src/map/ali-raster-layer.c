@@ -4,12 +4,18 @@
 
 #include "map/ali-layer-private.h"
 
-/* The image of one view. */
+/* Each image of a tilted view reaches this many times as far as the one before, and the last to the horizon. */
+constexpr double RANGE_STEP = 2.5;
+constexpr double HORIZON = 1000.0;
+constexpr double LARGEST_SIDE = 2048.0;
+
+/* The images of one view. */
 typedef struct
 {
   AliCamera camera;
   AliCrs *crs; /* the map's, or NULL if the raster is drawn as it is */
-  AliImage image;
+  AliImage images[ALI_RASTER_MAX_IMAGES];
+  guint n_images;
 } View;
 
 struct _AliRasterLayer
@@ -28,7 +34,8 @@ static void
 view_free (View *view)
 {
   g_clear_pointer (&view->crs, ali_crs_unref);
-  g_bytes_unref (view->image.pixels);
+  for (guint i = 0; i < view->n_images; i++)
+    g_bytes_unref (view->images[i].pixels);
   g_free (view);
 }
 
@@ -90,11 +97,14 @@ read_view (GTask *task, gpointer layer, gpointer data, GCancellable *cancellable
   View *view = data;
   GError *error = NULL;
 
-  if (ALI_RASTER_SOURCE_GET_IFACE (source)->read_image (source, ali_layer_get_crs (layer), view->crs, &view->image,
-                                                        cancellable, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  for (guint i = 0; i < view->n_images; i++)
+    if (!ALI_RASTER_SOURCE_GET_IFACE (source)->read_image (source, ali_layer_get_crs (layer), view->crs,
+                                                           &view->images[i], cancellable, &error))
+      {
+        g_task_return_error (task, error);
+        return;
+      }
+  g_task_return_boolean (task, TRUE);
 }
 
 static void
@@ -116,11 +126,46 @@ show_view (GObject *object, GAsyncResult *result, gpointer view)
   ali_layer_announce_all (layer, ALI_CHANGED_APPEARANCE);
 }
 
+static int
+count_pixels (double length, double pixel_size)
+{
+  return (int) fmax (fmin (ceil (length / pixel_size), LARGEST_SIDE), 1);
+}
+
+static void
+plan_tilted_images (View *view, AliBox extent, const AliTerrain *terrain)
+{
+  const AliCamera *camera = &view->camera;
+  AliBox pixels = { 0, 0, camera->width, camera->height };
+  AliHeights heights = ali_terrain_get_heights (terrain, extent);
+  AliBox all = ali_box_intersection (extent, ali_camera_get_footprint (camera, pixels, heights, HORIZON));
+  AliSight sight;
+  double distance;
+
+  if (!ali_camera_sees_box (camera, all, heights, pixels, &sight))
+    return;
+  distance = fmax (sight.pixel_size / camera->pixel_size, 1 / RANGE_STEP);
+  for (guint i = 1; i <= ALI_RASTER_MAX_IMAGES; i++)
+    {
+      double size = camera->pixel_size * distance * sqrt (RANGE_STEP) / 1.25;
+      AliBox box = all;
+
+      distance *= RANGE_STEP;
+      if (i < ALI_RASTER_MAX_IMAGES)
+        box = ali_box_intersection (all, ali_camera_get_footprint (camera, pixels, heights, distance));
+      if (box.x0 < box.x1 && box.y0 < box.y1)
+        view->images[view->n_images++] =
+            (AliImage){ box, count_pixels (box.x1 - box.x0, size), count_pixels (box.y1 - box.y0, size) };
+      if (ali_box_contains (box, all))
+        break;
+    }
+}
+
 gboolean
-ali_raster_layer_request_view (AliRasterLayer *self, AliCrs *map_crs, const AliCamera *camera)
+ali_raster_layer_request_view (AliRasterLayer *self, AliMap *map, const AliCamera *camera)
 {
   AliLayer *layer = ALI_LAYER (self);
-  AliCrs *crs = ali_layer_get_transform (layer) != NULL ? map_crs : NULL;
+  AliCrs *crs = ali_layer_get_transform (layer) != NULL ? ali_map_get_crs (map) : NULL;
   g_autoptr (GTask) task = NULL;
   View *view;
 
@@ -132,9 +177,12 @@ ali_raster_layer_request_view (AliRasterLayer *self, AliCrs *map_crs, const AliC
     return FALSE;
 
   view = g_new (View, 1);
-  *view = (View){ *camera,
-                  crs != NULL ? ali_crs_ref (crs) : NULL,
-                  { .box = ali_camera_get_extent (camera), .width = camera->width, .height = camera->height } };
+  *view = (View){ *camera, crs != NULL ? ali_crs_ref (crs) : NULL };
+  if (ali_camera_is_tilted (camera))
+    plan_tilted_images (view, ali_transform_fit (ali_layer_get_transform (layer), ali_layer_get_extent (layer)).bounds,
+                        ali_map_get_terrain (map));
+  else
+    view->images[view->n_images++] = (AliImage){ ali_camera_get_extent (camera), camera->width, camera->height };
   self->reading = TRUE;
   task = g_task_new (self, ali_layer_get_cancellable (layer), show_view, view);
   g_task_set_task_data (task, view, NULL);
@@ -143,9 +191,9 @@ ali_raster_layer_request_view (AliRasterLayer *self, AliCrs *map_crs, const AliC
 }
 
 const AliImage *
-ali_raster_layer_get_image (AliRasterLayer *self)
+ali_raster_layer_get_image (AliRasterLayer *self, guint number)
 {
-  return self->shown != NULL && self->shown->image.pixels != NULL ? &self->shown->image : NULL;
+  return self->shown != NULL && self->shown->images[number].pixels != NULL ? &self->shown->images[number] : NULL;
 }
 
 const AliStretch *

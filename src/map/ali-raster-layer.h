@@ -1,7 +1,10 @@
 #pragma once
 
-#include "map/ali-layer.h"
+#include "map/ali-map.h"
 #include "map/ali-source.h"
+
+/* A flat view has one image, and a tilted one up to this many. */
+constexpr guint ALI_RASTER_MAX_IMAGES = 4;
 
 #define ALI_TYPE_RASTER_LAYER (ali_raster_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliRasterLayer, ali_raster_layer, ALI, RASTER_LAYER, AliLayer)
@@ -9,11 +12,11 @@ G_DECLARE_FINAL_TYPE (AliRasterLayer, ali_raster_layer, ALI, RASTER_LAYER, AliLa
 /* Any thread. */
 AliLayer *ali_raster_layer_new (const AliLayerInfo *info, AliRasterSource *source);
 
-/* Returns whether the image is the one for this view. If not, it starts reading that, and announces it when done. */
-gboolean ali_raster_layer_request_view (AliRasterLayer *self, AliCrs *map_crs, const AliCamera *camera);
+/* Returns whether the images are those of this view. If not, it starts reading them, and announces them when done. */
+gboolean ali_raster_layer_request_view (AliRasterLayer *self, AliMap *map, const AliCamera *camera);
 
-/* The image that was read last, or NULL. */
-const AliImage *ali_raster_layer_get_image (AliRasterLayer *self);
+/* One of the images that were read last, or NULL. Each is coarser than the one before, and takes that in. */
+const AliImage *ali_raster_layer_get_image (AliRasterLayer *self, guint number);
 
 const AliStretch *ali_raster_layer_get_stretch (AliRasterLayer *self);
 

@@ -216,6 +216,15 @@ ali_vector_layer_finalize (GObject *object)
   G_OBJECT_CLASS (ali_vector_layer_parent_class)->finalize (object);
 }
 
+/* Many formats have no way to leave Z out, and write 0. */
+static AliHeights
+get_heights (AliLayer *layer)
+{
+  AliHeights heights = ali_geometry_store_get_heights (ALI_VECTOR_LAYER (layer)->store);
+
+  return heights.low == 0 && heights.high == 0 ? ALI_HEIGHTS_EMPTY : heights;
+}
+
 static void
 ali_vector_layer_class_init (AliVectorLayerClass *klass)
 {
@@ -224,6 +233,7 @@ ali_vector_layer_class_init (AliVectorLayerClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ali_vector_layer_finalize;
   ALI_LAYER_CLASS (klass)->kind = "vector";
   ALI_LAYER_CLASS (klass)->first_stage = (AliLoadStage){ read_features, install_features, rows_free };
+  ALI_LAYER_CLASS (klass)->get_heights = get_heights;
   feature_class->get_fid = get_fid;
   feature_class->find_fid = find_fid;
   feature_class->get_box = get_box;
@@ -531,4 +541,23 @@ ali_vector_layer_accept (AliVectorLayer *self, const AliField *field, AliValue *
 {
   return ali_field_accept (field, value, texts, error) &&
          (self->check_value == NULL || self->check_value (self->source, field, *value, error));
+}
+
+void
+ali_vector_layer_get_relief (AliVectorLayer *self, guint32 row, AliOutline *outline, GArray *heights)
+{
+  AliLayer *layer = ALI_LAYER (self);
+  double unit = ali_heights_is_empty (get_heights (layer)) ? NAN : ali_layer_get_height_unit (layer);
+  gboolean is_whole = TRUE;
+
+  ali_outline_set_relief (outline, ali_geometry_store_get (self->store, row), heights);
+  if (heights->len > 0)
+    ali_transform_points (ali_layer_get_transform (layer), ali_outline_point (outline, 0), heights->len);
+  for (guint i = 0; i < heights->len; i++)
+    {
+      g_array_index (heights, double, i) *= unit;
+      is_whole &= ali_point_is_finite (*ali_outline_point (outline, i));
+    }
+  if (!is_whole)
+    ali_outline_set_relief (outline, (AliWkb){ 0 }, heights);
 }

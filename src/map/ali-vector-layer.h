@@ -57,3 +57,7 @@ gboolean ali_vector_layer_check_field (AliVectorLayer *self, const AliField *fie
 /* Like ali_field_accept(), but also refuses what the layer's file cannot hold. */
 gboolean ali_vector_layer_accept (AliVectorLayer *self, const AliField *field, AliValue *value, GStringChunk *texts,
                                   GError **error);
+
+/* A feature in the map's CRS, with a double in @heights for each point: metres, or NaN where it lies on the ground. It
+ * is empty if part of it has no place on the map. Any thread, while the main one leaves the layer alone. */
+void ali_vector_layer_get_relief (AliVectorLayer *self, guint32 row, AliOutline *outline, GArray *heights);

@@ -25,6 +25,7 @@ sources = files(
   'ali-scratch.c',
   'ali-source.c',
   'ali-style.c',
+  'ali-terrain.c',
   'ali-touched.c',
   'ali-unsaved.c',
   'ali-vector-layer.c',

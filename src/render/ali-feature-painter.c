@@ -13,14 +13,25 @@ typedef struct
   AliPaint *paint;
 } FeaturePainter;
 
+static AliScene
+get_scene (const AliPainter *painter)
+{
+  const AliStudio *studio = painter->studio;
+
+  if (!ali_camera_is_tilted (&studio->camera))
+    return (AliScene){ &studio->camera, NULL, ALI_HEIGHTS_EMPTY };
+  return (AliScene){ &studio->camera, ali_map_get_terrain (studio->map), ali_layer_get_heights (painter->layer) };
+}
+
 static AliFrameState
 prepare (AliPainter *painter, AliRect region, gint64 deadline)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
+  AliScene scene = get_scene (painter);
 
   ali_mesh_set_follow (self->meshes, painter->pending.what);
   ali_paint_follow (self->paint, painter->studio->gl, painter->pending);
-  if (!ali_rect_is_empty (region) && !ali_mesh_set_prepare (self->meshes, &painter->studio->camera, region, deadline))
+  if (!ali_rect_is_empty (region) && !ali_mesh_set_prepare (self->meshes, &scene, region, deadline))
     return ALI_FRAME_ROUGH;
   return ali_layer_get_state (painter->layer) == ALI_LAYER_OPENING ? ALI_FRAME_WAITING : ALI_FRAME_COMPLETE;
 }
@@ -41,12 +52,15 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
   const AliCamera *camera = &painter->studio->camera;
-  g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, camera, &region);
+  AliScene scene = get_scene (painter);
+  g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, &scene, &region);
   AliDrawing drawing = { meshes, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (painter->layer)),
-                         ali_paint_get_texture (self->paint), camera->scale_factor };
+                         ali_paint_get_texture (self->paint), painter->studio->symbol_scale };
 
   if (meshes->len == 0)
     return;
+  drawing.floor = ali_studio_lay_floor (painter->studio);
+  drawing.is_raised = !ali_heights_is_empty (scene.heights);
   if (ALI_IS_CLOUD_LAYER (painter->layer))
     drawing.cloud_point_size = choose_point_size (ALI_CLOUD_LAYER (painter->layer), camera);
   ali_rasterizer_draw (painter->studio->rasterizer, &drawing, pass, region);

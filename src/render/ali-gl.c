@@ -22,6 +22,16 @@ static const struct
   [ALI_PROGRAM_IMAGE] = { "image.frag", "" },
   [ALI_PROGRAM_PRESENT] = { "present.frag", "" },
   [ALI_PROGRAM_HOVER] = { "present.frag", "#define HOVER\n" },
+  [ALI_PROGRAM_RELIEF] = { "relief.vert", "#define TILTED\n" },
+  [ALI_PROGRAM_SURFACE] = { "surface.frag", "" },
+  [ALI_PROGRAM_TILTED_SPECKS] = { "specks.comp", "#define TILTED\n" },
+  [ALI_PROGRAM_TILTED_EDGES] = { "shapes.comp", "#define TILTED\n#define EDGES\n" },
+  [ALI_PROGRAM_TILTED_COVER] = { "shapes.comp", "#define TILTED\n#define COVER\n" },
+  [ALI_PROGRAM_TILTED_CLAIM_MARKERS] = { "points.comp", "#define TILTED\n#define CLAIM\n" },
+  [ALI_PROGRAM_TILTED_MARKERS] = { "points.comp", "#define TILTED\n" },
+  [ALI_PROGRAM_DRAPED_FEATURES] = { "features.frag", "#define STROKES\n#define TILTED\n" },
+  [ALI_PROGRAM_RAISED_FEATURES] = { "features.frag", "#define STROKES\n#define RAISED\n" },
+  [ALI_PROGRAM_DRAPED_IMAGE] = { "image.frag", "#define TILTED\n" },
 };
 
 static const char *
@@ -65,14 +75,15 @@ attach_shader (GLuint program, GLenum stage, const char *file, const char *defin
 static gboolean
 build_program (GLuint program, const char *file, const char *definitions, GError **error)
 {
-  gboolean computes = g_str_has_suffix (file, ".comp");
+  gboolean computes = g_str_has_suffix (file, ".comp"), has_vertices = g_str_has_suffix (file, ".vert");
   g_autoptr (GString) log = g_string_new (NULL);
   char text[1024] = "";
   GLint linked;
 
   if (!computes)
-    attach_shader (program, GL_VERTEX_SHADER, "cover.vert", "", log);
-  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, file, definitions, log);
+    attach_shader (program, GL_VERTEX_SHADER, has_vertices ? file : "cover.vert", has_vertices ? definitions : "", log);
+  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, has_vertices ? "empty.frag" : file,
+                 definitions, log);
   glLinkProgram (program);
   glGetProgramiv (program, GL_LINK_STATUS, &linked);
   glGetProgramInfoLog (program, sizeof text, NULL, text);
@@ -92,7 +103,7 @@ ali_gl_new (GError **error)
                           glGetString (GL_VERSION));
   self = g_new0 (AliGl, 1);
   glGenVertexArrays (1, &self->vertex_array);
-  for (guint i = 0; i < ALI_N_PROGRAMS; i++)
+  for (guint i = 0; i < ALI_PROGRAM_RELIEF; i++)
     {
       self->programs[i] = glCreateProgram ();
       if (!build_program (self->programs[i], recipes[i].file, recipes[i].definitions, error))
@@ -107,14 +118,20 @@ ali_gl_free (AliGl *self)
   for (guint i = 0; i < ALI_N_PROGRAMS; i++)
     glDeleteProgram (self->programs[i]);
   glDeleteVertexArrays (1, &self->vertex_array);
+  g_clear_error (&self->error);
   g_free (self);
 }
 
 gboolean
-ali_gl_check (GError **error)
+ali_gl_check (AliGl *self, GError **error)
 {
   GLenum code = glGetError ();
 
+  if (self->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self->error));
+      return FALSE;
+    }
   if (code == GL_OUT_OF_MEMORY)
     return ali_fail (error, ALI_ERROR_GRAPHICS, _ ("There is not enough graphics memory to draw the map."));
   return code == GL_NO_ERROR ||
@@ -124,6 +141,12 @@ ali_gl_check (GError **error)
 void
 ali_gl_use (AliGl *self, AliProgram program)
 {
+  if (self->programs[program] == 0)
+    {
+      self->programs[program] = glCreateProgram ();
+      build_program (self->programs[program], recipes[program].file, recipes[program].definitions,
+                     self->error == NULL ? &self->error : NULL);
+    }
   self->current = self->programs[program];
   glUseProgram (self->current);
 }

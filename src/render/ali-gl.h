@@ -22,14 +22,34 @@ typedef enum
   ALI_PROGRAM_IMAGE,
   ALI_PROGRAM_PRESENT,
   ALI_PROGRAM_HOVER,
+
+  /* Only a tilted view needs the rest, and they are built when it first does. */
+  ALI_PROGRAM_RELIEF,
+  ALI_PROGRAM_SURFACE,
+  ALI_PROGRAM_TILTED_SPECKS,
+  ALI_PROGRAM_TILTED_EDGES,
+  ALI_PROGRAM_TILTED_COVER,
+  ALI_PROGRAM_TILTED_CLAIM_MARKERS,
+  ALI_PROGRAM_TILTED_MARKERS,
+  ALI_PROGRAM_DRAPED_FEATURES,
+  ALI_PROGRAM_RAISED_FEATURES,
+  ALI_PROGRAM_DRAPED_IMAGE,
   ALI_N_PROGRAMS,
 } AliProgram;
+
+/* For the programs from specks to markers. */
+static inline AliProgram
+ali_program_get_tilted (AliProgram flat)
+{
+  return flat - ALI_PROGRAM_SPECKS + ALI_PROGRAM_TILTED_SPECKS;
+}
 
 typedef struct
 {
   GLuint programs[ALI_N_PROGRAMS];
   GLuint current;
   GLuint vertex_array;
+  GError *error; /* of a program that was built late */
 } AliGl;
 
 /* Whole pixels, from the first up to but not including the second. */
@@ -43,7 +63,7 @@ AliGl *ali_gl_new (GError **error);
 void ali_gl_free (AliGl *self);
 
 /* Fails if a call has failed since the last check. */
-gboolean ali_gl_check (GError **error);
+gboolean ali_gl_check (AliGl *self, GError **error);
 
 void ali_gl_use (AliGl *self, AliProgram program);
 GLint ali_gl_uniform (const AliGl *self, const char *name);

@@ -6,6 +6,9 @@
 constexpr double MAX_MESH_SIZE = 131072.0;
 constexpr double MAX_FIT_ERROR = 0.25;
 
+/* A tilted view has no edge, so its windows are this many times that size. What is farther lies on the horizon. */
+constexpr double TILTED_WINDOW = 4.0;
+
 /* Meshes are built this many points or features at a time, which bounds the memory in flight. */
 constexpr int BATCH_ROWS = 1 << 17;
 
@@ -86,26 +89,57 @@ ali_mesh_set_follow (AliMeshSet *self, AliChanged what)
     }
 }
 
-/* The part of the map whose features can show in @region. */
-static AliBox
-get_area (const AliCamera *camera, AliRect region)
+/* A region of the view, and what it asks of meshes. */
+typedef struct
 {
-  return ali_camera_box_to_map (camera,
-                                ali_box_grow (ali_rect_to_box (region), ALI_SYMBOL_REACH * camera->scale_factor));
+  const AliScene *scene;
+  AliBox pixels; /* whose features can show in it */
+  AliBox area;   /* the same on the map or, in a tilted view, what a window has to hold */
+  AliBox window; /* for a new mesh that has one */
+} Outlook;
+
+static Outlook
+outlook_new (const AliScene *scene, AliRect region)
+{
+  const AliCamera *camera = scene->camera;
+  AliBox pixels = ali_box_grow (ali_rect_to_box (region), ALI_SYMBOL_REACH * camera->scale_factor);
+  AliBox view = ali_camera_get_extent (camera);
+  double reach = MAX_MESH_SIZE * camera->pixel_size;
+
+  if (scene->terrain != NULL)
+    return (Outlook){ scene, pixels, ali_box_around (camera->center, reach),
+                      ali_box_around (camera->center, TILTED_WINDOW * reach) };
+  return (Outlook){ scene, pixels, ali_camera_box_to_map (camera, pixels),
+                    ali_box_grow (view, ali_box_size (view) + 100 * camera->pixel_size) };
+}
+
+/* Leaves the pixels of @sight out in a flat view. */
+static gboolean
+look_at (const Outlook *outlook, const Entry *entry, AliSight *sight)
+{
+  const AliScene *scene = outlook->scene;
+
+  sight->pixel_size = scene->camera->pixel_size;
+  if (scene->terrain == NULL)
+    return ali_box_intersects (entry->fit.bounds, outlook->area);
+  return ali_camera_sees_box (
+      scene->camera, entry->fit.bounds,
+      ali_heights_union (scene->heights, ali_terrain_get_heights (scene->terrain, entry->fit.bounds)), outlook->pixels,
+      sight);
 }
 
 static AliMeshRequest
-describe_need (const Entry *entry, const AliChunk *chunk, const AliCamera *camera)
+describe_need (const Entry *entry, const AliChunk *chunk, const Outlook *outlook, double pixel_size)
 {
-  AliBox view = ali_camera_get_extent (camera);
+  const AliCamera *camera = outlook->scene->camera;
   double stretch = ali_affine_get_stretch (&entry->fit.affine);
+  double rise = ali_heights_is_empty (outlook->scene->heights) ? 0 : camera->units_per_metre;
 
-  if (!(ali_box_size (entry->fit.bounds) <= MAX_MESH_SIZE * camera->pixel_size))
-    return (AliMeshRequest){ TRUE, camera->pixel_size,
-                             ali_box_grow (view, ali_box_size (view) + 100 * camera->pixel_size), camera->center };
-  if (entry->fit.error > MAX_FIT_ERROR * camera->pixel_size || stretch == 0)
-    return (AliMeshRequest){ TRUE, camera->pixel_size, ALI_BOX_EVERYWHERE, ali_box_center (entry->fit.bounds) };
-  return (AliMeshRequest){ FALSE, camera->pixel_size / stretch, ALI_BOX_EVERYWHERE, ali_box_center (chunk->box) };
+  if (!(ali_box_size (entry->fit.bounds) <= MAX_MESH_SIZE * pixel_size))
+    return (AliMeshRequest){ TRUE, pixel_size, outlook->window, camera->center, rise };
+  if (entry->fit.error > MAX_FIT_ERROR * pixel_size || stretch == 0 || rise > 0)
+    return (AliMeshRequest){ TRUE, pixel_size, ALI_BOX_EVERYWHERE, ali_box_center (entry->fit.bounds), rise };
+  return (AliMeshRequest){ FALSE, pixel_size / stretch, ALI_BOX_EVERYWHERE, ali_box_center (chunk->box) };
 }
 
 static gboolean
@@ -114,8 +148,9 @@ serves (const Entry *entry, const AliMeshRequest *need, AliBox area)
   const AliMesh *mesh = entry->mesh;
 
   return mesh != NULL && !entry->outdated && mesh->projected == need->projected &&
-         need->pixel_size >= mesh->finest * (1 - 1e-9) && need->pixel_size <= mesh->coarsest &&
-         ali_box_contains (mesh->window, area) && isfinite (mesh->window.x0) >= isfinite (need->window.x0);
+         (mesh->facets != NULL) == (need->units_per_metre > 0) && need->pixel_size >= mesh->finest * (1 - 1e-9) &&
+         need->pixel_size <= mesh->coarsest && ali_box_contains (mesh->window, area) &&
+         isfinite (mesh->window.x0) >= isfinite (need->window.x0);
 }
 
 typedef struct
@@ -164,21 +199,22 @@ run_jobs (AliMeshSet *self, GArray *jobs)
 }
 
 gboolean
-ali_mesh_set_prepare (AliMeshSet *self, const AliCamera *camera, AliRect region, gint64 deadline)
+ali_mesh_set_prepare (AliMeshSet *self, const AliScene *scene, AliRect region, gint64 deadline)
 {
   const AliIndex *index = ali_feature_layer_get_index (self->layer);
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (Job));
-  AliBox area = get_area (camera, region);
+  Outlook outlook = outlook_new (scene, region);
   guint n_rows = 0;
 
   for (guint32 i = 0; i < self->n_entries; i++)
     {
       Job job = { self->layer, &index->chunks[i], &self->entries[i], .deadline = deadline };
+      AliSight sight;
 
-      if (!ali_box_intersects (job.entry->fit.bounds, area))
+      if (!look_at (&outlook, job.entry, &sight))
         continue;
-      job.request = describe_need (job.entry, job.chunk, camera);
-      if (serves (job.entry, &job.request, area))
+      job.request = describe_need (job.entry, job.chunk, &outlook, sight.pixel_size);
+      if (serves (job.entry, &job.request, outlook.area))
         continue;
       g_array_append_val (jobs, job);
       n_rows += job.chunk->count;
@@ -190,36 +226,42 @@ ali_mesh_set_prepare (AliMeshSet *self, const AliCamera *camera, AliRect region,
 }
 
 static AliPlacedMesh
-place (const Entry *entry, const AliCamera *camera)
+place (const Entry *entry, const AliCamera *camera, double pixel_size)
 {
   AliAffine to_map = entry->mesh->projected ? ALI_AFFINE_IDENTITY : entry->fit.affine;
+  AliPoint origin = ali_affine_apply (&to_map, entry->mesh->origin);
   double size = camera->pixel_size;
+  AliAffine to_pixels = { .to = ali_camera_to_pixel (camera, origin),
+                          .x_axis = { to_map.x_axis.x / size, -to_map.x_axis.y / size },
+                          .y_axis = { to_map.y_axis.x / size, -to_map.y_axis.y / size } };
 
   return (AliPlacedMesh){ entry->mesh,
-                          { .to = ali_camera_to_pixel (camera, ali_affine_apply (&to_map, entry->mesh->origin)),
-                            .x_axis = { to_map.x_axis.x / size, -to_map.x_axis.y / size },
-                            .y_axis = { to_map.y_axis.x / size, -to_map.y_axis.y / size } } };
+                          to_pixels,
+                          { .to = origin, .x_axis = to_map.x_axis, .y_axis = to_map.y_axis },
+                          pixel_size / ali_affine_get_stretch (&to_map) };
 }
 
 GArray *
-ali_mesh_set_place (AliMeshSet *self, const AliCamera *camera, AliRect *region)
+ali_mesh_set_place (AliMeshSet *self, const AliScene *scene, AliRect *region)
 {
   GArray *meshes = g_array_new (FALSE, FALSE, sizeof (AliPlacedMesh));
-  AliBox area = get_area (camera, *region), reached = ALI_BOX_EMPTY;
+  Outlook outlook = outlook_new (scene, *region);
+  AliBox reached = ALI_BOX_EMPTY;
 
   for (guint32 i = 0; i < self->n_entries; i++)
     {
       const Entry *entry = &self->entries[i];
       AliPlacedMesh placed;
+      AliSight sight;
 
-      if (entry->mesh == NULL || entry->mesh->slot.count == 0 || !ali_box_intersects (entry->fit.bounds, area) ||
+      if (entry->mesh == NULL || entry->mesh->slot.count == 0 || !look_at (&outlook, entry, &sight) ||
           !(entry->mesh->projected || isfinite (entry->fit.error)))
         continue;
-      placed = place (entry, camera);
+      placed = place (entry, scene->camera, sight.pixel_size);
       g_array_append_val (meshes, placed);
-      reached = ali_box_union (reached, entry->fit.bounds);
+      reached = ali_box_union (
+          reached, scene->terrain != NULL ? sight.pixels : ali_camera_box_to_pixels (scene->camera, entry->fit.bounds));
     }
-  *region = ali_rect_touched (
-      *region, ali_box_grow (ali_camera_box_to_pixels (camera, reached), ALI_SYMBOL_REACH * camera->scale_factor));
+  *region = ali_rect_touched (*region, ali_box_grow (reached, ALI_SYMBOL_REACH * scene->camera->scale_factor));
   return meshes;
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "map/ali-terrain.h"
 #include "render/ali-mesh.h"
 
 /* How far a symbol can reach past its feature, in its own pixels. */
@@ -12,8 +13,18 @@ typedef struct _AliMeshSet AliMeshSet;
 typedef struct
 {
   const AliMesh *mesh;
-  AliAffine to_pixels; /* from its floats */
+  AliAffine to_pixels; /* from its floats, in a flat view */
+  AliAffine to_map;    /* in a tilted one */
+  double pixel_size;   /* in its floats, where it is nearest */
 } AliPlacedMesh;
+
+/* What the layer is seen through. */
+typedef struct
+{
+  const AliCamera *camera;
+  const AliTerrain *terrain; /* NULL in a flat view */
+  AliHeights heights;        /* the layer's own, where they show */
+} AliScene;
 
 AliMeshSet *ali_mesh_set_new (AliFeatureLayer *layer, AliArena *arena);
 void ali_mesh_set_free (AliMeshSet *self);
@@ -22,7 +33,7 @@ void ali_mesh_set_free (AliMeshSet *self);
 void ali_mesh_set_follow (AliMeshSet *self, AliChanged what);
 
 /* Builds what @region of the view needs. Returns FALSE if the monotonic clock reached @deadline first. */
-gboolean ali_mesh_set_prepare (AliMeshSet *self, const AliCamera *camera, AliRect region, gint64 deadline);
+gboolean ali_mesh_set_prepare (AliMeshSet *self, const AliScene *scene, AliRect region, gint64 deadline);
 
 /* The AliPlacedMesh of each chunk that may show in *@region, which shrinks to the pixels that they reach. */
-GArray *ali_mesh_set_place (AliMeshSet *self, const AliCamera *camera, AliRect *region);
+GArray *ali_mesh_set_place (AliMeshSet *self, const AliScene *scene, AliRect *region);

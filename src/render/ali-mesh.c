@@ -33,6 +33,7 @@ typedef struct
   AliMesh *mesh;
   double speck_size; /* nothing this small gets vertices */
   GArray *specks, *points, *parts, *vertices;
+  GArray *point_heights, *vertex_heights; /* of the same types as those, in a raised mesh */
 } Builder;
 
 static guint32
@@ -142,8 +143,77 @@ add_part (Builder *self, const AliOutline *outline, guint first, guint end, guin
   g_array_append_val (self->parts, part);
 }
 
+static float
+to_stored_height (double height)
+{
+  return isfinite (height) ? (float) height : ALI_MESH_GAP;
+}
+
+/* Adds an edge's share to Newell's normal, which suits a ring that is not quite plane. */
 static void
-add_outline (Builder *self, const AliOutline *outline, guint32 row)
+add_to_facet (AliFacet *facet, AliXyz a, AliXyz b)
+{
+  facet->normal = (AliXyz){ facet->normal.x + (a.y - b.y) * (a.z + b.z), facet->normal.y + (a.z - b.z) * (a.x + b.x),
+                            facet->normal.z + (a.x - b.x) * (a.y + b.y) };
+  facet->middle = (AliXyz){ facet->middle.x + b.x, facet->middle.y + b.y, facet->middle.z + b.z };
+}
+
+static void
+add_raised_path (Builder *self, const AliOutline *outline, const AliPath *path, const double *heights, AliFacet *facet)
+{
+  AliXyz before = { 0 };
+
+  for (guint i = path->first; i < path->first + path->count; i++)
+    {
+      AliXyz at = ali_xyz_new (ali_point_minus (*ali_outline_point (outline, i), self->request->origin), heights[i]);
+
+      g_array_append_vals (self->vertices, &(Vertex){ (float) at.x, (float) at.y }, 1);
+      g_array_append_vals (self->vertex_heights, &(Vertex){ to_stored_height (at.z) }, 1);
+      ali_heights_add (&facet->heights, at.z);
+      facet->touches_ground |= !isfinite (at.z);
+      if (i > path->first && path->kind == ALI_PATH_SHELL)
+        add_to_facet (facet, before, at);
+      before = at;
+    }
+}
+
+/* Nothing is simplified, since from above a wall is a line. */
+static void
+add_raised_part (Builder *self, const AliOutline *outline, const double *heights, guint first, guint end, guint32 row)
+{
+  const AliPath *shell = ali_outline_path (outline, first), *last = ali_outline_path (outline, end - 1);
+  AliMeshPart part = {
+    .row = row, .first_vertex = self->vertices->len, .is_area = ali_path_is_ring (last), .facet = self->parts->len
+  };
+  AliFacet facet = { ALI_HEIGHTS_EMPTY };
+  AliBox box = ALI_BOX_EMPTY;
+
+  for (guint i = shell->first; i < last->first + last->count; i++)
+    ali_box_add (&box, *ali_outline_point (outline, i));
+  for (guint i = first; i < end; i++)
+    {
+      if (i > first)
+        {
+          g_array_append_vals (self->vertices, &(Vertex){ ALI_MESH_GAP, ALI_MESH_GAP }, 1);
+          g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
+        }
+      add_raised_path (self, outline, ali_outline_path (outline, i), heights, &facet);
+    }
+  facet.middle = ali_xyz_between ((AliXyz){ 0 }, facet.middle, 1.0 / MAX (shell->count - 1, 1));
+
+  /* The box tells how large a part looks, so a mast's is as wide as that is tall. */
+  box = ali_box_grow (
+      to_local (self, box),
+      fmax ((facet.heights.high - facet.heights.low) * self->request->units_per_metre - ali_box_size (box), 0) / 2);
+  part.x0 = (float) box.x0, part.y0 = (float) box.y0, part.x1 = (float) box.x1, part.y1 = (float) box.y1;
+  part.n_vertices = self->vertices->len - part.first_vertex;
+  g_array_append_val (self->parts, part);
+  g_array_append_val (self->mesh->facets, facet);
+}
+
+/* @heights is NULL unless the mesh is raised. */
+static void
+add_outline (Builder *self, const AliOutline *outline, const double *heights, guint32 row)
 {
   for (guint first = 0, end; first < outline->paths->len; first = end)
     {
@@ -154,8 +224,12 @@ add_outline (Builder *self, const AliOutline *outline, guint32 row)
         end++;
       if (path->kind == ALI_PATH_POINT)
         add_point (self, *ali_outline_point (outline, path->first), row + 1, row);
+      else if (heights != NULL)
+        add_raised_part (self, outline, heights, first, end, row);
       else
         add_part (self, outline, first, end, row);
+      if (heights != NULL && self->point_heights->len < self->points->len)
+        g_array_append_vals (self->point_heights, &(Dot){ to_stored_height (heights[path->first]) }, 1);
     }
 }
 
@@ -179,7 +253,22 @@ add_projected_feature (Builder *self, const AliChunk *chunk, const AliFit *fit, 
   ali_transform_outline (transform, outline);
   if (!ali_box_contains (self->request->window, bounds))
     ali_outline_clip (outline, self->request->window);
-  add_outline (self, outline, row);
+  add_outline (self, outline, NULL, row);
+}
+
+static void
+add_raised_features (Builder *self, const AliChunk *chunk)
+{
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+  g_autoptr (GArray) heights = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint32 i = 0; i < chunk->count; i++)
+    {
+      guint32 row = ali_index_row (ali_feature_layer_get_index (self->layer), chunk, i);
+
+      ali_vector_layer_get_relief (ALI_VECTOR_LAYER (self->layer), row, outline, heights);
+      add_outline (self, outline, (const double *) heights->data, row);
+    }
 }
 
 static void
@@ -215,7 +304,7 @@ add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
       else
         {
           ali_feature_layer_get_outline (self->layer, row, outline);
-          add_outline (self, outline, row);
+          add_outline (self, outline, NULL, row);
         }
     }
 }
@@ -253,6 +342,20 @@ compare_parts (gconstpointer a, gconstpointer b)
 }
 
 static void
+append_heights (Builder *self, GArray *records)
+{
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      AliHeights heights = ali_mesh_get_facet (self->mesh, &g_array_index (self->parts, AliMeshPart, i))->heights;
+
+      g_array_append_vals (records, &(Dot){ to_stored_height (heights.low / 2 + heights.high / 2) }, 1);
+    }
+  g_array_append_vals (records, self->point_heights->data, self->point_heights->len);
+  g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
+  g_array_append_vals (records, self->vertex_heights->data, self->vertex_heights->len / 2);
+}
+
+static void
 finish (Builder *self)
 {
   AliMesh *mesh = self->mesh;
@@ -272,10 +375,12 @@ finish (Builder *self)
   mesh->n_specks = records->len;
   mesh->n_points = self->points->len;
   g_array_append_vals (records, self->points->data, self->points->len);
-  if (self->vertices->len > DETAILED_PART_VERTICES * self->parts->len)
+  if (mesh->facets == NULL && self->vertices->len > DETAILED_PART_VERTICES * self->parts->len)
     mesh->coarsest = ZOOM_OUT_RANGE * self->request->pixel_size;
   g_array_append_vals (self->vertices, &(Vertex){ 0 }, 1);
   g_array_append_vals (records, self->vertices->data, n_vertex_records);
+  if (mesh->facets != NULL)
+    append_heights (self, records);
 
   mesh->n_parts = self->parts->len;
   mesh->parts = g_memdup2 (self->parts->data, mesh->n_parts * sizeof (AliMeshPart));
@@ -290,17 +395,23 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
   g_autoptr (GArray) points = g_array_sized_new (FALSE, FALSE, sizeof (Dot), chunk->count);
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (AliMeshPart));
   g_autoptr (GArray) vertices = g_array_new (FALSE, FALSE, sizeof (Vertex));
+  g_autoptr (GArray) point_heights = g_array_new (FALSE, FALSE, sizeof (Dot));
+  g_autoptr (GArray) vertex_heights = g_array_new (FALSE, FALSE, sizeof (Vertex));
+  gboolean is_raised = request->units_per_metre > 0, is_whole = is_raised && isinf (request->window.x0);
   AliMesh *mesh = g_new (AliMesh, 1);
-  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices };
+  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices, point_heights, vertex_heights };
 
   /* Projected edges are cut into parts for this pixel size, and a window is only so many pixels wide. */
   *mesh = (AliMesh){ .origin = request->origin,
                      .projected = request->projected,
                      .window = request->window,
-                     .finest = request->projected ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
+                     .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
+                     .finest = request->projected && !is_whole ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
                      .coarsest = INFINITY };
   if (ALI_IS_CLOUD_LAYER (layer))
     add_cloud (&builder, chunk);
+  else if (is_raised)
+    add_raised_features (&builder, chunk);
   else
     add_features (&builder, chunk, fit);
   finish (&builder);
@@ -311,6 +422,7 @@ void
 ali_mesh_free (AliMesh *self)
 {
   g_bytes_unref (self->records);
+  g_clear_pointer (&self->facets, g_array_unref);
   g_free (self->parts);
   g_free (self);
 }

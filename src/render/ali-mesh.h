@@ -19,15 +19,26 @@ typedef struct
   guint32 row;
   guint32 first_vertex, n_vertices;
   gboolean is_area;
+  guint32 facet; /* its number, in a raised mesh */
 } AliMeshPart;
 
-/* The records are specks, then points, then vertices in pairs. The first specks stand for the parts. */
+/* How a part of a raised mesh stands. X and Y are from the mesh's origin, and heights in metres. */
+typedef struct
+{
+  AliHeights heights;
+  gboolean touches_ground; /* some of its vertices have no height */
+  AliXyz middle, normal;   /* of the plane that fits it best */
+} AliFacet;
+
+/* The records are specks, then points, then vertices in pairs. The first specks stand for the parts. A raised
+ * mesh has as many again, in which each X is the height of that place, or ALI_MESH_GAP for the ground. */
 typedef struct
 {
   AliPoint origin;
   guint32 n_specks, n_points;
   AliMeshPart *parts; /* the largest first */
   guint32 n_parts;
+  GArray *facets; /* NULL unless it is raised */
 
   gboolean projected;      /* whether it is in the map's CRS, or else the layer's */
   double finest, coarsest; /* the pixel sizes that it serves */
@@ -43,6 +54,7 @@ typedef struct
   double pixel_size; /* in the mesh's CRS, as is the window */
   AliBox window;
   AliPoint origin;
+  double units_per_metre; /* of height, or 0 unless it is to be raised; it then has to be projected too */
 } AliMeshRequest;
 
 /* @fit is that of the layer's transform over the chunk. Any thread, while the main one leaves the layer alone. */
@@ -53,4 +65,11 @@ static inline float
 ali_mesh_part_size (const AliMeshPart *part)
 {
   return MAX (part->x1 - part->x0, part->y1 - part->y0);
+}
+
+/* NULL unless @mesh is raised. */
+static inline const AliFacet *
+ali_mesh_get_facet (const AliMesh *mesh, const AliMeshPart *part)
+{
+  return mesh->facets != NULL ? &g_array_index (mesh->facets, AliFacet, part->facet) : NULL;
 }

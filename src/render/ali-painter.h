@@ -17,7 +17,19 @@ typedef struct
   /* What to draw with, in place of the map's own. While a tilted view moves it may have fewer and larger pixels. */
   AliCamera camera;
   gboolean is_moving; /* a finer picture follows, so painters should be quick */
+  double symbol_scale; /* the camera's pixels to one pixel of a symbol */
+  AliFloor *floor;
 } AliStudio;
+
+/* For a painter to call before it draws. NULL in a flat view. */
+static inline const AliFloor *
+ali_studio_lay_floor (const AliStudio *self)
+{
+  if (!ali_camera_is_tilted (&self->camera))
+    return NULL;
+  ali_floor_update (self->floor, self->gl, ali_map_get_terrain (self->map), &self->camera);
+  return self->floor;
+}
 
 typedef struct _AliPainter AliPainter;
 

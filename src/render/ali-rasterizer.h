@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "render/ali-floor.h"
 #include "render/ali-mesh-set.h"
 #include "render/ali-symbols.h"
 #include "render/ali-target.h"
@@ -13,7 +14,9 @@ typedef struct
   const GArray *meshes; /* AliPlacedMesh */
   const AliBitset *shown;
   GLuint paint;
-  int scale_factor;
+  double symbol_scale;
+  const AliFloor *floor; /* NULL in a flat view */
+  gboolean is_raised;    /* whether the layer has heights that show, or else lies on the floor */
   int cloud_point_size; /* 0 if the points are markers */
 } AliDrawing;
 

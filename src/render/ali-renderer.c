@@ -12,7 +12,10 @@ struct _AliRenderer
   guint32 last_number;
 
   AliTarget view, probe;
+  AliFloor floor;
+  double coarseness;
   AliCamera drawn_camera;
+  gboolean drawn_moving;
   AliBox damage; /* in pixels */
   gboolean order_changed;
 
@@ -87,6 +90,7 @@ ali_renderer_new (AliMap *map, GError **error)
   self = g_new0 (AliRenderer, 1);
   self->studio = (AliStudio){ g_object_ref (map), gl, ali_arena_new () };
   self->studio.rasterizer = ali_rasterizer_new (gl, self->studio.arena);
+  self->studio.floor = &self->floor;
   self->painters = g_hash_table_new_full (NULL, NULL, NULL, free_painter);
   glGenBuffers (1, &self->hover_buffer);
   g_signal_connect (map, "layer-changed", G_CALLBACK (note_layer_change), self);
@@ -103,6 +107,7 @@ ali_renderer_free (AliRenderer *self)
   ali_rasterizer_free (self->studio.rasterizer);
   ali_arena_free (self->studio.arena);
   ali_gl_free (self->studio.gl);
+  ali_floor_release (&self->floor);
   ali_target_release (&self->view);
   ali_target_release (&self->probe);
   glDeleteBuffers (1, &self->hover_buffer);
@@ -145,12 +150,36 @@ draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect regio
   return state;
 }
 
+void
+ali_renderer_set_coarseness (AliRenderer *self, double coarseness)
+{
+  self->coarseness = coarseness;
+}
+
+static void
+set_up_studio (AliRenderer *self, double coarseness)
+{
+  const AliCamera *camera = get_camera (self);
+  AliStudio *studio = &self->studio;
+
+  studio->camera = *camera;
+  studio->symbol_scale = camera->scale_factor;
+  studio->is_moving = coarseness > 0 && ali_camera_is_tilted (camera);
+  if (!studio->is_moving)
+    return;
+  studio->camera.width = (int) ceil (camera->width / coarseness);
+  studio->camera.height = (int) ceil (camera->height / coarseness);
+  studio->camera.pixel_size *= (double) camera->height / studio->camera.height;
+  studio->symbol_scale /= coarseness;
+  studio->camera.scale_factor = (int) ceil (studio->symbol_scale);
+}
+
 gboolean
 ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error)
 {
   AliMap *map = self->studio.map;
   const AliCamera *camera = get_camera (self);
-  AliRect region;
+  AliRect whole, region;
   GLint largest;
 
   glGetIntegerv (GL_MAX_TEXTURE_SIZE, &largest);
@@ -159,10 +188,15 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   if (self->order_changed)
     g_hash_table_foreach_remove (self->painters, has_left, map);
   self->order_changed = FALSE;
-  region = ali_rect_touched (get_view_rect (self),
-                             ali_camera_equal (camera, &self->drawn_camera) ? self->damage : ALI_BOX_EVERYWHERE);
-  self->drawn_camera = self->studio.camera = *camera;
-  ali_target_move (&self->view, get_view_rect (self), ali_camera_is_tilted (camera));
+  set_up_studio (self, self->coarseness);
+  camera = &self->studio.camera;
+  whole = (AliRect){ 0, 0, camera->width, camera->height };
+  if (!ali_camera_equal (camera, &self->drawn_camera) || self->studio.is_moving != self->drawn_moving)
+    self->damage = ALI_BOX_EVERYWHERE;
+  region = ali_rect_touched (whole, self->damage);
+  self->drawn_camera = *camera;
+  self->drawn_moving = self->studio.is_moving;
+  ali_target_move (&self->view, whole, ali_camera_is_tilted (camera));
   ali_target_clear (&self->view, region);
 
   *state = ALI_FRAME_COMPLETE;
@@ -174,7 +208,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
         *state = MAX (*state, reached);
       }
   self->damage = *state == ALI_FRAME_ROUGH ? ali_rect_to_box (region) : ALI_BOX_EMPTY;
-  return ali_gl_check (error);
+  return ali_gl_check (self->studio.gl, error);
 }
 
 void
@@ -198,6 +232,11 @@ use_present_program (AliRenderer *self, AliProgram program, AliColor tint)
       ali_camera_to_pixel (&self->drawn_camera, ali_camera_to_map (camera, (AliPoint){ 0, camera->height }));
   float factor = (float) (camera->pixel_size / self->drawn_camera.pixel_size);
 
+  if (ali_camera_is_tilted (camera) || ali_camera_is_tilted (&self->drawn_camera))
+    {
+      corner = (AliPoint){ 0, self->drawn_camera.height };
+      factor = (float) self->drawn_camera.height / (float) camera->height;
+    }
   ali_gl_use (gl, program);
   glUniform4f (ali_gl_uniform (gl, "mapping"), factor, -factor, (float) corner.x, (float) corner.y);
   glUniform3f (ali_gl_uniform (gl, "tint"), (float) ali_color_channel (tint, 0), (float) ali_color_channel (tint, 1),
@@ -217,7 +256,7 @@ ali_renderer_present (AliRenderer *self, const AliPresentation *presentation)
   ali_gl_bind_texture (0, self->view.textures[ALI_TARGET_PICTURE]);
   ali_gl_draw (gl, view, FALSE);
 
-  if (painter == NULL || !ALI_IS_FEATURE_LAYER (hit->layer) ||
+  if (painter == NULL || self->drawn_moving || !ALI_IS_FEATURE_LAYER (hit->layer) ||
       hit->row >= ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (hit->layer)))
     return;
   rect = ali_rect_touched (
@@ -291,28 +330,93 @@ list_hits (AliRenderer *self, const AliIdentity *identities, AliRect rect, AliPo
   return hits;
 }
 
+static gboolean
+is_up_to_date (const AliRenderer *self)
+{
+  return ali_camera_equal (get_camera (self), &self->drawn_camera) && !self->drawn_moving &&
+         ali_box_is_empty (self->damage);
+}
+
+/* Draws @layer or, for NULL, all that are visible. */
+static void
+draw_probe (AliRenderer *self, AliLayer *layer, AliRect rect)
+{
+  AliMap *map = self->studio.map;
+
+  set_up_studio (self, 0);
+  ali_target_move (&self->probe, rect, ali_camera_is_tilted (get_camera (self)));
+  ali_target_clear (&self->probe, rect);
+  if (layer != NULL)
+    draw_layer (self, layer, &self->probe, rect, G_MAXINT64);
+  for (guint i = ali_map_count_layers (map); layer == NULL && i-- > 0;)
+    if (ali_layer_get_visible (ali_map_get_layer (map, i)))
+      draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, G_MAXINT64);
+}
+
 GArray *
 ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel)
 {
   AliRect rect = get_pick_rect (self, get_view_rect (self), pixel);
   g_autofree AliIdentity *identities = g_new0 (AliIdentity, count_pixels (rect) + 1);
+  gboolean is_drawn = layer == NULL && is_up_to_date (self);
 
   if (!ali_rect_is_empty (rect))
     {
-      self->studio.camera = *get_camera (self);
-      ali_target_move (&self->probe, rect, ali_camera_is_tilted (get_camera (self)));
-      ali_target_clear (&self->probe, rect);
-      draw_layer (self, layer, &self->probe, rect, G_MAXINT64);
-      ali_target_read_identities (&self->probe, rect, identities);
+      if (!is_drawn)
+        draw_probe (self, layer, rect);
+      ali_target_read_identities (is_drawn ? &self->view : &self->probe, rect, identities);
     }
   return list_hits (self, identities, rect, pixel);
+}
+
+/* The nearness of each pixel of @rect in the last picture, as the layer of an identity. Free with g_free(). */
+static AliIdentity *
+read_depths (AliRenderer *self, AliRect rect)
+{
+  AliIdentity *depths = g_new0 (AliIdentity, count_pixels (rect));
+  AliGl *gl = self->studio.gl;
+
+  ali_target_move (&self->probe, rect, FALSE);
+  ali_gl_use (gl, ALI_PROGRAM_SURFACE);
+  ali_gl_bind_texture (0, self->view.depth);
+  glUniform2i (ali_gl_uniform (gl, "corner"), rect.x0, rect.y0);
+  ali_target_draw (&(AliPass){ &self->probe }, gl, rect);
+  ali_target_read_identities (&self->probe, rect, depths);
+  return depths;
+}
+
+gboolean
+ali_renderer_find_surface (AliRenderer *self, AliPoint pixel, AliXyz *place)
+{
+  AliPoint at = ali_point_times (pixel, (double) self->drawn_camera.height / get_camera (self)->height);
+  AliRect rect = get_pick_rect (self, self->view.rect, at);
+  g_autofree AliIdentity *depths = NULL;
+  const AliIdentity *depth;
+  double least = INFINITY;
+
+  if (self->view.depth == 0 || ali_rect_is_empty (rect))
+    return FALSE;
+  depth = depths = read_depths (self, rect);
+  for (int y = rect.y0; y < rect.y1; y++)
+    for (int x = rect.x0; x < rect.x1; x++, depth++)
+      {
+        double gap = hypot (x - floor (at.x), y - floor (at.y));
+        float nearness;
+
+        memcpy (&nearness, &depth->layer, sizeof nearness);
+        if (!(nearness > 0) || gap >= least)
+          continue;
+        least = gap;
+        *place = ali_camera_unproject (&self->drawn_camera, at, ALI_CAMERA_NEAR / nearness);
+      }
+  return isfinite (least);
 }
 
 void
 ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel)
 {
   self->hover_pixel = pixel;
-  self->hover_rect = get_pick_rect (self, self->view.rect, pixel);
+  self->hover_rect = get_pick_rect (self, self->drawn_moving ? (AliRect){ 0 } : self->view.rect, pixel);
   glBindBuffer (GL_PIXEL_PACK_BUFFER, self->hover_buffer);
   glBufferData (GL_PIXEL_PACK_BUFFER, (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), NULL,
                 GL_STREAM_READ);
@@ -323,7 +427,7 @@ ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel)
   self->hover_fence = glFenceSync (GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
-/* The top layer first, and within it the nearest. */
+/* The top layer first, and within it the nearest. A tilted view has no top layer. */
 static AliHit
 choose_hit (AliRenderer *self, const GArray *hits)
 {
@@ -334,8 +438,11 @@ choose_hit (AliRenderer *self, const GArray *hits)
     {
       AliHit hit = g_array_index (hits, AliHit, i);
 
-      if (ali_map_find_position (self->studio.map, hit.layer, &position) &&
-          (position < best_position || (position == best_position && ali_hit_compare (&hit, &best) < 0)))
+      if (!ali_map_find_position (self->studio.map, hit.layer, &position))
+        continue;
+      if (ali_camera_is_tilted (get_camera (self)))
+        position = 0;
+      if (position < best_position || (position == best_position && ali_hit_compare (&hit, &best) < 0))
         {
           best = hit;
           best_position = position;
@@ -370,6 +477,8 @@ ali_hit_compare (gconstpointer a, gconstpointer b)
 {
   const AliHit *first = a, *second = b;
 
+  if (ALI_IS_FEATURE_LAYER (first->layer) != ALI_IS_FEATURE_LAYER (second->layer))
+    return ALI_IS_FEATURE_LAYER (first->layer) ? -1 : 1;
   if (first->distance != second->distance)
     return first->distance < second->distance ? -1 : 1;
   return (first->row < second->row) - (first->row > second->row);

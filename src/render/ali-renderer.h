@@ -17,11 +17,14 @@ typedef struct
   double distance; /* in pixels */
 } AliHit;
 
-/* Orders the hits of one layer: nearer before farther, and upper before lower. */
+/* Orders hits: features before cells, then nearer before farther, and upper before lower. */
 int ali_hit_compare (gconstpointer a, gconstpointer b);
 
 AliRenderer *ali_renderer_new (AliMap *map, GError **error);
 void ali_renderer_free (AliRenderer *self);
+
+/* Says that a tilted view is moving, and may be drawn with pixels this many times as wide. 0 says that it is at rest. */
+void ali_renderer_set_coarseness (AliRenderer *self, double coarseness);
 
 /* Brings the picture up to date, building meshes only until the monotonic clock reaches @deadline. */
 gboolean ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error);
@@ -42,8 +45,12 @@ typedef struct
 /* Shows the last picture where the map's camera now has it. */
 void ali_renderer_present (AliRenderer *self, const AliPresentation *presentation);
 
-/* The AliHit of each feature of @layer that shows within reach of @pixel when the layer is drawn alone. */
+/* The AliHit of each feature of @layer that shows within reach of @pixel when the layer is drawn alone. For NULL,
+ * those that show among all the layers. */
 GArray *ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel);
+
+/* What the last picture, if it was tilted, has at or near @pixel, leaving aside the layers that lie on the ground. */
+gboolean ali_renderer_find_surface (AliRenderer *self, AliPoint pixel, AliXyz *place);
 
 /* Hovering never waits for the GPU: one call asks what a click at @pixel would take, and the other returns TRUE once
  * the answer has come. */

@@ -1,11 +1,13 @@
 sources = files(
   'ali-arena.c',
   'ali-feature-painter.c',
+  'ali-floor.c',
   'ali-gl.c',
   'ali-headless.c',
   'ali-mesh-set.c',
   'ali-mesh.c',
   'ali-paint.c',
+  'ali-perspective.c',
   'ali-raster-painter.c',
   'ali-rasterizer.c',
   'ali-renderer.c',

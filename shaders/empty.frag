@@ -1,0 +1,3 @@
+// OpenGL ES links no program without a fragment shader, even one that draws only depth.
+
+void main () {}
