@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from osgeo import gdal
 
 from support import Alidade, box, write_vector
 
+NAMES_THE_DISK = re.compile("The disk is full|No space left|disk I/O error")
 FORMATS = ["gpkg", "shp", "geojson", "fgb", "csv"]
 EDITS = ["select where 'n = 1'", "delete", "select where 'n = 2'", "set text \"'new'\"", "move 1 1",
          "add-field more real"]
@@ -72,7 +74,7 @@ def test_a_full_disk_at_any_step_of_a_save_loses_nothing(alidade, ending):
         if reply["ok"] or "next opened" in reply["error"]:
             assert in_file(alidade, path) == new
         else:
-            assert in_file(alidade, path) == old
+            assert in_file(alidade, path) == old and NAMES_THE_DISK.search(reply["error"]), reply
             assert program.do("save") and in_file(alidade, path) == new
         assert not [name for name in os.listdir("data") if name.startswith(".")]
         program.do("remove --discard")
@@ -116,7 +118,7 @@ def test_a_full_disk_at_any_step_of_an_export_leaves_no_file_or_a_whole_one(endi
             assert program.do(f"open out/b.{ending}")["layers"][0]["count"] == 3
             program.do(*["remove"] * (len(program.do("layers")["layers"]) - 1))
         else:
-            assert os.listdir("out") == []
+            assert os.listdir("out") == [] and NAMES_THE_DISK.search(reply["error"]), reply
         shutil.rmtree("out")
         os.mkdir("out")
         if not reached:

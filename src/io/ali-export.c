@@ -164,7 +164,8 @@ ali_export (const AliExportPlan *plan, const char *path, gboolean replaces, GErr
   draft = g_build_filename (folder, name, NULL);
   if (g_mkdir (folder, 0700) != 0)
     return ali_fail_to_write (error);
-  return write_draft (plan, staging, draft, error) &&
-         stage_drafts (staging, folder, replaces && plan->format->id != ALI_FORMAT_GEOPACKAGE, error) &&
-         ali_staging_commit (staging, stale, error);
+  return (write_draft (plan, staging, draft, error) &&
+          stage_drafts (staging, folder, replaces && plan->format->id != ALI_FORMAT_GEOPACKAGE, error) &&
+          ali_staging_commit (staging, stale, error)) ||
+         ali_staging_blame_disk (staging, error);
 }

@@ -8,6 +8,7 @@
 #include "io/ali-geopackage-insert.h"
 #include "io/ali-geopackage-table.h"
 #include "io/ali-ogr-fields.h"
+#include "io/ali-staging.h"
 
 typedef struct
 {
@@ -350,9 +351,11 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
   g_autoptr (AliBitset) rows = ali_unsaved_get_rows (content->unsaved, content->present);
   g_autoptr (GHashTable) new_fids = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GError) failure = NULL;
+  g_autofree char *real = realpath (path, NULL), *folder = g_path_get_dirname (real != NULL ? real : path);
   OGRLayerH layer;
 
-  if (g_access (path, W_OK) != 0)
+  /* SQLite keeps its rollback journal beside the file. */
+  if (g_access (path, W_OK) != 0 || g_access (folder, W_OK) != 0)
     return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("%s. Export the layer to keep your edits."), g_strerror (errno));
   dataset = ali_gdal_open (path, GDAL_OF_VECTOR | GDAL_OF_UPDATE, NULL, &failure);
   if (dataset != NULL)
@@ -369,6 +372,8 @@ ali_geopackage_save (const AliVectorContent *content, const char *path, const ch
   if (strstr (failure->message, sqlite3_errstr (SQLITE_BUSY)) != NULL)
     return ali_fail (error, ALI_ERROR_UNWRITABLE,
                      _ ("Another program has locked the file. Save again when it is done."));
+  if (strstr (failure->message, sqlite3_errstr (SQLITE_FULL)) != NULL)
+    return ali_fail_for_full_disk (error);
   g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;
 }

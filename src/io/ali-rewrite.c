@@ -206,11 +206,11 @@ ali_rewritable_save (AliRewritable *self, const AliVectorContent *content, gpoin
   rewrite.staged_path = ali_staging_get_new_path (rewrite.staging, NULL);
   ali_progress_set_part (content->progress, 0, 0.3);
   if (!self->rewriter->write (&rewrite, error))
-    return FALSE;
+    return ali_staging_blame_disk (rewrite.staging, error);
   ali_progress_set_part (content->progress, 0.3, 1);
   if (!self->rewriter->read_back (&rewrite, comparison, error) || !ali_comparison_finish (comparison, error) ||
       !check_stamp (self, error) || !ali_staging_commit (rewrite.staging, self->rewriter->indexes, error))
-    return FALSE;
+    return ali_staging_blame_disk (rewrite.staging, error);
   g_free (self->stamp);
   self->stamp = ali_stamp_dataset (self->path);
   g_hash_table_unref (self->buried);

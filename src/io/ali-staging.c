@@ -19,6 +19,7 @@
 #define STALE "stale"
 
 constexpr int MAX_OPEN_FOLDERS = 8;
+constexpr int PROBE_BYTES = 1 << 16;
 
 struct _AliStaging
 {
@@ -191,6 +192,26 @@ ali_staging_commit (AliStaging *self, const char *const *stale, GError **error)
   else
     g_unlink (mark);
   return FALSE;
+}
+
+gboolean
+ali_staging_blame_disk (const AliStaging *self, GError **error)
+{
+  g_autofree char *path = ali_staging_get_spare_path (self, "probe"), *zeros = g_malloc0 (PROBE_BYTES);
+  g_autoptr (GError) failure = NULL;
+
+  if (error == NULL || self->has_swapped || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+      g_file_set_contents (path, zeros, PROBE_BYTES, &failure) ||
+      !g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
+    return FALSE;
+  g_clear_error (error);
+  return ali_fail_for_full_disk (error);
+}
+
+gboolean
+ali_fail_for_full_disk (GError **error)
+{
+  return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("The disk is full. Make room, or choose another disk."));
 }
 
 static int

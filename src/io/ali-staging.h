@@ -26,6 +26,11 @@ char *ali_staging_get_spare_path (const AliStaging *self, const char *name);
  * one of the @stale endings, which may be NULL, go too. */
 gboolean ali_staging_commit (AliStaging *self, const char *const *stale, GError **error);
 
+/* After a failure. Libraries report a full disk as anything from a failed seek to a corrupt file, so if the folder
+ * takes no more, this becomes the message. Returns FALSE. */
+gboolean ali_staging_blame_disk (const AliStaging *self, GError **error);
+gboolean ali_fail_for_full_disk (GError **error);
+
 /* Completes or clears away a save to @path that was interrupted. */
 gboolean ali_staging_recover (const char *path, GError **error);
 
