@@ -159,8 +159,9 @@ ali_replace_dataset (const char *path, const char *stamp, AliStageFunc stage, gp
 {
   g_autoptr (AliStaging) staging = check_stamp (path, stamp, error) ? ali_staging_new (path, error) : NULL;
 
-  return staging != NULL && stage (staging, data, error) && check_stamp (path, stamp, error) &&
-         ali_staging_commit (staging, stale, error);
+  return staging != NULL && ((stage (staging, data, error) && check_stamp (path, stamp, error) &&
+                              ali_staging_commit (staging, stale, error)) ||
+                             ali_staging_blame_disk (staging, error));
 }
 
 static void

@@ -11,7 +11,6 @@
 
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
-#include "io/ali-output.h"
 
 #define MARK "whole"
 
@@ -199,10 +198,26 @@ gboolean
 ali_staging_check_room (const AliStaging *self, GError **error)
 {
   g_autofree char *path = ali_staging_get_spare_path (self, "probe"), *zeros = g_malloc0 (PROBE_BYTES);
-  g_autoptr (AliOutput) output = ali_output_new (path, NULL);
 
-  ali_output_write (output, zeros, PROBE_BYTES);
-  return ali_output_finish (output, error);
+  return g_file_set_contents_full (path, zeros, PROBE_BYTES, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+gboolean
+ali_staging_blame_disk (const AliStaging *self, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  if (error == NULL || self->has_swapped || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+      ali_staging_check_room (self, &failure) || !g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
+    return FALSE;
+  g_clear_error (error);
+  return ali_fail_for_full_disk (error);
+}
+
+gboolean
+ali_fail_for_full_disk (GError **error)
+{
+  return ali_fail (error, ALI_ERROR_UNWRITABLE, _ ("The disk is full. Make room, or choose another disk."));
 }
 
 static int

@@ -29,6 +29,11 @@ gboolean ali_staging_check_room (const AliStaging *self, GError **error);
  * one of the @stale endings, which may be NULL, go too. */
 gboolean ali_staging_commit (AliStaging *self, const char *const *stale, GError **error);
 
+/* After a failure. Libraries report a full disk as anything from a failed seek to a corrupt file, so if the folder
+ * takes no more, this becomes the message. Returns FALSE. */
+gboolean ali_staging_blame_disk (const AliStaging *self, GError **error);
+gboolean ali_fail_for_full_disk (GError **error);
+
 /* Completes or clears away a save to @path that was interrupted. */
 gboolean ali_staging_recover (const char *path, GError **error);
 
