@@ -25,6 +25,7 @@
     <file>ui/table-pane.ui</file>
     <file>ui/tool-bar.ui</file>
     <file>ui/vertex-panel.ui</file>
+    <file>ui/view-switch.ui</file>
     <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>
     <file compressed="true">sample/countries.gpkg</file>

@@ -388,11 +388,17 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
 }
 
 static gboolean
-show (AliEditor *self, AliLayer *layer, AliBox box, GError **error)
+show (AliEditor *self, AliLayer *layer, AliBox box, AliHeights heights, GError **error)
 {
-  return ali_map_show (self->map, layer, box) ||
+  return ali_map_show_at (self->map, layer, box, heights) ||
          ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has nothing there that this map can show."),
                    ali_layer_get_name (layer));
+}
+
+static AliHeights
+find_heights (AliEditor *self, AliFeatureLayer *layer, const AliBitset *rows)
+{
+  return ali_camera_is_tilted (ali_map_get_camera (self->map)) ? ali_query_heights (layer, rows) : ALI_HEIGHTS_EMPTY;
 }
 
 gboolean
@@ -401,13 +407,14 @@ ali_editor_show_selection (AliEditor *self, GError **error)
   AliFeatureLayer *layer = ali_query_active (self->map, error);
   const AliBitset *rows = layer != NULL ? ali_query_selection (layer, error) : NULL;
 
-  return rows != NULL && show (self, ALI_LAYER (layer), ali_feature_layer_measure (layer, rows), error);
+  return rows != NULL && show (self, ALI_LAYER (layer), ali_feature_layer_measure (layer, rows),
+                               find_heights (self, layer, rows), error);
 }
 
 gboolean
 ali_editor_show_layer (AliEditor *self, AliLayer *layer, GError **error)
 {
-  return show (self, layer, ali_layer_get_extent (layer), error);
+  return show (self, layer, ali_layer_get_extent (layer), ali_layer_get_heights (layer), error);
 }
 
 void
@@ -421,5 +428,6 @@ ali_editor_go_to (AliEditor *self, AliFeatureLayer *layer, const guint32 *rows, 
   ali_map_set_active (self->map, ALI_LAYER (layer));
   ali_feature_layer_set_selection (layer, selection);
   if (!ali_box_is_empty (box))
-    ali_map_show (self->map, ALI_LAYER (layer), ali_box_grow (box, ali_box_size (box) / 2));
+    ali_map_show_at (self->map, ALI_LAYER (layer), ali_box_grow (box, ali_box_size (box) / 2),
+                     find_heights (self, layer, ali_feature_layer_get_selection (layer)));
 }

@@ -1,9 +1,13 @@
 #include "app/ali-pick.h"
 
+#include "map/ali-cloud-layer.h"
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
 #include "map/ali-vector-layer.h"
 #include "render/ali-symbols.h"
+
+/* A pivot is no farther than this many times the target. */
+constexpr double FARTHEST_PIVOT = 6.0;
 
 /* In pixels, from @pixel to the edge of the feature's symbol. */
 static double
@@ -53,17 +57,40 @@ add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel,
 }
 
 static void
+add_unless_known (GArray *all, const AliHit *hit)
+{
+  for (guint i = 0; i < all->len; i++)
+    if (g_array_index (all, AliHit, i).layer == hit->layer && g_array_index (all, AliHit, i).row == hit->row)
+      return;
+  if (all->len < ALI_PICK_MAX_HITS)
+    g_array_append_vals (all, hit, 1);
+}
+
+/* Those that show among all the layers, the nearest to @pixel first. */
+static GArray *
+pick_seen (AliRenderer *renderer, AliPoint pixel)
+{
+  GArray *hits = ali_renderer_probe (renderer, NULL, pixel);
+
+  g_array_sort (hits, ali_hit_compare);
+  if (hits->len > 0 && !ALI_IS_FEATURE_LAYER (g_array_index (hits, AliHit, hits->len - 1).layer))
+    g_array_set_size (hits, hits->len - 1);
+  return g_array_set_size (hits, MIN (hits->len, ALI_PICK_MAX_HITS));
+}
+
+static void
 pick_features (GArray *all, AliLayer *layer, AliRenderer *renderer, const AliCamera *camera, AliPoint pixel)
 {
   g_autoptr (GArray) hits = ali_renderer_probe (renderer, layer, pixel);
   AliLens lens;
 
-  if (ALI_IS_VECTOR_LAYER (layer) &&
+  if (ALI_IS_VECTOR_LAYER (layer) && !ali_camera_is_tilted (camera) &&
       ali_layer_get_lens (layer, camera, pixel, (ALI_PICK_RADIUS + ALI_MARKER_SIZE / 2.0) * camera->scale_factor,
                           &lens))
     add_covered (hits, layer, &lens, pixel, camera->scale_factor);
   g_array_sort (hits, ali_hit_compare);
-  g_array_append_vals (all, hits->data, MIN (hits->len, ALI_PICK_MAX_HITS - all->len));
+  for (guint i = 0; i < MIN (hits->len, ALI_PICK_MAX_HITS); i++)
+    add_unless_known (all, &g_array_index (hits, AliHit, i));
 }
 
 static void
@@ -85,7 +112,7 @@ ali_pick (AliMap *map, AliCanvas *canvas, AliPoint pixel, GError **error)
   if (renderer == NULL)
     return NULL;
   pixel = ali_pixel_center (pixel);
-  hits = g_array_new (FALSE, FALSE, sizeof (AliHit));
+  hits = ali_camera_is_tilted (camera) ? pick_seen (renderer, pixel) : g_array_new (FALSE, FALSE, sizeof (AliHit));
   for (guint i = 0; i < ali_map_count_layers (map) && hits->len < ALI_PICK_MAX_HITS; i++)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
@@ -93,7 +120,96 @@ ali_pick (AliMap *map, AliCanvas *canvas, AliPoint pixel, GError **error)
       if (ali_layer_get_visible (layer) && ALI_IS_FEATURE_LAYER (layer))
         pick_features (hits, layer, renderer, camera, pixel);
       else if (ali_layer_get_visible (layer))
-        pick_cell (hits, layer, ali_camera_to_map (camera, pixel));
+        pick_cell (hits, layer, ali_pick_ground (map, pixel));
     }
   return hits;
+}
+
+AliPoint
+ali_pick_ground (AliMap *map, AliPoint pixel)
+{
+  const AliCamera *camera = ali_map_get_camera (map);
+  AliXyz place = { INFINITY, INFINITY };
+
+  if (!ali_camera_is_tilted (camera))
+    return ali_camera_to_map (camera, pixel);
+  if (ali_point_is_finite (pixel))
+    ali_terrain_find_place (ali_map_get_terrain (map), camera, pixel, &place);
+  return ali_xyz_get_point (place);
+}
+
+gboolean
+ali_pick_place (AliMap *map, AliCanvas *canvas, AliPoint pixel, AliXyz *place)
+{
+  AliRenderer *renderer = ali_canvas_acquire (canvas, NULL);
+
+  return ali_point_is_finite (pixel) &&
+         ((renderer != NULL && ali_renderer_find_surface (renderer, pixel, place)) ||
+          ali_terrain_find_place (ali_map_get_terrain (map), ali_map_get_camera (map), pixel, place));
+}
+
+AliXyz
+ali_pick_pivot (AliMap *map, AliCanvas *canvas, AliPoint pixel)
+{
+  const AliCamera *camera = ali_map_get_camera (map);
+  AliXyz place;
+
+  if (!ali_pick_place (map, canvas, pixel, &place))
+    return ali_camera_unproject (camera, pixel, 1);
+  /* The picture may be a step behind the camera, so it is the pixel that counts. */
+  return ali_camera_unproject (camera, pixel,
+                               CLAMP (ali_camera_see (camera, place).w, 2 * ALI_CAMERA_NEAR, FARTHEST_PIVOT));
+}
+
+AliXyz
+ali_hit_get_place (const AliHit *hit)
+{
+  AliCloudLayer *cloud = ALI_CLOUD_LAYER (hit->layer);
+
+  return ali_xyz_new (
+      ali_transform_forward (ali_layer_get_transform (hit->layer), ali_cloud_layer_get_position (cloud, hit->row)),
+      ali_cloud_layer_get_height (cloud, hit->row) * ali_layer_get_height_unit (hit->layer));
+}
+
+static gboolean
+find_vertex (AliMap *map, const AliHit *hit, AliPoint pixel, AliXyz *place)
+{
+  const AliCamera *camera = ali_map_get_camera (map);
+  double most = 2.0 * ALI_PICK_RADIUS * camera->scale_factor, least = most;
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+  g_autoptr (GArray) heights = g_array_new (FALSE, FALSE, sizeof (double));
+
+  ali_vector_layer_get_relief (ALI_VECTOR_LAYER (hit->layer), hit->row, outline, heights);
+  for (guint i = 0; i < heights->len; i++)
+    {
+      AliXyz vertex = ali_xyz_new (*ali_outline_point (outline, i), g_array_index (heights, double, i));
+      double distance;
+
+      if (!isfinite (vertex.z))
+        vertex.z = ali_terrain_get_height (ali_map_get_terrain (map), ali_xyz_get_point (vertex));
+      distance = ali_point_distance (ali_camera_project (camera, vertex), pixel);
+      if (distance < least)
+        {
+          least = distance;
+          *place = vertex;
+        }
+    }
+  return least < most;
+}
+
+gboolean
+ali_pick_vertex (AliMap *map, AliCanvas *canvas, AliPoint pixel, AliXyz *place)
+{
+  AliRenderer *renderer = ali_point_is_finite (pixel) ? ali_canvas_acquire (canvas, NULL) : NULL;
+  g_autoptr (GArray) hits = renderer != NULL ? pick_seen (renderer, ali_pixel_center (pixel)) : NULL;
+
+  /* A cloud has a point nearly everywhere, so a vertex goes first. */
+  for (guint i = 0; hits != NULL && i < hits->len; i++)
+    if (ALI_IS_VECTOR_LAYER (g_array_index (hits, AliHit, i).layer) &&
+        find_vertex (map, &g_array_index (hits, AliHit, i), pixel, place))
+      return TRUE;
+  if (hits == NULL || hits->len == 0 || !ALI_IS_CLOUD_LAYER (g_array_index (hits, AliHit, 0).layer))
+    return FALSE;
+  *place = ali_hit_get_place (&g_array_index (hits, AliHit, 0));
+  return ali_xyz_is_finite (*place);
 }

@@ -1,5 +1,8 @@
 #include "app/ali-tool.h"
 
+#include <glib/gi18n.h>
+
+#include "app/ali-pick.h"
 #include "app/ali-typed.h"
 #include "base/ali-number.h"
 #include "edit/ali-preview.h"
@@ -14,6 +17,20 @@ ali_tool_get_layer (const AliTool *self)
   AliLayer *layer = ali_map_get_active (self->map);
 
   return ALI_IS_VECTOR_LAYER (layer) ? ALI_VECTOR_LAYER (layer) : NULL;
+}
+
+AliPoint
+ali_tool_to_map (const AliTool *self, AliPoint pixel)
+{
+  return ali_pick_ground (self->map, pixel);
+}
+
+AliPoint
+ali_tool_to_pixel (const AliTool *self, AliPoint position)
+{
+  double height = ali_tool_is_tilted (self) ? ali_terrain_get_height (ali_map_get_terrain (self->map), position) : 0;
+
+  return ali_camera_project (ali_map_get_camera (self->map), ali_xyz_new (position, height));
 }
 
 AliFamily
@@ -53,6 +70,41 @@ ali_tool_label_step (const AliTool *self, AliSketch *sketch, AliPoint from, AliP
 
   if (ali_point_is_finite (step))
     g_string_append_printf (sketch->label, "%s%s\u2003%s°", sketch->label->len > 0 ? "\n" : "", length, bearing);
+}
+
+static AliMeasure
+measure_places (const AliCrs *crs, AliPathKind kind, const AliXyz *places, guint count)
+{
+  g_autofree AliPoint *points = g_new (AliPoint, count);
+  g_autoptr (AliOutline) outline = ali_outline_new ();
+
+  for (guint i = 0; i < count; i++)
+    points[i] = ali_xyz_get_point (places[i]);
+  ali_outline_add_path (outline, kind, points, count);
+  return ali_measure_on_ground (crs, outline);
+}
+
+void
+ali_tool_label_measure (const AliTool *self, const AliXyz *places, guint count, AliSketch *sketch)
+{
+  const AliCrs *crs = ali_map_get_crs (self->map);
+  const char *unit = crs != NULL ? "m" : NULL;
+  double rise = count > 1 ? places[count - 1].z - places[0].z : NAN, slope = count > 1 ? 0 : NAN;
+  g_autofree char *length = ali_format_length (measure_places (crs, ALI_PATH_LINE, places, count).length, unit);
+  g_autofree char *area = ali_format_area (measure_places (crs, ALI_PATH_SHELL, places, count).area, unit);
+  g_autofree char *rise_text = isfinite (rise) ? ali_format_length (fabs (rise), unit) : NULL, *slope_text = NULL;
+
+  for (guint i = 1; i < count; i++)
+    slope += hypot (measure_places (crs, ALI_PATH_LINE, &places[i - 1], 2).length, places[i].z - places[i - 1].z);
+  slope_text = isfinite (slope) ? ali_format_length (slope, unit) : NULL;
+  g_string_printf (sketch->label, _ ("Length %s"), length);
+  if (rise_text != NULL)
+    g_string_append_printf (g_string_append_c (sketch->label, '\n'), _ ("Height difference %s%s"), rise < 0 ? "−" : "+",
+                            rise_text);
+  if (slope_text != NULL)
+    g_string_append_printf (g_string_append_c (sketch->label, '\n'), _ ("Slope distance %s"), slope_text);
+  if (count > 2)
+    g_string_append_printf (g_string_append_c (sketch->label, '\n'), _ ("Area %s"), area);
 }
 
 gboolean

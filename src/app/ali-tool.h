@@ -98,6 +98,9 @@ typedef struct
 
   /* Notes each place that the pointer passes. */
   void (*follow) (AliTool *self);
+
+  /* Any other tool flattens the view when it is chosen, and is put down when the view tilts. */
+  gboolean works_tilted;
 } AliToolClass;
 
 struct _AliTool
@@ -116,6 +119,9 @@ extern const AliToolClass ali_select_tool, ali_vertex_tool, ali_move_tool, ali_r
     ali_draw_tool, ali_rectangle_tool, ali_circle_tool, ali_split_tool, ali_reshape_tool, ali_hole_tool, ali_part_tool,
     ali_measure_tool, ali_lasso_tool;
 
+/* Stands in for the measure tool in a tilted view. */
+extern const AliToolClass ali_ruler_tool;
+
 /* Selects what is under @pointer, as its modifiers say. */
 gboolean ali_tool_select (AliTool *self, const AliPointer *pointer, GError **error);
 
@@ -132,6 +138,10 @@ gboolean ali_tool_aim_along (const AliTool *self, AliPoint pointed, AliPoint fro
 
 /* Adds the length and bearing between two places on the map to the label. */
 void ali_tool_label_step (const AliTool *self, AliSketch *sketch, AliPoint from, AliPoint to);
+
+/* Sets the label to the length and area of a way through @places, and to how it rises where their heights are finite.
+ */
+void ali_tool_label_measure (const AliTool *self, const AliXyz *places, guint count, AliSketch *sketch);
 
 /* Whether the active layer has little enough in @area, of its own CRS, to work an edit out at each move of the pointer.
  */
@@ -162,17 +172,15 @@ ali_tool_get_plane (const AliTool *self, AliPoint origin)
   return (AliPlane) { ali_map_get_crs (self->map), origin };
 }
 
-static inline AliPoint
-ali_tool_to_map (const AliTool *self, AliPoint pixel)
+static inline gboolean
+ali_tool_is_tilted (const AliTool *self)
 {
-  return ali_camera_to_map (ali_map_get_camera (self->map), pixel);
+  return ali_camera_is_tilted (ali_map_get_camera (self->map));
 }
 
-static inline AliPoint
-ali_tool_to_pixel (const AliTool *self, AliPoint position)
-{
-  return ali_camera_to_pixel (ali_map_get_camera (self->map), position);
-}
+/* In a tilted view these are on the ground, and give nothing finite for the sky or behind the eye. */
+AliPoint ali_tool_to_map (const AliTool *self, AliPoint pixel);
+AliPoint ali_tool_to_pixel (const AliTool *self, AliPoint position);
 
 /* @length is in the pixels of symbols. */
 static inline double

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-pick.h"
 #include "base/ali-error.h"
 #include "map/ali-cloud-layer.h"
 
@@ -28,6 +29,8 @@ struct _AliToolbox
   AliPointer start;
   int n_presses;
   AliPoint clicked; /* on the map, if a click was the last thing done */
+  AliXyz held;      /* by a pan of a tilted view */
+  gboolean is_tilted;
   AliSketch sketch;
   const AliCrs *crs; /* the map's, only to be compared */
   AliOutline *exhibit;
@@ -123,17 +126,6 @@ on_layer_changed (AliToolbox *self, AliLayer *layer, const AliChange *change)
     follow_map (self);
 }
 
-/* A sketch is in the map's coordinates. */
-static void
-on_view_changed (AliToolbox *self)
-{
-  AliCrs *crs = ali_map_get_crs (self->tool->map);
-
-  if (crs != self->crs)
-    cancel (self->tool);
-  self->crs = crs;
-}
-
 /* A sketch is meant for the layer that it was begun in. A layer that takes any geometry most likely wants more of what
  * it has. */
 static void
@@ -141,13 +133,41 @@ on_active_changed (AliToolbox *self)
 {
   AliVectorLayer *layer = ali_tool_get_layer (self->tool);
 
-  if (self->tool->sketching && self->tool->klass != &ali_measure_tool)
+  if (self->tool->sketching && !self->is_tilted && self->tool->klass != &ali_measure_tool)
     cancel (self->tool);
   if (layer != NULL && ali_vector_layer_get_shape_type (layer)->kind == ALI_SHAPE_ANY &&
       ali_vector_layer_get_family (layer) != ALI_FAMILY_MIXED)
     g_object_set (ali_editor_get_options (self->tool->editor), ali_option_get_name (ALI_OPTION_DIMENSION),
                   ali_vector_layer_get_family (layer), NULL);
   follow_map (self);
+}
+
+static void
+take_tool (AliToolbox *self, const AliToolClass *klass)
+{
+  g_autofree AliTool *former = self->tool;
+
+  cancel (former);
+  forget (former);
+  self->tool = tool_new (klass == &ali_measure_tool && self->is_tilted ? &ali_ruler_tool : klass, former);
+  self->button = BUTTON_UP;
+  on_active_changed (self);
+}
+
+/* A sketch is in the map's coordinates, and what a tool holds makes sense in one kind of view only. */
+static void
+on_view_changed (AliToolbox *self)
+{
+  const AliToolClass *klass = self->tool->klass == &ali_ruler_tool ? &ali_measure_tool : self->tool->klass;
+  AliCrs *crs = ali_map_get_crs (self->tool->map);
+
+  if (crs != self->crs)
+    cancel (self->tool);
+  self->crs = crs;
+  if (self->is_tilted == ali_tool_is_tilted (self->tool))
+    return;
+  self->is_tilted = !self->is_tilted;
+  take_tool (self, !self->is_tilted || klass->works_tilted || klass == &ali_measure_tool ? klass : &ali_select_tool);
 }
 
 AliToolbox *
@@ -160,6 +180,7 @@ ali_toolbox_new (AliEditor *editor, AliCanvas *canvas)
       tools[0],
       &(AliTool){ .editor = g_object_ref (editor), .map = map, .canvas = canvas, .pointer.pixel = ALI_NOWHERE });
   self->crs = ali_map_get_crs (map);
+  self->is_tilted = ali_tool_is_tilted (self->tool);
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (on_active_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "view-changed", G_CALLBACK (on_view_changed), self, G_CONNECT_SWAPPED);
@@ -186,13 +207,9 @@ ali_toolbox_set_tool (AliToolbox *self, const char *name, GError **error)
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", tools[i]->name);
     else
       {
-        g_autofree AliTool *former = self->tool;
-
-        cancel (former);
-        forget (former);
-        self->tool = tool_new (tools[i], former);
-        self->button = BUTTON_UP;
-        on_active_changed (self);
+        if (!tools[i]->works_tilted && tools[i] != &ali_measure_tool)
+          ali_map_flatten (self->tool->map);
+        take_tool (self, tools[i]);
         return TRUE;
       }
   return ali_fail (error, ALI_ERROR_INVALID, _ ("There is no tool called “%s”. Use one of these: %s"), name,
@@ -216,6 +233,8 @@ ali_toolbox_press (AliToolbox *self, const AliPointer *pointer, int n_presses)
 {
   self->button = pointer->modifiers & ALI_MODIFIER_SPACE ? BUTTON_PANNING : BUTTON_DOWN;
   self->start = self->tool->pointer = *pointer;
+  if (self->is_tilted)
+    self->held = ali_pick_pivot (self->tool->map, self->tool->canvas, pointer->pixel);
   /* GTK misses a double click that comes soon after a click elsewhere. */
   self->n_presses = self->tool->sketching && ali_tool_is_still_at (self->tool, self->clicked) ? 2 : n_presses;
 }
@@ -242,10 +261,10 @@ ali_toolbox_move (AliToolbox *self, const AliPointer *pointer, GError **error)
       self->button = tool->holding ? BUTTON_DRAGGING : BUTTON_PANNING;
       before = self->start.pixel;
     }
-  if (tool->klass->follow != NULL)
+  if (tool->klass->follow != NULL && !(self->is_tilted && self->button == BUTTON_PANNING))
     tool->klass->follow (tool);
   if (self->button == BUTTON_PANNING)
-    ali_map_pan (tool->map, ali_point_minus (pointer->pixel, before));
+    ali_map_drag (tool->map, self->held, ali_point_minus (pointer->pixel, before));
   announce (self);
   return grabbed;
 }
@@ -283,8 +302,8 @@ finish_gesture (AliToolbox *self, ButtonState button, GError **error)
     return settle (self, drop (tool, error));
   else if (is_repeat && tool->klass->draws)
     return !tool->sketching || tool->klass->key (tool, ALI_KEY_FINISH, error);
-  else if (is_repeat && self->start.modifiers == 0 && tool->klass == &ali_select_tool && active != NULL &&
-           ali_feature_layer_get_selection (ALI_FEATURE_LAYER (active))->count > 0)
+  else if (is_repeat && self->start.modifiers == 0 && !self->is_tilted && tool->klass == &ali_select_tool &&
+           active != NULL && ali_feature_layer_get_selection (ALI_FEATURE_LAYER (active))->count > 0)
     return ali_toolbox_set_tool (self, ali_vertex_tool.name, error);
   else if (button == BUTTON_DOWN)
     return settle (self, tool->klass->click (tool, &self->start, error));
@@ -401,9 +420,7 @@ find_pin (const AliTool *tool)
     return ALI_NOWHERE;
   if (!ALI_IS_CLOUD_LAYER (hit->layer))
     return ali_tool_to_pixel (tool, click->position);
-  return ali_tool_to_pixel (
-      tool, ali_transform_forward (ali_layer_get_transform (hit->layer),
-                                   ali_cloud_layer_get_position (ALI_CLOUD_LAYER (hit->layer), hit->row)));
+  return ali_camera_project (ali_map_get_camera (tool->map), ali_hit_get_place (hit));
 }
 
 static void
@@ -427,7 +444,6 @@ const AliSketch *
 ali_toolbox_sketch (AliToolbox *self)
 {
   const AliCamera *camera = ali_map_get_camera (self->tool->map);
-  AliAffine to_pixels = ali_camera_get_affine (camera);
   AliBox limit = ali_box_grow ((AliBox){ 0, 0, camera->width, camera->height }, 32);
   AliSketch *sketch = &self->sketch;
   AliPoint *marks[] = { &sketch->pin, &sketch->grip, &sketch->fault };
@@ -435,7 +451,7 @@ ali_toolbox_sketch (AliToolbox *self)
   clear_sketch (self);
   if (self->exhibit != NULL)
     ali_outline_append (sketch->result, self->exhibit);
-  ali_outline_apply (sketch->result, &to_pixels);
+  ali_map_project_outline (self->tool->map, sketch->result);
   self->tool->klass->sketch (self->tool, sketch);
 
   /* Toolkits draw with fixed-point or float coordinates, which far places overflow. */

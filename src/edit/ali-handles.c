@@ -10,6 +10,8 @@ gboolean
 ali_find_nearest_handle (AliMap *map, AliVectorLayer *layer, AliPoint position, AliSnapKind kinds, AliSnap *found,
                          GError **error)
 {
+  /* Nearness is judged in pixels, which only a flat view has true to scale. */
+  ali_map_flatten (map);
   *found = ali_snap_find (map, ali_camera_to_pixel (ali_map_get_camera (map), position),
                           &(AliSnapQuery){ kinds, INFINITY, .selected = layer });
   return found->layer != NULL ||

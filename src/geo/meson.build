@@ -9,6 +9,7 @@ sources = files(
   'ali-ground.c',
   'ali-index.c',
   'ali-join.c',
+  'ali-loop.c',
   'ali-outline.c',
   'ali-overlay.c',
   'ali-shape-edit.c',

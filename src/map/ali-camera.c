@@ -420,13 +420,20 @@ locate_pivot (const AliCamera *self, AliXyz pivot, double *distance)
 }
 
 void
+ali_camera_set_angles (AliCamera *self, double tilt, double heading)
+{
+  self->tilt = CLAMP (tilt, 0, ALI_CAMERA_MAX_TILT);
+  self->heading = fmod (fmod (heading, 360) + 360, 360);
+  set_pixel_size (self, self->pixel_size);
+}
+
+void
 ali_camera_orbit (AliCamera *self, AliXyz pivot, double tilt, double heading)
 {
   double distance;
   AliPoint pixel = locate_pivot (self, pivot, &distance);
 
-  self->tilt = CLAMP (self->tilt + tilt, 0, ALI_CAMERA_MAX_TILT);
-  self->heading = fmod (fmod (self->heading + heading, 360) + 360, 360);
+  ali_camera_set_angles (self, self->tilt + tilt, self->heading + heading);
   pin (self, pivot, pixel, distance);
   ali_camera_focus (self, pivot.z);
 }

@@ -135,6 +135,9 @@ void ali_camera_zoom (AliCamera *self, AliPoint pixel, double factor);
 
 /* These are for a tilted camera. */
 
+/* Turns about the target, and brings the angles and the size of a pixel within their limits. */
+void ali_camera_set_angles (AliCamera *self, double tilt, double heading);
+
 /* Moves level until @place is at @pixel, or as near as the horizon allows. */
 void ali_camera_drag (AliCamera *self, AliXyz place, AliPoint pixel);
 

@@ -390,6 +390,17 @@ ali_map_get_camera (AliMap *self)
 }
 
 void
+ali_map_project_outline (AliMap *self, AliOutline *outline)
+{
+  AliAffine to_pixels = ali_camera_get_affine (&self->camera);
+
+  if (ali_camera_is_tilted (&self->camera))
+    ali_terrain_project (ali_map_get_terrain (self), &self->camera, outline, NULL);
+  else
+    ali_outline_apply (outline, &to_pixels);
+}
+
+void
 ali_map_resize (AliMap *self, int width, int height, int scale_factor)
 {
   self->camera.pixel_size *= (double) self->camera.scale_factor / scale_factor;
@@ -416,6 +427,36 @@ ali_map_zoom (AliMap *self, AliPoint pixel, double factor)
 }
 
 void
+ali_map_drag (AliMap *self, AliXyz held, AliPoint pixels)
+{
+  AliPoint pixel = ali_point_plus (ali_camera_project (&self->camera, held), pixels);
+
+  if (!ali_camera_is_tilted (&self->camera) || !ali_point_is_finite (pixel))
+    ali_camera_pan (&self->camera, pixels);
+  else
+    ali_camera_drag (&self->camera, held, pixel);
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+void
+ali_map_orbit (AliMap *self, AliXyz pivot, double tilt, double heading)
+{
+  if (!ali_camera_is_tilted (&self->camera))
+    return;
+  ali_camera_orbit (&self->camera, pivot, tilt, heading);
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+void
+ali_map_approach (AliMap *self, AliXyz pivot, double factor)
+{
+  if (!ali_camera_is_tilted (&self->camera))
+    return;
+  ali_camera_approach (&self->camera, pivot, factor);
+  view_moved (self, ALI_BOX_EMPTY);
+}
+
+void
 ali_map_set_camera (AliMap *self, const AliCamera *camera)
 {
   AliCamera before = self->camera;
@@ -437,8 +478,7 @@ ali_map_set_angles (AliMap *self, double tilt, double heading)
   if (!ali_camera_is_tilted (&camera))
     camera.elevation = ali_terrain_get_height (ali_map_get_terrain (self), camera.center);
   camera.perspective = 1;
-  camera.tilt = camera.heading = 0;
-  ali_camera_orbit (&camera, ali_xyz_new (camera.center, camera.elevation), tilt, heading);
+  ali_camera_set_angles (&camera, tilt, heading);
   ali_map_set_camera (self, &camera);
 }
 
@@ -506,5 +546,7 @@ ali_map_is_fitted (AliMap *self)
 double
 ali_map_get_metres_per_pixel (AliMap *self)
 {
+  if (self->crs != NULL && ali_camera_is_tilted (&self->camera))
+    return self->camera.pixel_size / self->camera.units_per_metre;
   return self->crs != NULL ? self->camera.pixel_size * ali_crs_metres_per_unit (self->crs, self->camera.center.y) : 0;
 }

@@ -45,9 +45,20 @@ gboolean ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error);
 AliTerrain *ali_map_get_terrain (AliMap *self);
 
 const AliCamera *ali_map_get_camera (AliMap *self);
+
+/* Turns an outline on the ground into pixels. */
+void ali_map_project_outline (AliMap *self, AliOutline *outline);
+
 void ali_map_resize (AliMap *self, int width, int height, int scale_factor);
 void ali_map_pan (AliMap *self, AliPoint pixels);
 void ali_map_zoom (AliMap *self, AliPoint pixel, double factor);
+
+/* Like ali_map_pan(), but in a tilted view it is @held that moves by @pixels. */
+void ali_map_drag (AliMap *self, AliXyz held, AliPoint pixels);
+
+/* As the camera's functions of these names. They leave a flat view alone. */
+void ali_map_orbit (AliMap *self, AliXyz pivot, double tilt, double heading);
+void ali_map_approach (AliMap *self, AliXyz pivot, double factor);
 
 /* Takes all but the size from @camera. */
 void ali_map_set_camera (AliMap *self, const AliCamera *camera);

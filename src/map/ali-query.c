@@ -4,6 +4,12 @@
 
 #include "base/ali-error.h"
 #include "base/ali-sort.h"
+#include "geo/ali-geometry.h"
+#include "map/ali-cloud-layer.h"
+#include "map/ali-vector-layer.h"
+
+/* The heights of so many rows are enough to frame a view. */
+constexpr guint32 FRAMING_ROWS = 2000;
 #include "map/ali-cloud-layer.h"
 #include "map/ali-cloud-scan.h"
 
@@ -152,4 +158,26 @@ ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows)
       total = (AliMeasure){ total.length + measure.length, total.area + measure.area };
     }
   return total;
+}
+
+AliHeights
+ali_query_heights (AliFeatureLayer *layer, const AliBitset *rows)
+{
+  double unit = ali_layer_get_height_unit (ALI_LAYER (layer));
+  AliHeights heights = ALI_HEIGHTS_EMPTY;
+  guint32 n_passed = 0;
+
+  if (ali_heights_is_empty (ali_layer_get_heights (ALI_LAYER (layer))))
+    return heights;
+  ALI_BITSET_FOREACH (row, rows)
+    {
+      if (n_passed++ % (rows->count / FRAMING_ROWS + 1) != 0)
+        continue;
+      if (ALI_IS_CLOUD_LAYER (layer))
+        ali_heights_add (&heights, ali_cloud_layer_get_height (ALI_CLOUD_LAYER (layer), row));
+      else
+        ali_geometry_add_heights (ali_geometry_store_get (ali_vector_layer_get_store (ALI_VECTOR_LAYER (layer)), row),
+                                  &heights);
+    }
+  return (AliHeights){ heights.low * unit, heights.high * unit };
 }

@@ -27,3 +27,6 @@ AliBitset *ali_query_intersecting (AliFeatureLayer *layer, AliBox box);
 
 /* The length and area of @rows together, on the ellipsoid. */
 AliMeasure ali_query_measure (AliFeatureLayer *layer, const AliBitset *rows);
+
+/* In metres, and of many rows only roughly. Empty if they lie on the ground. */
+AliHeights ali_query_heights (AliFeatureLayer *layer, const AliBitset *rows);

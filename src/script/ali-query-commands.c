@@ -3,6 +3,7 @@
 #include "script/ali-script-private.h"
 
 #include "app/ali-finder.h"
+#include "app/ali-loop-finder.h"
 #include "app/ali-pick.h"
 #include "geo/ali-wkt.h"
 #include "map/ali-query.h"
@@ -67,8 +68,7 @@ pick (AliScript *script, const AliArguments *arguments, GError **error)
       if (ALI_IS_FEATURE_LAYER (hit->layer))
         ali_script_describe_row (script->reply, ALI_FEATURE_LAYER (hit->layer), hit->row);
       else
-        describe_cell (script->reply, ALI_RASTER_LAYER (hit->layer),
-                       ali_camera_to_map (ali_map_get_camera (script->map), pixel));
+        describe_cell (script->reply, ALI_RASTER_LAYER (hit->layer), ali_pick_ground (script->map, pixel));
       ali_json_close (script->reply, '}');
     }
   ali_json_close (script->reply, ']');
@@ -88,6 +88,8 @@ snap (AliScript *script, const AliArguments *arguments, GError **error)
 
   if (!read_pixel (script, arguments, &pixel, error))
     return FALSE;
+  if (ali_camera_is_tilted (ali_map_get_camera (script->map)))
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("Vertices are placed only in the view from above."));
   found = ali_editor_snap (script->editor, pixel, NULL);
   ali_json_add (script->reply, "x", ALI_REAL (found.position.x));
   ali_json_add (script->reply, "y", ALI_REAL (found.position.y));
@@ -193,6 +195,24 @@ select_by_lasso (AliScript *script, const AliArguments *arguments, GError **erro
 }
 
 static gboolean
+select_by_pixels (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  guint count = (arguments->words->len + 1) / 2;
+  g_autofree AliPoint *pixels = g_new (AliPoint, count);
+
+  if (arguments->words->len % 2 != 0)
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("Each corner needs two numbers."));
+  for (guint i = 0; i < count; i++)
+    {
+      if (!ali_arguments_point (arguments, 2 * i, &pixels[i], error))
+        return FALSE;
+      pixels[i] = ali_point_plus (pixels[i], (AliPoint){ 0.5, 0.5 });
+    }
+  return get_searched (script, error) != NULL &&
+         ali_select_in_loop (script->map, pixels, count, get_mode (arguments), error) && reply_count (script);
+}
+
+static gboolean
 select_by_location (AliScript *script, const AliArguments *arguments, AliRelation relation, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
@@ -249,6 +269,7 @@ const AliScriptCommand ali_query_commands[] = {
   { "select where", "EXPR [--add] [--remove]", select_where },
   { "select rect", "XMIN YMIN XMAX YMAX [--add] [--remove]", select_box },
   { "select lasso", "WKT [--add] [--remove]", select_by_lasso },
+  { "select pixels", "PX PY PX2 PY2 [MORE…] [--add] [--remove]", select_by_pixels },
   { "select intersecting", "LAYER [--add] [--remove]", select_intersecting },
   { "select within", "LAYER [--add] [--remove]", select_within },
   { "select near", "LAYER DISTANCE [--add] [--remove]", select_near },

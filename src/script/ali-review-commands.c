@@ -78,6 +78,7 @@ trace (AliScript *script, const AliArguments *arguments, GError **error)
   g_autofree char *wkt = NULL;
   AliSnap ends[2];
 
+  ali_map_flatten (script->map);
   for (guint i = 0; i < G_N_ELEMENTS (ends); i++)
     {
       AliPoint position;

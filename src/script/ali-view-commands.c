@@ -75,9 +75,25 @@ view_box (AliScript *script, const AliArguments *arguments, GError **error)
   return reply_extent (script);
 }
 
+/* Reads X, Y, Z and the size of a pixel, which come all together or not at all. */
+static gboolean
+read_target (const AliArguments *arguments, AliCamera *camera, GError **error)
+{
+  if (arguments->words->len != 6)
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("A target needs X, Y, Z and PIXEL."));
+  if (!ali_arguments_point (arguments, 2, &camera->center, error) ||
+      !ali_parse_number (ali_arguments_word (arguments, 4), &camera->elevation, error) ||
+      !ali_parse_number (ali_arguments_word (arguments, 5), &camera->pixel_size, error))
+    return FALSE;
+  return (camera->pixel_size > 0 && ali_is_height (camera->elevation)) ||
+         ali_fail (error, ALI_ERROR_INVALID, _ ("The view cannot be shown from there."));
+}
+
 static gboolean
 view_tilted (AliScript *script, const AliArguments *arguments, GError **error)
 {
+  AliCamera camera = *ali_map_get_camera (script->map);
+  gboolean has_target = arguments->words->len > 2;
   double tilt = 0, heading = 0;
 
   if (!ali_parse_number (ali_arguments_word (arguments, 0), &tilt, error) ||
@@ -85,8 +101,48 @@ view_tilted (AliScript *script, const AliArguments *arguments, GError **error)
     return FALSE;
   if (tilt < 0 || tilt > ALI_CAMERA_MAX_TILT)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("The tilt has to be from 0 to %g degrees."), ALI_CAMERA_MAX_TILT);
+  if (has_target && !read_target (arguments, &camera, error))
+    return FALSE;
+  camera.perspective = 1;
+  if (has_target)
+    ali_map_set_camera (script->map, &camera);
   ali_map_set_angles (script->map, tilt, heading);
   return reply_extent (script);
+}
+
+static gboolean
+describe_camera (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  const AliCamera *camera = ali_map_get_camera (script->map);
+
+  ali_json_add_text (script->reply, "view", ali_camera_is_tilted (camera) ? "3d" : "2d");
+  ali_json_add (script->reply, "tilt", ALI_REAL (camera->tilt));
+  ali_json_add (script->reply, "heading", ALI_REAL (camera->heading));
+  ali_json_add (script->reply, "x", ALI_REAL (camera->center.x));
+  ali_json_add (script->reply, "y", ALI_REAL (camera->center.y));
+  ali_json_add (script->reply, "z", ALI_REAL (camera->elevation));
+  ali_json_add (script->reply, "pixel", ALI_REAL (camera->pixel_size));
+  return TRUE;
+}
+
+static gboolean
+project (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliPoint position, pixel;
+  double z = NAN;
+
+  if (!ali_arguments_point (arguments, 0, &position, error) ||
+      !ali_parse_number (ali_arguments_word (arguments, 2), &z, error))
+    return FALSE;
+  if (isnan (z))
+    z = ali_terrain_get_height (ali_map_get_terrain (script->map), position);
+  pixel = ali_camera_project (ali_map_get_camera (script->map), ali_xyz_new (position, z));
+  if (!ali_point_is_finite (pixel))
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("That place is behind the eye."));
+  ali_json_add (script->reply, "px", ALI_REAL (pixel.x - 0.5));
+  ali_json_add (script->reply, "py", ALI_REAL (pixel.y - 0.5));
+  ali_json_add (script->reply, "z", ALI_REAL (z));
+  return TRUE;
 }
 
 static AliRenderer *
@@ -146,7 +202,9 @@ const AliScriptCommand ali_view_commands[] = {
   { "size", "W H", set_size },
   { "view full", "", view_layer },
   { "view selection", "", view_selection },
-  { "view 3d", "TILT HEADING", view_tilted },
+  { "view 3d", "TILT HEADING [X] [Y] [Z] [PIXEL]", view_tilted },
+  { "camera", "", describe_camera },
+  { "project", "X Y [Z]", project },
   { "view", "XMIN YMIN XMAX YMAX", view_box },
   { "frame", "[PNG] [--first]", draw_frame },
   { "tool", "NAME", choose_tool },

@@ -1,11 +1,17 @@
 #include "ui/ali-map-input.h"
 
+#include "app/ali-pick.h"
 #include "ui/ali-grid.h"
 #include "ui/ali-widget.h"
 
 constexpr double ZOOM_PER_NOTCH = 1.5;
 constexpr double TOUCHPAD_PIXELS_PER_NOTCH = 40.0;
 constexpr double SHARE_PANNED_BY_A_KEY = 0.125;
+constexpr double DEGREES_PER_PIXEL = 0.3;
+constexpr double PIXELS_ORBITED_BY_A_KEY = 25.0;
+
+/* Scrolling has no end that every device tells, so a pause this long begins another gesture. */
+constexpr gint64 SCROLL_PAUSE_US = 400000;
 
 typedef struct
 {
@@ -19,6 +25,13 @@ typedef struct
   AliPoint anchor; /* where the middle button, or a pinch, was last */
   double pinch_scale;
   gboolean space_down, panning;
+
+  /* In a tilted view. */
+  AliXyz pivot; /* what the gesture has hold of */
+  gboolean orbiting;
+  double twist;
+  gint64 scrolled_at;
+  AliPoint scrolled_pixel;
 } Input;
 
 static AliPoint
@@ -27,6 +40,43 @@ to_pixel (const Input *input, double x, double y)
   int scale = gtk_widget_get_scale_factor (GTK_WIDGET (input->view));
 
   return (AliPoint){ x * scale, y * scale };
+}
+
+static gboolean
+is_tilted (const Input *input)
+{
+  return ali_camera_is_tilted (ali_map_get_camera (input->map));
+}
+
+static void
+take_hold (Input *input, AliPoint pixel)
+{
+  if (is_tilted (input))
+    input->pivot = ali_pick_pivot (input->map, ALI_CANVAS (input->view), pixel);
+}
+
+void
+ali_map_orbit_by_hand (AliMap *map, AliXyz pivot, AliPoint way)
+{
+  ali_map_orbit (map, pivot, -way.y * DEGREES_PER_PIXEL, way.x * DEGREES_PER_PIXEL);
+}
+
+void
+ali_map_zoom_by_hand (AliMap *map, AliCanvas *canvas, AliPoint pixel, double factor)
+{
+  if (ali_camera_is_tilted (ali_map_get_camera (map)))
+    ali_map_approach (map, ali_pick_pivot (map, canvas, pixel), factor);
+  else
+    ali_map_zoom (map, pixel, factor);
+}
+
+static void
+zoom (Input *input, AliPoint pixel, double factor)
+{
+  if (is_tilted (input))
+    ali_map_approach (input->map, input->pivot, factor);
+  else
+    ali_map_zoom (input->map, pixel, factor);
 }
 
 static AliPointer
@@ -53,6 +103,8 @@ on_motion (gpointer controller, double x, double y, Input *input)
   AliPointer pointer = locate (input, controller, x, y);
   g_autoptr (GError) error = NULL;
 
+  if (input->orbiting || (input->panning && is_tilted (input)))
+    return;
   ali_toolbox_move (input->toolbox, &pointer, &error);
   ali_widget_report (input->view, error);
   ali_map_view_hover (input->view, ali_toolbox_is_busy (input->toolbox) || input->panning ||
@@ -120,23 +172,37 @@ on_cancelled (GtkEventController *drag, GdkEventSequence *sequence, Input *input
 }
 
 static void
-on_pan_begun (Input *input)
-{
-  input->anchor = (AliPoint){ 0, 0 };
-  input->panning = TRUE;
-}
-
-static void
-on_pan_ended (Input *input)
-{
-  input->panning = FALSE;
-}
-
-static void
 pan_to (Input *input, double x, double y)
 {
-  ali_map_pan (input->map, ali_point_minus (to_pixel (input, x, y), input->anchor));
+  ali_map_drag (input->map, input->pivot, ali_point_minus (to_pixel (input, x, y), input->anchor));
   input->anchor = to_pixel (input, x, y);
+}
+
+static void
+on_steering_begun (Input *input, double x, double y)
+{
+  input->anchor = (AliPoint){ 0, 0 };
+  input->orbiting = FALSE;
+  take_hold (input, to_pixel (input, x, y));
+}
+
+/* The middle button pans. In a tilted view the right one orbits, as does the middle one with Shift or Ctrl. */
+static void
+on_steered (Input *input, double right, double down, GtkGestureSingle *drag)
+{
+  gboolean is_middle = gtk_gesture_single_get_button (drag) == GDK_BUTTON_MIDDLE;
+  AliPoint way = { right, down };
+
+  if (is_middle && !input->orbiting)
+    input->panning |= !is_tilted (input) || describe_pointer (input, drag).modifiers == 0;
+  if (input->panning && is_middle)
+    pan_to (input, right, down);
+  else if (is_tilted (input) && (input->orbiting || hypot (right, down) > ALI_JITTER))
+    {
+      input->orbiting = TRUE;
+      ali_map_orbit_by_hand (input->map, input->pivot, ali_point_minus (way, input->anchor));
+      input->anchor = way;
+    }
 }
 
 static void
@@ -155,19 +221,46 @@ on_pinched (GtkGesture *pinch, double scale, Input *input)
   if (!gtk_gesture_get_bounding_box_center (pinch, &x, &y))
     return;
   if (!ali_point_is_finite (input->anchor))
-    input->anchor = to_pixel (input, x, y);
+    {
+      input->anchor = to_pixel (input, x, y);
+      take_hold (input, input->anchor);
+    }
   pan_to (input, x, y);
-  ali_map_zoom (input->map, input->anchor, scale / input->pinch_scale);
+  zoom (input, input->anchor, scale / input->pinch_scale);
   input->pinch_scale = scale;
+}
+
+static void
+on_twist_begun (Input *input)
+{
+  input->twist = 0;
+}
+
+/* The pinch, which the same fingers make, has taken hold. */
+static void
+on_twisted (Input *input, double angle, double twist)
+{
+  if (is_tilted (input) && ali_point_is_finite (input->anchor))
+    ali_map_orbit (input->map, input->pivot, 0, remainder (input->twist - twist, 2 * G_PI) * 180 / G_PI);
+  input->twist = twist;
 }
 
 static gboolean
 on_scroll (GtkEventControllerScroll *scroll, double right, double down, Input *input)
 {
+  AliModifiers modifiers = describe_pointer (input, scroll).modifiers;
+  gint64 now = g_get_monotonic_time ();
+
+  if (now - input->scrolled_at > SCROLL_PAUSE_US || !ali_point_equal (input->pixel, input->scrolled_pixel))
+    take_hold (input, input->pixel);
+  input->scrolled_at = now;
+  input->scrolled_pixel = input->pixel;
   if (gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL)
-    ali_map_zoom (input->map, input->pixel, pow (ZOOM_PER_NOTCH, -down));
-  else if (gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll)) & GDK_CONTROL_MASK)
-    ali_map_zoom (input->map, input->pixel, pow (ZOOM_PER_NOTCH, -down / TOUCHPAD_PIXELS_PER_NOTCH));
+    zoom (input, input->pixel, pow (ZOOM_PER_NOTCH, -down));
+  else if (modifiers & ALI_MODIFIER_CONTROL)
+    zoom (input, input->pixel, pow (ZOOM_PER_NOTCH, -down / TOUCHPAD_PIXELS_PER_NOTCH));
+  else if (modifiers & ALI_MODIFIER_SHIFT && is_tilted (input))
+    ali_map_orbit_by_hand (input->map, input->pivot, (AliPoint){ -right, -down });
   else
     ali_map_pan (input->map, to_pixel (input, -right, -down));
   return GDK_EVENT_STOP;
@@ -182,7 +275,7 @@ pop_up_menu (Input *input, double x, double y)
 
 /* The menu is for the selection or, without one, for what is under the pointer. */
 static void
-on_secondary_click (GtkGestureClick *click, int n_presses, double x, double y, Input *input)
+on_secondary_click (Input *input, double x, double y)
 {
   AliTool *tool = ali_toolbox_get_tool (input->toolbox);
   AliVectorLayer *layer = ali_tool_get_layer (tool);
@@ -197,6 +290,19 @@ on_secondary_click (GtkGestureClick *click, int n_presses, double x, double y, I
            ali_tool_select (tool, &(AliPointer){ to_pixel (input, x, y) }, &error))
     pop_up_menu (input, x, y);
   ali_widget_report (input->view, error);
+}
+
+static void
+on_steering_ended (Input *input, double right, double down, GtkGestureDrag *drag)
+{
+  GdkEvent *event = gtk_event_controller_get_current_event (GTK_EVENT_CONTROLLER (drag));
+  gboolean has_orbited = input->orbiting;
+  double x, y;
+
+  input->orbiting = input->panning = FALSE;
+  if (gtk_gesture_single_get_button (GTK_GESTURE_SINGLE (drag)) == GDK_BUTTON_SECONDARY && !has_orbited &&
+      event != NULL && gtk_gesture_drag_get_start_point (drag, &x, &y))
+    on_secondary_click (input, x + right, y + down);
 }
 
 static void
@@ -247,7 +353,12 @@ on_key_pressed (gpointer controller, guint key, guint code, GdkModifierType stat
 
   if (!ali_toolbox_is_busy (input->toolbox) && ali_prompt_take_key (input->prompt, key))
     return GDK_EVENT_STOP;
-  if (right != 0 || down != 0)
+  if ((right != 0 || down != 0) && state & GDK_CONTROL_MASK && is_tilted (input))
+    ali_map_orbit_by_hand (
+        input->map,
+        ali_pick_pivot (input->map, ALI_CANVAS (input->view), (AliPoint){ camera->width / 2.0, camera->height / 2.0 }),
+        ali_point_times ((AliPoint){ right, down }, PIXELS_ORBITED_BY_A_KEY / (state & GDK_SHIFT_MASK ? 7.5 : 1)));
+  else if (right != 0 || down != 0)
     ali_map_pan (input->map, (AliPoint){ -right * share * camera->width, -down * share * camera->height });
   else if (key == GDK_KEY_space)
     input->space_down = TRUE;
@@ -304,16 +415,17 @@ ali_map_input_attach (AliMapView *view, AliEditor *editor, AliToolbox *toolbox, 
   gtk_widget_set_parent (GTK_WIDGET (input->menu), gtk_widget_get_parent (GTK_WIDGET (view)));
   g_signal_connect_object (view, "destroy", G_CALLBACK (gtk_widget_unparent), input->menu, G_CONNECT_SWAPPED);
   g_object_set_data_full (G_OBJECT (view), "ali-input", input, free_input);
-  g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL)),
-                    "signal::released", on_secondary_click, input, NULL);
   g_object_connect (add (input, gtk_event_controller_motion_new ()), "signal::enter", on_enter, input, "signal::motion",
                     on_motion, input, "swapped-signal::leave", on_leave, input, NULL);
   g_object_connect (add (input, gtk_gesture_click_new ()), "signal::pressed", on_pressed, input, NULL);
   g_object_connect (add (input, gtk_gesture_drag_new ()), "signal::drag-update", on_dragged, input, "signal::drag-end",
                     on_released, input, "signal::cancel", on_cancelled, input, NULL);
-  g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", GDK_BUTTON_MIDDLE, NULL)),
-                    "swapped-signal::drag-begin", on_pan_begun, input, "swapped-signal::drag-update", pan_to, input,
-                    "swapped-signal::drag-end", on_pan_ended, input, NULL);
+  for (guint button = GDK_BUTTON_MIDDLE; button <= GDK_BUTTON_SECONDARY; button++)
+    g_object_connect (add (input, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", button, NULL)),
+                      "swapped-signal::drag-begin", on_steering_begun, input, "swapped-signal::drag-update", on_steered,
+                      input, "swapped-signal::drag-end", on_steering_ended, input, NULL);
+  g_object_connect (add (input, gtk_gesture_rotate_new ()), "swapped-signal::begin", on_twist_begun, input,
+                    "swapped-signal::angle-changed", on_twisted, input, NULL);
   g_object_connect (add (input, gtk_gesture_zoom_new ()), "swapped-signal::begin", on_pinch_begun, input,
                     "signal::scale-changed", on_pinched, input, NULL);
   g_object_connect (add (input, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),

@@ -16,6 +16,14 @@ constexpr int PATIENCE_MS = 10000;
 constexpr int RESIZE_FRAMES = 30;
 constexpr int QUICK_DRAW_US = 25000;
 
+/* A tilted view that has held still this long is drawn in full. */
+constexpr int TILTED_SETTLE_MS = 200;
+
+/* While it moves, its pixels grow until a picture takes less than the first, and shrink below the second. */
+constexpr int SLOW_MOVING_US = 45000;
+constexpr int QUICK_MOVING_US = 15000;
+constexpr int MAX_COARSENESS = 4;
+
 struct _AliMapView
 {
   GtkGLArea parent_instance;
@@ -24,6 +32,8 @@ struct _AliMapView
   AliRenderer *renderer;
   gint64 moved_at, drawn_at, draw_duration;
   guint redraw_timer;
+  gboolean was_tilted;
+  int coarseness; /* of a tilted view while it moves */
 
   gboolean outdated; /* the picture, and so the ID framebuffer */
   AliHit hovered;
@@ -135,7 +145,8 @@ redraw_after (AliMapView *self, guint milliseconds)
 static gboolean
 can_slide (const AliMapView *self, gint64 now)
 {
-  return self->draw_duration > QUICK_DRAW_US && now - self->moved_at < SETTLE_MS * G_TIME_SPAN_MILLISECOND &&
+  return !ali_camera_is_tilted (ali_map_get_camera (self->map)) && !self->was_tilted &&
+         self->draw_duration > QUICK_DRAW_US && now - self->moved_at < SETTLE_MS * G_TIME_SPAN_MILLISECOND &&
          now - self->drawn_at < 5 * self->draw_duration;
 }
 
@@ -155,6 +166,31 @@ draw (AliMapView *self, gint64 now)
     self->draw_duration = g_get_monotonic_time () - now;
   self->drawn_at = g_get_monotonic_time ();
   self->outdated = FALSE;
+  self->was_tilted = ali_camera_is_tilted (ali_map_get_camera (self->map));
+}
+
+/* A perspective cannot be slid along, so it is drawn with fewer pixels. */
+static void
+draw_moving (AliMapView *self, gint64 now)
+{
+  gint64 duration;
+
+  ali_renderer_set_coarseness (self->renderer, self->coarseness);
+  draw (self, now);
+  ali_renderer_set_coarseness (self->renderer, 0);
+  ali_renderer_finish (self->renderer);
+  duration = g_get_monotonic_time () - now;
+  self->coarseness =
+      CLAMP (self->coarseness + (duration > SLOW_MOVING_US) - (duration < QUICK_MOVING_US), 1, MAX_COARSENESS);
+  g_clear_handle_id (&self->redraw_timer, g_source_remove);
+  redraw_after (self, TILTED_SETTLE_MS);
+}
+
+static gboolean
+is_orbiting (const AliMapView *self, gint64 now)
+{
+  return ali_camera_is_tilted (ali_map_get_camera (self->map)) &&
+         now - self->moved_at < TILTED_SETTLE_MS * G_TIME_SPAN_MILLISECOND;
 }
 
 static gboolean
@@ -167,6 +203,8 @@ render (GtkGLArea *area, GdkGLContext *context)
   glGetIntegerv (GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
   if (can_slide (self, now))
     redraw_after (self, SETTLE_MS);
+  else if (is_orbiting (self, now))
+    draw_moving (self, now);
   else
     draw (self, now);
   ali_renderer_present (self->renderer,
@@ -290,6 +328,8 @@ wait_for_frame (AliMapView *self)
 static void
 show (AliCanvas *canvas)
 {
+  /* The picture is complete, and must not give way to a coarse one. */
+  ALI_MAP_VIEW (canvas)->moved_at = 0;
   wait_for_frame (ALI_MAP_VIEW (canvas));
 }
 
@@ -384,4 +424,5 @@ static void
 ali_map_view_init (AliMapView *self)
 {
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
+  self->coarseness = 1;
 }

@@ -144,7 +144,6 @@ draw_changes (AliSketchView *self)
 {
   AliMap *map = ali_editor_get_map (self->editor);
   const AliCamera *camera = ali_map_get_camera (map);
-  AliAffine to_pixels = ali_camera_get_affine (camera);
   AliBox view = { 0, 0, camera->width, camera->height };
   cairo_t *cr = begin_node (self, view, &self->changes);
 
@@ -157,7 +156,7 @@ draw_changes (AliSketchView *self)
         g_autoptr (AliOutline) outline =
             ali_outline_unsaved (ALI_VECTOR_LAYER (ali_map_get_layer (map, i)), change, ali_camera_get_extent (camera));
 
-        ali_outline_apply (outline, &to_pixels);
+        ali_map_project_outline (map, outline);
         ali_outline_clip (outline, ali_box_grow (view, 2 * MARK_REACH));
         cairo_set_dash (cr, (double[]){ 3 * get_scale (self), 6 * get_scale (self) }, change == ALI_ROW_DELETED ? 2 : 0,
                         0);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-pick.h"
 #include "base/ali-number.h"
 #include "ui/ali-widget.h"
 
@@ -20,16 +21,49 @@ struct _AliStatusBar
 
 G_DEFINE_FINAL_TYPE (AliStatusBar, ali_status_bar, ADW_TYPE_BIN)
 
+static int
+count_decimals (double step)
+{
+  return CLAMP ((int) ceil (-log10 (step)), 0, 12);
+}
+
+static char *
+format_position (AliPoint position, const AliCamera *camera)
+{
+  int decimals = count_decimals (camera->pixel_size);
+  g_autofree char *x = ali_number_format (position.x, decimals), *y = ali_number_format (position.y, decimals);
+
+  return g_strconcat (x, ",\u2002", y, NULL);
+}
+
+/* The height is in the unit of the active layer, as its attributes have it. */
+static char *
+format_place (AliStatusBar *self, AliXyz place, const AliCamera *camera)
+{
+  AliLayer *active = ali_map_get_active (self->map);
+  double unit = active != NULL && !ali_heights_is_empty (ali_layer_get_heights (active))
+                    ? ali_layer_get_height_unit (active)
+                    : ali_crs_get_height_unit (ali_map_get_crs (self->map));
+  g_autofree char *position = format_position (ali_xyz_get_point (place), camera);
+  g_autofree char *z =
+      ali_number_format (place.z / unit, count_decimals (camera->pixel_size / camera->units_per_metre / unit));
+
+  return g_strconcat (position, ",\u2002", z, NULL);
+}
+
 static void
 show_coordinates (AliStatusBar *self, const AliCamera *camera)
 {
   AliPoint pixel = ali_toolbox_get_pixel (self->toolbox);
-  AliPoint position = ali_point_is_finite (pixel) ? ali_camera_to_map (camera, pixel) : camera->center;
-  int decimals = CLAMP ((int) ceil (-log10 (camera->pixel_size)), 0, 12);
-  g_autofree char *x = ali_number_format (position.x, decimals), *y = ali_number_format (position.y, decimals);
-  g_autofree char *text = g_strconcat (x, ",\u2002", y, NULL);
+  AliXyz place = ali_xyz_new (camera->center, camera->elevation);
+  g_autofree char *text = NULL;
 
-  gtk_label_set_text (self->coordinates, text);
+  if (!ali_camera_is_tilted (camera))
+    text = format_position (ali_point_is_finite (pixel) ? ali_camera_to_map (camera, pixel) : camera->center, camera);
+  else if (!ali_point_is_finite (pixel) ||
+           ali_pick_place (self->map, ali_toolbox_get_tool (self->toolbox)->canvas, pixel, &place))
+    text = format_place (self, place, camera);
+  gtk_label_set_text (self->coordinates, text != NULL ? text : "");
 }
 
 static void

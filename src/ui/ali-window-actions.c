@@ -6,6 +6,7 @@
 #include "ui/ali-calculator.h"
 #include "ui/ali-layer-list.h"
 #include "ui/ali-location-dialog.h"
+#include "ui/ali-map-input.h"
 #include "ui/ali-new-layer.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
@@ -92,7 +93,8 @@ zoom (AliWindow *self, double factor)
 {
   const AliCamera *camera = ali_map_get_camera (self->map);
 
-  ali_map_zoom (self->map, (AliPoint){ camera->width / 2.0, camera->height / 2.0 }, factor);
+  ali_map_zoom_by_hand (self->map, ALI_CANVAS (self->view), (AliPoint){ camera->width / 2.0, camera->height / 2.0 },
+                        factor);
 }
 
 static void
@@ -120,6 +122,19 @@ show_layer (AliWindow *self, GError **error)
 
   if (layer != NULL)
     ali_editor_show_layer (self->editor, layer, error);
+}
+
+static void
+switch_view (AliWindow *self, GError **error)
+{
+  if (ali_map_get_active (self->map) != NULL)
+    ali_view_switch_toggle (self->view_switch, error);
+}
+
+static void
+face_north (AliWindow *self, GError **error)
+{
+  ali_view_switch_face_north (self->view_switch);
 }
 
 static void
@@ -192,6 +207,8 @@ static const AliWindowAction map_actions[] = {
   { "view.zoom-out", zoom_out, GDK_KEY_minus },
   { "view.selection", show_selection, GDK_KEY_j, GDK_CONTROL_MASK },
   { "view.layer", show_layer, GDK_KEY_0, GDK_CONTROL_MASK },
+  { "view.switch", switch_view, GDK_KEY_d },
+  { "view.north", face_north, GDK_KEY_n },
   { "view.focus", focus_map },
   { "layer.rename", rename_layer, GDK_KEY_F2 },
   { "layer.raise", raise_layer, GDK_KEY_bracketright, GDK_CONTROL_MASK },

@@ -14,6 +14,7 @@
 #include "ui/ali-table-pane.h"
 #include "ui/ali-tool-bar.h"
 #include "ui/ali-vertex-panel.h"
+#include "ui/ali-view-switch.h"
 #include "ui/ali-window.h"
 
 typedef enum
@@ -44,6 +45,7 @@ struct _AliWindow
   GtkWidget *undo_button, *redo_button, *save_button;
   GtkListBox *layer_list;
   AliMapView *view;
+  AliViewSwitch *view_switch;
   AliSketchView *sketch;
   GtkDrawingArea *scale_bar;
   GtkBox *palette;

@@ -186,7 +186,8 @@ ali_window_class_init (AliWindowClass *klass)
   const GType child_types[] = { ALI_TYPE_CHECK_PANEL,  ALI_TYPE_HISTORY_PANEL, ALI_TYPE_INSPECTOR,
                                 ALI_TYPE_LAYER_PANEL,  ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROMPT,
                                 ALI_TYPE_SKETCH_VIEW,  ALI_TYPE_STATUS_BAR,    ALI_TYPE_TOOL_BAR,
-                                ALI_TYPE_VERTEX_PANEL, ALI_TYPE_WELCOME,       GDK_TYPE_FILE_LIST };
+                                ALI_TYPE_VERTEX_PANEL, ALI_TYPE_VIEW_SWITCH,   ALI_TYPE_WELCOME,
+                                GDK_TYPE_FILE_LIST };
 
   object_class->get_property = ali_window_get_property;
   object_class->set_property = ali_window_set_property;
@@ -216,6 +217,7 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, save_button);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, layer_list);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, view);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, view_switch);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, sketch);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, scale_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, inspector);
@@ -251,6 +253,7 @@ ali_window_init (AliWindow *self)
   ali_window_add_tools (self);
   ali_widget_name_buttons (GTK_WIDGET (self));
   ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
+  ali_view_switch_bind (self->view_switch, self->map, self->toolbox);
   ali_tool_bar_bind (self->tool_bar, self->editor, self->toolbox);
   ali_prompt_bind (self->prompt, self->editor, self->toolbox);
   ali_vertex_panel_bind (self->vertex_panel, self->toolbox);

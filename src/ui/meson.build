@@ -40,6 +40,7 @@ sources = files(
   'ali-tool-bar.c',
   'ali-toolkit.c',
   'ali-vertex-panel.c',
+  'ali-view-switch.c',
   'ali-welcome.c',
   'ali-widget.c',
   'ali-window-actions.c',
