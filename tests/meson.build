@@ -15,15 +15,17 @@ gl_apis = ['gl', 'gles']
 
 support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
 programs = {}
-foreach name : ['base', 'drawing', 'expression', 'geometry', 'render', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'perspective', 'render', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'drawing', 'expression', 'geometry', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
-  test('render-' + api, programs['render'], env: environment + {'ALIDADE_GL': api}, protocol: 'tap', timeout: 300)
+  foreach name : ['perspective', 'render']
+    test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, protocol: 'tap', timeout: 300)
+  endforeach
 endforeach
 
 if laszip.found()

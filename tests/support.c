@@ -127,3 +127,25 @@ random_polygon (GRand *rand, AliPoint center, double radius, gboolean tangled)
   append_ring (g_string_append (wkt, "),("), rand, center, radius / 8, radius / 3, tangled);
   return g_string_free (g_string_append (wkt, "))"), FALSE);
 }
+
+guint8 *
+bench_draw (AliCanvas *canvas)
+{
+  g_autoptr (GError) error = NULL;
+  AliRenderer *renderer = ali_canvas_acquire (canvas, &error);
+  AliFrameState state;
+
+  g_assert_no_error (error);
+  ali_renderer_draw (renderer, G_MAXINT64, &state, &error);
+  g_assert_no_error (error);
+  g_assert_cmpint (state, ==, ALI_FRAME_COMPLETE);
+  return ali_renderer_read_picture (renderer);
+}
+
+AliColor
+bench_color_at (const guint8 *picture, int x, int y)
+{
+  const guint8 *pixel = picture + 4 * (y * BENCH_SIZE + x);
+
+  return pixel[0] << 16 | pixel[1] << 8 | pixel[2];
+}

@@ -24,6 +24,10 @@ void bench_run (Bench *bench, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Opens a layer of these geometries, with a field "n" that numbers them from 0. One unit is then one pixel. */
 AliFeatureLayer *bench_open (Bench *bench, const char *const *wkts);
 
+/* The whole picture, as ali_renderer_read_picture() has it. */
+guint8 *bench_draw (AliCanvas *canvas);
+AliColor bench_color_at (const guint8 *picture, int x, int y);
+
 /* The same seed every run, unless ALIDADE_SEED has another. */
 GRand *seeded_rand_new (void);
 

@@ -7,28 +7,6 @@
 constexpr int WHITE = 0xffffff;
 constexpr int RED = 0xff0000;
 
-static guint8 *
-draw (AliCanvas *canvas)
-{
-  g_autoptr (GError) error = NULL;
-  AliRenderer *renderer = ali_canvas_acquire (canvas, &error);
-  AliFrameState state;
-
-  g_assert_no_error (error);
-  ali_renderer_draw (renderer, G_MAXINT64, &state, &error);
-  g_assert_no_error (error);
-  g_assert_cmpint (state, ==, ALI_FRAME_COMPLETE);
-  return ali_renderer_read_picture (renderer);
-}
-
-static AliColor
-color_at (const guint8 *picture, int x, int y)
-{
-  const guint8 *pixel = picture + 4 * (y * BENCH_SIZE + x);
-
-  return pixel[0] << 16 | pixel[1] << 8 | pixel[2];
-}
-
 /* How many pixels the red that is drawn would fill. */
 static double
 measure_ink (const guint8 *picture)
@@ -74,7 +52,7 @@ compare_with_geometry (Bench *bench, AliFeatureLayer *layer)
 {
   AliAffine to_pixels = ali_camera_get_affine (ali_map_get_camera (bench->map));
   g_autoptr (GPtrArray) outlines = g_ptr_array_new_with_free_func ((GDestroyNotify) ali_outline_free);
-  g_autofree guint8 *picture = draw (bench->canvas);
+  g_autofree guint8 *picture = bench_draw (bench->canvas);
   guint n_compared = 0;
 
   for (guint32 row = 0; row < ali_feature_layer_get_n_rows (layer); row++)
@@ -90,7 +68,7 @@ compare_with_geometry (Bench *bench, AliFeatureLayer *layer)
 
       if (row == -2)
         continue;
-      g_assert_cmphex (color_at (picture, x, y), ==, row < 0 ? WHITE : ali_color_for_category (row));
+      g_assert_cmphex (bench_color_at (picture, x, y), ==, row < 0 ? WHITE : ali_color_for_category (row));
       if (n_compared++ % 40 == 0 && row >= 0)
         {
           g_autoptr (GArray) hits = ali_pick (bench->map, bench->canvas, (AliPoint){ x, y }, NULL);
@@ -160,14 +138,14 @@ test_redrawing_a_part_equals_drawing_it_all (Bench *bench)
     {
       g_autofree guint8 *patched = NULL, *whole = NULL;
 
-      g_free (draw (bench->canvas));
+      g_free (bench_draw (bench->canvas));
       change_at_random (bench, 150);
-      patched = draw (bench->canvas);
+      patched = bench_draw (bench->canvas);
       /* Only the second canvas sees the view move away and back, and so draws everything. */
       ali_map_pan (bench->map, (AliPoint){ 4096, 0 });
-      g_free (draw (fresh));
+      g_free (bench_draw (fresh));
       ali_map_pan (bench->map, (AliPoint){ -4096, 0 });
-      whole = draw (fresh);
+      whole = bench_draw (fresh);
       /* An edit shifts its chunk's origin, and the new rounding may move an edge's pixel by one step of coverage. */
       for (int j = 0; j < 4 * BENCH_SIZE * BENCH_SIZE; j++)
         g_assert_cmpint (ABS (patched[j] - whole[j]), <=, 255 / 15);
@@ -186,8 +164,8 @@ test_a_marker_has_its_size_at_each_scale (Bench *bench)
       g_autofree guint8 *picture = NULL;
 
       ali_map_resize (bench->map, BENCH_SIZE, BENCH_SIZE, scale);
-      picture = draw (bench->canvas);
-      g_assert_cmphex (color_at (picture, 100, 100), ==, RED);
+      picture = bench_draw (bench->canvas);
+      g_assert_cmphex (bench_color_at (picture, 100, 100), ==, RED);
       g_assert_cmpfloat_with_epsilon (sqrt (measure_ink (picture) / G_PI), radius, 0.3);
       near = ali_pick (bench->map, bench->canvas, (AliPoint){ 100 + reach - 1, 100 }, NULL);
       far = ali_pick (bench->map, bench->canvas, (AliPoint){ 100 + reach + 2, 100 }, NULL);
@@ -204,9 +182,9 @@ test_a_line_is_smooth (Bench *bench)
 
   bench_open (bench, (const char *[]){ "LINESTRING(0 95,200 105)", NULL });
   bench_run (bench, "style single #ff0000");
-  picture = draw (bench->canvas);
+  picture = bench_draw (bench->canvas);
   for (int x = 0; x < BENCH_SIZE; x++)
-    g_hash_table_add (shades, GUINT_TO_POINTER (color_at (picture, x, 100)));
+    g_hash_table_add (shades, GUINT_TO_POINTER (bench_color_at (picture, x, 100)));
   g_assert_cmpuint (g_hash_table_size (shades), >, 8);
   g_assert_cmpfloat_with_epsilon (measure_ink (picture) / BENCH_SIZE, 1.5, 0.1);
 }
@@ -218,10 +196,10 @@ test_an_outline_is_one_pixel_wide (Bench *bench)
 
   bench_open (bench, (const char *[]){ "POLYGON((50.5 50,150 50,150 150,50.5 150,50.5 50))", NULL });
   bench_run (bench, "style single #ff0000");
-  picture = draw (bench->canvas);
-  g_assert_cmphex (color_at (picture, 49, 100), ==, WHITE);
-  g_assert_cmphex (color_at (picture, 50, 100), <, 0xa00000);
-  g_assert_cmphex (color_at (picture, 51, 100), ==, RED);
+  picture = bench_draw (bench->canvas);
+  g_assert_cmphex (bench_color_at (picture, 49, 100), ==, WHITE);
+  g_assert_cmphex (bench_color_at (picture, 50, 100), <, 0xa00000);
+  g_assert_cmphex (bench_color_at (picture, 51, 100), ==, RED);
 }
 
 static void
@@ -231,8 +209,8 @@ test_features_below_a_pixel_still_show (Bench *bench)
 
   bench_open (bench, (const char *[]){ "POLYGON((10.1 10.1,10.2 10.1,10.2 10.2,10.1 10.1))", NULL });
   bench_run (bench, "style single #ff0000");
-  picture = draw (bench->canvas);
-  g_assert_cmphex (color_at (picture, 10, BENCH_SIZE - 11), ==, RED);
+  picture = bench_draw (bench->canvas);
+  g_assert_cmphex (bench_color_at (picture, 10, BENCH_SIZE - 11), ==, RED);
 }
 
 static void
@@ -243,7 +221,7 @@ test_hover_finds_what_a_click_takes (Bench *bench)
 
   open_polygons (bench, 8, 20, 50);
   open_polygons (bench, 30, 3, 12);
-  g_free (draw (bench->canvas));
+  g_free (bench_draw (bench->canvas));
   for (int i = 0; i < 200; i++)
     {
       AliPoint pixel = { g_rand_int_range (bench->rand, 0, BENCH_SIZE), g_rand_int_range (bench->rand, 0, BENCH_SIZE) };

@@ -13,7 +13,6 @@ constexpr double FOCAL_LENGTH = 1.375;
 constexpr double FAR = 16.0;
 
 constexpr double RADIANS = G_PI / 180;
-constexpr int FITTING_STEPS = 48;
 
 /* The camera's axes, in a space whose three units are the same. */
 typedef struct
@@ -337,29 +336,32 @@ pin (AliCamera *self, AliXyz place, AliPoint pixel, double distance)
   self->elevation = place.z - offset.z;
 }
 
-/* Near corners look larger than far ones, so the picture's middle is not the box's. Each step mends half of what is
- * wrong with its size and place. */
+/* Each side of the view is a plane through the eye. Each moves in until it touches a corner, and the eye is where the
+ * pair that meets farther back does so. */
 static void
 fit_in_perspective (AliCamera *self, AliBox box, AliHeights heights)
 {
-  double middle = heights.low / 2 + heights.high / 2;
+  double middle = heights.low / 2 + heights.high / 2, nearest = 0, focal, back;
+  AliPoint half = { self->width / 2.0, self->height / 2.0 }, shift;
+  AliBox sides = ALI_BOX_EMPTY;
 
   self->elevation = middle;
-  set_pixel_size (self, 2 * fmax (ali_box_size (box), (heights.high - heights.low) * self->units_per_metre) /
-                            MIN (self->width, self->height));
-  for (int i = 0; i < FITTING_STEPS; i++)
+  set_pixel_size (self, ali_box_size (box) / self->height);
+  focal = 1 / get_frame (self).convergence;
+  for (guint i = 0; i < 8; i++)
     {
-      AliSight sight;
-      AliBox *seen = &sight.pixels;
+      AliSeen seen = ali_camera_see (self, ali_box_get_corner (box, heights, i));
+      AliPoint at = ali_point_minus ((AliPoint){ seen.x, seen.y }, ali_point_times (half, seen.w));
+      AliPoint spread = ali_point_times (half, seen.z / focal);
 
-      if (!ali_camera_sees_box (self, box, heights, ALI_BOX_EVERYWHERE, &sight))
-        break;
-      pin (self, ali_camera_unproject (self, ali_box_center (*seen), 0.5 * sight.pixel_size / self->pixel_size + 0.5),
-           (AliPoint){ self->width / 2.0, self->height / 2.0 }, 0.5 * sight.pixel_size / self->pixel_size + 0.5);
-      set_pixel_size (self,
-                      self->pixel_size *
-                          pow (fmax ((seen->x1 - seen->x0) / self->width, (seen->y1 - seen->y0) / self->height), 0.4));
+      sides = ali_box_union (sides, (AliBox){ at.x + spread.x, at.y + spread.y, at.x - spread.x, at.y - spread.y });
+      nearest = MIN (nearest, seen.z);
     }
+  back =
+      fmax (fmax ((sides.x1 - sides.x0) / self->width, (sides.y1 - sides.y0) / self->height), -1.05 * nearest / focal);
+  shift = ali_point_times (ali_box_center (sides), 1 / back);
+  set_pixel_size (self, self->pixel_size * back);
+  pin (self, ali_xyz_new (self->center, middle), ali_point_minus (half, shift), 1);
   ali_camera_focus (self, middle);
 }
 

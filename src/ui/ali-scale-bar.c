@@ -15,15 +15,19 @@ draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoint
   double length = round (metres / metres_per_pixel);
   AliColor ink = ali_is_dark () ? WHITE : 0x2e3436, paper = ali_is_dark () ? 0 : WHITE;
   g_autoptr (PangoLayout) layout = NULL;
-  g_autofree char *text = NULL;
+  g_autofree char *text = NULL, *remark = NULL;
+  int text_width;
 
   if (!(metres_per_pixel > 0))
     return;
   text = metres >= 1000 ? g_strdup_printf (_ ("%g km"), metres / 1000)
          : metres >= 1  ? g_strdup_printf (_ ("%g m"), metres)
                         : g_strdup_printf (_ ("%g mm"), metres * 1000);
-  layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), text);
-  cairo_rectangle (cr, 0, 0, length + 7, height);
+  /* In perspective it holds for one distance only. */
+  remark = ali_camera_is_tilted (ali_map_get_camera (map)) ? g_strdup_printf (_ ("%s at centre"), text) : NULL;
+  layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), remark != NULL ? remark : text);
+  pango_layout_get_pixel_size (layout, &text_width, NULL);
+  cairo_rectangle (cr, 0, 0, fmax (length + 7, text_width + 14), height);
   ali_cairo_set_color (cr, paper, 0.75);
   cairo_fill (cr);
 
