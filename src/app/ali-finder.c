@@ -9,6 +9,7 @@ typedef struct
   AliSelectMode mode;
   char *condition;
   AliReach *reach;
+  AliBitset *candidates; /* in a vector layer */
   AliRegion region;
   GDestroyNotify free_data;
   AliCrs *crs; /* of the region */
@@ -25,6 +26,7 @@ free_search (gpointer data)
   if (search->free_data != NULL)
     search->free_data (search->region.data);
   g_clear_pointer (&search->crs, ali_crs_unref);
+  g_clear_pointer (&search->candidates, ali_bitset_free);
   g_clear_pointer (&search->rows, ali_bitset_free);
   g_free (search);
 }
@@ -57,12 +59,15 @@ match (AliFeatureLayer *layer, const char *condition, AliProgress *progress, GEr
 static gboolean
 find (AliFeatureLayer *layer, gpointer data, AliProgress *progress, GError **error)
 {
-  const AliCloudIndex *index = ali_cloud_layer_get_index (ALI_CLOUD_LAYER (layer));
+  const AliCloudIndex *index = ALI_IS_CLOUD_LAYER (layer) ? ali_cloud_layer_get_index (ALI_CLOUD_LAYER (layer)) : NULL;
   g_autoptr (AliTransform) transform = NULL;
   Search *search = data;
 
   if (search->condition != NULL)
     search->rows = match (layer, search->condition, progress, error);
+  else if (search->candidates != NULL)
+    search->rows =
+        ali_reach_find_features (search->reach, ALI_VECTOR_LAYER (layer), search->candidates, progress, error);
   else if (search->reach != NULL)
     search->rows = ali_reach_find_points (search->reach, index, progress, error);
   else if (ali_transform_find (ali_layer_get_crs (ALI_LAYER (layer)), search->crs, &transform, error))
@@ -120,11 +125,7 @@ ali_select_in_box (AliMap *map, AliFeatureLayer *layer, AliBox box, AliSelectMod
 gboolean
 ali_select_in_reach (AliFeatureLayer *layer, AliReach *reach, AliSelectMode mode, GError **error)
 {
-  g_autoptr (AliReach) held = reach;
-
-  if (reach == NULL)
-    return FALSE;
-  return ALI_IS_CLOUD_LAYER (layer)
-             ? run (layer, &(Search){ mode, .reach = g_steal_pointer (&held) }, error)
-             : ali_select_rows (layer, ali_reach_find_features (reach, ALI_VECTOR_LAYER (layer)), mode);
+  return reach != NULL &&
+         run (layer, &(Search){ mode, .reach = reach, ALI_IS_VECTOR_LAYER (layer) ? ali_query_all (layer) : NULL },
+              error);
 }

@@ -1,5 +1,5 @@
-/* Changes a layer's selection by place or by value, among all the rows that pass its filter. For a cloud that is a job,
- * which may end after the call. Main thread only. */
+/* Changes a layer's selection by place or by value, among all the rows that pass its filter. For a cloud, and by
+ * location, that is a job, which may end after the call. Main thread only. */
 
 #pragma once
 

@@ -25,6 +25,8 @@ typedef struct
   const AliGeometryStore *others; /* in the layer's CRS */
   double distance;
   gboolean inside;
+  const AliBitset *rows;
+  AliProgress *progress;
 
   AliBox reach;
   AliBitset *found;
@@ -47,14 +49,15 @@ static void
 search_shares (guint thread, gpointer data)
 {
   Search *search = data;
-  const AliBitset *shown = ali_feature_layer_get_shown (search->layer);
+  const AliBitset *rows = search->rows;
   g_autoptr (AliJoin) join = ali_join_new (search->others);
-  AliBitset found = { shown->size, 0, search->found->words };
+  AliBitset found = { rows->size, 0, search->found->words };
   guint32 first;
 
-  while ((first = g_atomic_int_add (&search->next_row, ROWS_IN_A_SHARE)) < shown->size)
-    for (guint32 row = first; row < MIN (first + ROWS_IN_A_SHARE, shown->size); row++)
-      ali_bitset_put (&found, row, ali_bitset_has (shown, row) && row_matches (search, join, row));
+  while ((first = g_atomic_int_add (&search->next_row, ROWS_IN_A_SHARE)) < rows->size &&
+         ali_progress_update (search->progress, first, rows->size, NULL))
+    for (guint32 row = first; row < MIN (first + ROWS_IN_A_SHARE, rows->size); row++)
+      ali_bitset_put (&found, row, ali_bitset_has (rows, row) && row_matches (search, join, row));
   g_atomic_int_add (&search->count, found.count);
 }
 
@@ -74,9 +77,13 @@ run (Search *search)
 }
 
 AliBitset *
-ali_reach_find_features (const AliReach *self, AliVectorLayer *layer)
+ali_reach_find_features (const AliReach *self, AliVectorLayer *layer, const AliBitset *rows, AliProgress *progress,
+                         GError **error)
 {
-  return run (&(Search){ ALI_FEATURE_LAYER (layer), self->others, self->distance, self->inside });
+  g_autoptr (AliBitset) found =
+      run (&(Search){ ALI_FEATURE_LAYER (layer), self->others, self->distance, self->inside, rows, progress });
+
+  return ali_progress_update (progress, 1, 1, error) ? g_steal_pointer (&found) : NULL;
 }
 
 static gboolean

@@ -28,8 +28,9 @@ AliReach *ali_reach_new (AliFeatureLayer *layer, const AliLocation *location, GE
 AliReach *ali_reach_new_area (AliFeatureLayer *layer, const AliShape *area, const AliCrs *crs, GError **error);
 void ali_reach_free (AliReach *self);
 
-/* The first gives only rows that pass the filter, and the second deleted and hidden points too. */
-AliBitset *ali_reach_find_features (const AliReach *self, AliVectorLayer *layer);
+/* On a worker. The first looks among @rows, and the second gives deleted and hidden points too. */
+AliBitset *ali_reach_find_features (const AliReach *self, AliVectorLayer *layer, const AliBitset *rows,
+                                    AliProgress *progress, GError **error);
 AliBitset *ali_reach_find_points (const AliReach *self, const AliCloudIndex *index, AliProgress *progress,
                                   GError **error);
 
