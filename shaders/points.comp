@@ -71,11 +71,11 @@ void main () {
 
   // Sifting first keeps all lanes busy in the costly loop.
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
-    drawn |= uint (has_to_draw (span, span.first + i)) << i / gl_WorkGroupSize.x;
+    drawn |= uint (has_to_draw (span, record_at (span, i))) << i / gl_WorkGroupSize.x;
 #if defined CLOUD || !defined CLAIM
   for (; drawn != 0u; drawn &= drawn - 1u) {
     Point point;
-    ivec2 corner = find_corner (span, span.first + gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x, point);
+    ivec2 corner = find_corner (span, record_at (span, gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x), point);
     ivec2 first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
 
     for (ivec2 pixel = first; pixel.y <= last.y;) {

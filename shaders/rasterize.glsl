@@ -22,11 +22,19 @@ struct Span {
   float farthest; // its least nearness, or 0 if it lies on the ground
   uint heights;   // how many records later the heights are, or 0 if there are none
   float largest;  // unless 0, a speck shows only if its size is at most this times its distance
+  uint stride;    // from one record that is drawn to the next
 };
 
 layout (std430, binding = 1) readonly buffer Spans { Span spans[]; };
 
 vec2 place (Span span, vec2 position) { return span.origin + mat2 (span.axes) * position; }
+
+uint record_at (Span span, uint number) {
+#ifdef TILTED
+  number *= span.stride;
+#endif
+  return span.first + number;
+}
 
 float state_of (uint id) { return texelFetch (paint, texel_of_id (id), 0).a; }
 

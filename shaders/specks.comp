@@ -12,11 +12,11 @@ void main () {
   Span span = spans[gl_WorkGroupID.x];
 
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
-    Speck speck = specks[span.first + i];
+    Speck speck = specks[record_at (span, i)];
     uint id = id_of_row (speck.row);
     vec2 half_size = uintBitsToFloat (uvec2 (speck.reach << 16, speck.reach & 0xffff0000u));
 #ifdef TILTED
-    vec3 seen = see (span, speck.center, specks[span.first + i + span.heights].center.x);
+    vec3 seen = see (span, speck.center, specks[record_at (span, i) + span.heights].center.x);
     bool shows = seen.z >= NEAR && (span.largest == 0.0 || 2.0 * max (half_size.x, half_size.y) <= span.largest * seen.z);
     vec2 center = near_tile (shows ? seen.xy / seen.z : vec2 (-1e9));
     vec4 axes = vec4 (span.projection[0].xy - center * span.projection[0].w,

@@ -140,6 +140,7 @@ test_a_fitted_box_fills_the_view (void)
       AliHeights heights = { 100, 100 + g_rand_double_range (rand, 0, 300) };
       AliBox seen = ALI_BOX_EMPTY;
 
+      camera.tilt *= 0.7;
       ali_camera_fit (&camera, box, heights);
       for (guint corner = 0; corner < 8; corner++)
         {

@@ -20,7 +20,8 @@ get_scene (const AliPainter *painter)
 
   if (!ali_camera_is_tilted (&studio->camera))
     return (AliScene){ &studio->camera, NULL, ALI_HEIGHTS_EMPTY };
-  return (AliScene){ &studio->camera, ali_map_get_terrain (studio->map), ali_layer_get_heights (painter->layer) };
+  return (AliScene){ &studio->camera, ali_map_get_terrain (studio->map), ali_layer_get_heights (painter->layer),
+                     studio->is_moving };
 }
 
 static AliFrameState
@@ -59,6 +60,7 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
 
   if (meshes->len == 0)
     return;
+  drawing.coarseness = painter->studio->coarseness;
   drawing.floor = ali_studio_lay_floor (painter->studio);
   drawing.is_raised = !ali_heights_is_empty (scene.heights);
   if (ALI_IS_CLOUD_LAYER (painter->layer))

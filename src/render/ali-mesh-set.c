@@ -143,10 +143,13 @@ describe_need (const Entry *entry, const AliChunk *chunk, const Outlook *outlook
 }
 
 static gboolean
-serves (const Entry *entry, const AliMeshRequest *need, AliBox area)
+serves (const Entry *entry, const AliMeshRequest *need, const Outlook *outlook)
 {
   const AliMesh *mesh = entry->mesh;
+  AliBox area = outlook->area;
 
+  if (mesh != NULL && outlook->scene->is_moving && !entry->outdated && ali_box_contains (mesh->window, area))
+    return (mesh->facets != NULL) == (need->units_per_metre > 0);
   return mesh != NULL && !entry->outdated && mesh->projected == need->projected &&
          (mesh->facets != NULL) == (need->units_per_metre > 0) && need->pixel_size >= mesh->finest * (1 - 1e-9) &&
          need->pixel_size <= mesh->coarsest && ali_box_contains (mesh->window, area) &&
@@ -214,7 +217,7 @@ ali_mesh_set_prepare (AliMeshSet *self, const AliScene *scene, AliRect region, g
       if (!look_at (&outlook, job.entry, &sight))
         continue;
       job.request = describe_need (job.entry, job.chunk, &outlook, sight.pixel_size);
-      if (serves (job.entry, &job.request, outlook.area))
+      if (serves (job.entry, &job.request, &outlook))
         continue;
       g_array_append_val (jobs, job);
       n_rows += job.chunk->count;
@@ -252,12 +255,13 @@ ali_mesh_set_place (AliMeshSet *self, const AliScene *scene, AliRect *region)
     {
       const Entry *entry = &self->entries[i];
       AliPlacedMesh placed;
-      AliSight sight;
+      AliSight sight = { ALI_BOX_EVERYWHERE };
 
       if (entry->mesh == NULL || entry->mesh->slot.count == 0 || !look_at (&outlook, entry, &sight) ||
           !(entry->mesh->projected || isfinite (entry->fit.error)))
         continue;
       placed = place (entry, scene->camera, sight.pixel_size);
+      placed.pixels = sight.pixels;
       g_array_append_val (meshes, placed);
       reached = ali_box_union (
           reached, scene->terrain != NULL ? sight.pixels : ali_camera_box_to_pixels (scene->camera, entry->fit.bounds));

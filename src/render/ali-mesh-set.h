@@ -16,6 +16,7 @@ typedef struct
   AliAffine to_pixels; /* from its floats, in a flat view */
   AliAffine to_map;    /* in a tilted one */
   double pixel_size;   /* in its floats, where it is nearest */
+  AliBox pixels;       /* around it, in a tilted view */
 } AliPlacedMesh;
 
 /* What the layer is seen through. */
@@ -24,6 +25,7 @@ typedef struct
   const AliCamera *camera;
   const AliTerrain *terrain; /* NULL in a flat view */
   AliHeights heights;        /* the layer's own, where they show */
+  gboolean is_moving;        /* so that any detail will do */
 } AliScene;
 
 AliMeshSet *ali_mesh_set_new (AliFeatureLayer *layer, AliArena *arena);

@@ -16,7 +16,8 @@ typedef struct
 
   /* What to draw with, in place of the map's own. While a tilted view moves it may have fewer and larger pixels. */
   AliCamera camera;
-  gboolean is_moving; /* a finer picture follows, so painters should be quick */
+  gboolean is_moving;  /* a finer picture follows, so painters should be quick */
+  double coarseness;   /* how many times as large its pixels are */
   double symbol_scale; /* the camera's pixels to one pixel of a symbol */
   AliFloor *floor;
 } AliStudio;

@@ -30,7 +30,7 @@ find_heights (const AliPerspective *self, const AliMeshPart *part, AliBox box)
 }
 
 gboolean
-ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, AliPartSight *sight)
+ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double speck_pixels, AliPartSight *sight)
 {
   AliBox box = { part->x0, part->y0, part->x1, part->y1 };
   AliHeights distances;
@@ -38,8 +38,7 @@ ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, A
   sight->pixels = ali_projection_bound (&self->projection, box, find_heights (self, part, box), &distances);
   sight->nearest = (float) (ALI_CAMERA_NEAR / MAX (distances.low, ALI_CAMERA_NEAR));
   sight->farthest = (float) (ALI_CAMERA_NEAR / MAX (distances.high, ALI_CAMERA_NEAR));
-  return distances.high >= ALI_CAMERA_NEAR &&
-         ali_mesh_part_size (part) * self->stretch > ALI_SPECK_PIXELS * distances.low;
+  return distances.high >= ALI_CAMERA_NEAR && ali_mesh_part_size (part) * self->stretch > speck_pixels * distances.low;
 }
 
 static AliXyz

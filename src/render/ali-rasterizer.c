@@ -19,6 +19,10 @@ constexpr double OUTLINE_FULL = 12.0;
 /* A part near the limit is drawn both ways, so that no rounding loses it. */
 constexpr double SPECK_OVERLAP = 1.05;
 
+/* How many a pixel of a coarse picture needs. */
+constexpr double COARSE_SPECKS = 0.7;
+constexpr double COARSE_MARKERS = 0.25;
+
 /* The bindings and structs of shaders/rasterize.glsl and shapes.comp. */
 enum
 {
@@ -56,7 +60,7 @@ typedef struct
   float plane[3], farthest;
   guint32 heights;
   float largest;
-  guint32 unused[2];
+  guint32 stride, unused;
 } Span;
 
 typedef struct
@@ -198,11 +202,17 @@ add_span (AliRasterizer *self, const AliPlacedMesh *placed, guint32 first, guint
   return &g_array_index (self->spans, Span, self->spans->len - 1);
 }
 
+static double
+get_speck_pixels (const AliRasterizer *self)
+{
+  return ALI_SPECK_PIXELS * (1 + self->drawing->coarseness) / 2;
+}
+
 /* How many of the mesh's parts are more than specks. */
 static guint32
-count_shapes (const AliPlacedMesh *placed)
+count_shapes (const AliRasterizer *self, const AliPlacedMesh *placed)
 {
-  double limit = ALI_SPECK_PIXELS * placed->pixel_size;
+  double limit = get_speck_pixels (self) * placed->pixel_size;
   guint32 n = 0;
 
   while (n < placed->mesh->n_parts && ali_mesh_part_size (&placed->mesh->parts[n]) > limit)
@@ -225,15 +235,32 @@ flush_dots (AliRasterizer *self, AliProgram program)
   g_array_set_size (self->spans, 0);
 }
 
+/* A coarse picture leaves out most of the dots that would only cover each other. */
+static guint32
+choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 count, AliProgram program)
+{
+  double area = (placed->pixels.x1 - placed->pixels.x0 + 1) * (placed->pixels.y1 - placed->pixels.y0 + 1);
+  double shown = (double) self->drawing->shown->count / self->drawing->shown->size;
+
+  if (self->drawing->coarseness <= 1)
+    return 1;
+  return (guint32) fmax (count * shown / (area * (program == ALI_PROGRAM_SPECKS ? COARSE_SPECKS : COARSE_MARKERS)), 1);
+}
+
 /* Unless @largest is 0, they show only at a distance greater than their size divided by it. */
 static void
 add_records (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program, guint32 first, guint32 end,
              double largest)
 {
-  for (; first < end; first += SPAN_RECORDS)
+  guint32 stride = choose_stride (self, placed, end - first, program);
+
+  for (; first < end; first += stride * SPAN_RECORDS)
     {
-      add_span (self, placed, placed->mesh->slot.first + first, MIN (end - first, SPAN_RECORDS))->largest =
-          (float) largest;
+      Span *span = add_span (self, placed, placed->mesh->slot.first + first,
+                             MIN ((end - first + stride - 1) / stride, SPAN_RECORDS));
+
+      span->largest = (float) largest;
+      span->stride = stride;
       if (self->spans->len == MAX_GROUPS)
         flush_dots (self, program);
     }
@@ -243,7 +270,7 @@ static void
 add_dots (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program)
 {
   const AliMesh *mesh = placed->mesh;
-  guint32 n_shapes = program == ALI_PROGRAM_SPECKS ? count_shapes (placed) : 0;
+  guint32 n_shapes = program == ALI_PROGRAM_SPECKS ? count_shapes (self, placed) : 0;
 
   if (program == ALI_PROGRAM_SPECKS)
     add_records (self, placed, program, n_shapes, mesh->n_specks, 0);
@@ -252,7 +279,8 @@ add_dots (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program)
 
   /* What is a shape at the near end of a mesh may be a speck at the far end. */
   if (self->drawing->floor != NULL)
-    add_records (self, placed, program, 0, n_shapes, SPECK_OVERLAP * ALI_SPECK_PIXELS / self->perspective.stretch);
+    add_records (self, placed, program, 0, n_shapes,
+                 SPECK_OVERLAP * get_speck_pixels (self) / self->perspective.stretch);
 }
 
 static void
@@ -346,7 +374,8 @@ add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMes
   AliBox *box = &sight.pixels;
 
   if ((self->phase == PHASE_CLAIMING && !part->is_area) ||
-      !ali_perspective_see_part (&self->perspective, part, &sight) || !reaches_tile (self, *box))
+      !ali_perspective_see_part (&self->perspective, part, get_speck_pixels (self), &sight) ||
+      !reaches_tile (self, *box))
     return;
   if (facet != NULL && part->is_area)
     {
@@ -364,7 +393,7 @@ add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMes
 static void
 add_shapes (AliRasterizer *self, const AliPlacedMesh *placed)
 {
-  guint32 n_shapes = count_shapes (placed);
+  guint32 n_shapes = count_shapes (self, placed);
 
   if (n_shapes > 0)
     add_span (self, placed, 0, 0);

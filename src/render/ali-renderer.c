@@ -165,6 +165,7 @@ set_up_studio (AliRenderer *self, double coarseness)
   studio->camera = *camera;
   studio->symbol_scale = camera->scale_factor;
   studio->is_moving = coarseness > 0 && ali_camera_is_tilted (camera);
+  studio->coarseness = studio->is_moving ? coarseness : 1;
   if (!studio->is_moving)
     return;
   studio->camera.width = (int) ceil (camera->width / coarseness);
