@@ -20,6 +20,7 @@
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
     <file>ui/status-bar.ui</file>
+    <file>ui/cloud-controls.ui</file>
     <file>ui/style-editor.ui</file>
     <file>ui/summary-panel.ui</file>
     <file>ui/table-pane.ui</file>

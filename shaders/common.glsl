@@ -17,6 +17,13 @@ ivec2 texel_of_id (uint id) {
   return ivec2 (row & 4095u, row >> 12);
 }
 
+const uint TOP_BIT = 0x80000000u;
+
+// The nearest of a cloud's points has the greatest key, and 0 is nothing.
+uint depth_to_key (float depth) { return floatBitsToUint (depth) ^ (floatBitsToUint (depth) >= TOP_BIT ? 0u : ~TOP_BIT); }
+
+float depth_from_key (uint key) { return uintBitsToFloat (key ^ (key >= TOP_BIT ? 0u : ~TOP_BIT)); }
+
 // The alpha of a row's paint.
 const float HIDDEN = 0.0, PLAIN = 0.5, SELECTED = 1.0;
 

@@ -3,6 +3,8 @@
   <gresource prefix="/alidade/shaders">
     <file>common.glsl</file>
     <file>rasterize.glsl</file>
+    <file>cloud.comp</file>
+    <file>cloud.frag</file>
     <file>points.comp</file>
     <file>shapes.comp</file>
     <file>specks.comp</file>

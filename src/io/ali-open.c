@@ -14,14 +14,38 @@
 #include "io/ali-sheet-text.h"
 #include "io/ali-staging.h"
 #include "io/ali-stamp.h"
+#include "io/ali-xyz-source.h"
 #include "map/ali-writing.h"
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+/* In the order of their names and each once, so that a point has the same row however they were chosen. */
+static GStrv
+order_tiles (char *const *paths)
+{
+  GPtrArray *tiles = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    g_ptr_array_add (tiles, g_canonicalize_filename (paths[i], NULL));
+  g_ptr_array_sort (tiles, compare_paths);
+  for (guint i = tiles->len; i-- > 1;)
+    if (g_str_equal (tiles->pdata[i], tiles->pdata[i - 1]))
+      g_ptr_array_remove_index (tiles, i);
+  return (GStrv) g_ptr_array_free (tiles, FALSE);
+}
 
 AliOpenRequest *
 ali_open_request_copy (const AliOpenRequest *self)
 {
   AliOpenRequest *copy = g_memdup2 (self, sizeof *self);
 
-  copy->path = g_canonicalize_filename (self->path, NULL);
+  copy->tiles = self->tiles != NULL ? order_tiles (self->tiles) : NULL;
+  copy->path = g_canonicalize_filename (copy->tiles != NULL ? copy->tiles[0] : self->path, NULL);
+  copy->z = g_intern_string (self->z);
   copy->crs = self->crs != NULL ? ali_crs_ref (self->crs) : NULL;
   copy->encoding = g_intern_string (self->encoding);
   copy->sheet.x = g_intern_string (self->sheet.x);
@@ -34,6 +58,7 @@ void
 ali_open_request_free (AliOpenRequest *self)
 {
   g_free ((char *) self->path);
+  g_strfreev (self->tiles);
   g_clear_pointer (&self->crs, ali_crs_unref);
   g_free (self);
 }
@@ -130,14 +155,72 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
   return layers->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
 }
 
+gboolean
+ali_is_tile (const char *path)
+{
+  return ali_path_has_ending (path, ".las") || ali_path_has_ending (path, ".laz");
+}
+
+static gboolean
+add_tiles (const AliOpenRequest *request, const char *name, char *const *tiles, GPtrArray *layers, GPtrArray *warnings,
+           GError **error)
+{
+  return add_layer (layers, ali_las_layer_new (name, request->path, (const char *const *) tiles, request->crs != NULL,
+                                               warnings, error));
+}
+
+/* Its LAS and LAZ files make one layer, below any that GDAL finds in it. */
+static gboolean
+open_folder (const AliOpenRequest *request, const char *stem, GPtrArray *layers, GPtrArray *warnings, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (request->path, 0, NULL);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *name = g_filename_display_basename (request->path);
+  g_auto (GStrv) tiles = NULL;
+
+  for (const char *entry; folder != NULL && (entry = g_dir_read_name (folder)) != NULL;)
+    if (entry[0] != '.' && ali_is_tile (entry))
+      g_ptr_array_add (paths, g_build_filename (request->path, entry, NULL));
+  if (paths->len == 0)
+    return open_with_gdal (request, stem, layers, warnings, error);
+  open_with_gdal (request, stem, layers, warnings, NULL);
+  tiles = order_tiles ((char **) paths->pdata);
+  return add_tiles (request, name, tiles, layers, warnings, error);
+}
+
+/* Whether an XYZ file has a line for every cell of a grid, and so is a raster. */
+static gboolean
+is_whole_grid (const char *path)
+{
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  GDALDatasetH dataset = ali_gdal_open (path, GDAL_OF_RASTER, NULL, NULL);
+  gint64 left = dataset != NULL ? (gint64) GDALGetRasterXSize (dataset) * GDALGetRasterYSize (dataset) : 0;
+  FILE *file = left > 1 ? fopen (path, "re") : NULL;
+
+  g_clear_pointer (&dataset, GDALClose);
+  if (file == NULL)
+    return FALSE;
+  for (int c; (c = getc_unlocked (file)) != EOF;)
+    left -= c == '\n';
+  fclose (file);
+  return ABS (left) <= 1;
+}
+
 static gboolean
 add_layers (const AliOpenRequest *request, GPtrArray *layers, GPtrArray *warnings, GError **error)
 {
-  g_autofree char *stem = get_stem (request->path);
+  g_autofree char *stem = get_stem (request->path), *folder = g_path_get_dirname (request->path);
+  g_autofree char *folder_name = g_filename_display_basename (folder);
 
+  if (request->tiles != NULL)
+    return add_tiles (request, request->tiles[1] != NULL ? folder_name : stem, request->tiles, layers, warnings, error);
+  if (g_file_test (request->path, G_FILE_TEST_IS_DIR))
+    return open_folder (request, stem, layers, warnings, error);
   if (ali_las_has_signature (request->path))
-    return add_layer (layers, ali_las_layer_new (stem, request->path, (const char *[]){ request->path, NULL },
-                                                 request->crs != NULL, warnings, error));
+    return add_tiles (request, stem, (char *[]){ (char *) request->path, NULL }, layers, warnings, error);
+  if (request->as_cloud || request->z != NULL || ali_path_has_ending (request->path, ".pts") ||
+      (ali_path_has_ending (request->path, ".xyz") && !is_whole_grid (request->path)))
+    return add_layer (layers, ali_xyz_layer_new (request, stem, error));
   if (ali_path_get_table_file (request->path) == ALI_TABLE_FILE_NONE)
     return open_with_gdal (request, stem, layers, warnings, error);
   /* A grid of heights may be in a text file too. */

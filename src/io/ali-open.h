@@ -10,6 +10,9 @@ typedef struct
   AliCrs *crs;          /* optional: used instead of the file's own */
   const char *encoding; /* optional: that of the text of a Shapefile or a table */
   AliSheetOptions sheet;
+  gboolean as_cloud; /* for a text file */
+  const char *z;     /* optional: its column of heights */
+  GStrv tiles;       /* optional: LAS or LAZ files that make one layer, of which the path is one */
 } AliOpenRequest;
 
 /* The copy owns what it points to, and its path is absolute even if that of @self is not. */
@@ -21,6 +24,9 @@ GPtrArray *ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, 
 
 /* The source of a layer that has just been exported to a GeoPackage. It can only be saved to. Any thread. */
 AliVectorSource *ali_open_exported (const char *path, const char *name, GError **error);
+
+/* Whether its name is that of a LAS or LAZ file. */
+gboolean ali_is_tile (const char *path);
 
 /* Whether @path is only a part, such as the .dbf or .prj, of a dataset that another of @paths names. */
 gboolean ali_is_sidecar (const char *path, const GPtrArray *paths);

@@ -52,4 +52,6 @@ sources = files(
   'ali-sqlite.c',
   'ali-staging.c',
   'ali-stamp.c',
+  'ali-xyz-layout.c',
+  'ali-xyz-source.c',
 )

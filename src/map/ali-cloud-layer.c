@@ -12,9 +12,6 @@ constexpr guint32 FEW_PACKED_POINTS = 500000;
 /* About this many points tell where the ground is. */
 constexpr guint32 GROUND_SAMPLE = 600000;
 
-/* The painter takes the colours from the index. This says which fields they depend on. */
-#define OWN_COLORS "floor(red / 256) * 65536 + floor(green / 256) * 256 + floor(blue / 256)"
-
 struct _AliCloudLayer
 {
   AliFeatureLayer parent_instance;
@@ -23,6 +20,7 @@ struct _AliCloudLayer
   AliCloudIndex *index;
   AliCloudUnsaved *unsaved;
   double metres_per_z;
+  AliCloudLook look;
   AliStyle *first_style; /* chosen from the sample */
 };
 
@@ -79,12 +77,6 @@ claims_its_extent (const AliCloudIndex *index)
                        fabs (index->segments[0].scale[ALI_CLOUD_X]) + ali_box_size (index->bounds.box) / 1000);
 }
 
-static AliBox
-box_of_row (gconstpointer self, guint32 row)
-{
-  return ali_box_around (ali_cloud_layer_get_position ((AliCloudLayer *) self, row), 0);
-}
-
 static void
 take_index (AliCloudLayer *self, AliCloudIndex *index)
 {
@@ -96,10 +88,10 @@ take_index (AliCloudLayer *self, AliCloudIndex *index)
     {
       guint32 n_rows = ali_cloud_get_n_rows (index->cloud);
 
-      ali_feature_layer_set_rows (features, n_rows, ali_index_new_in_order (n_rows, 16384, box_of_row, self));
+      ali_feature_layer_set_rows (features, n_rows, g_new0 (AliIndex, 1));
       ali_feature_layer_set_table (features, ali_cloud_new_table (index->cloud));
     }
-  if (index->n_leaves > 0 && !index->segments[0].is_rounded)
+  if (index->n_leaves > 0)
     ali_column_set_range (ali_table_column (ali_feature_layer_get_table (features), ALI_CLOUD_Z), index->bounds.z0,
                           index->bounds.z1);
   ali_layer_set_extent (ALI_LAYER (self), index->is_sample && claims_its_extent (index)
@@ -113,7 +105,7 @@ static void
 choose_style (AliCloudLayer *self)
 {
   AliFeatureLayer *features = ALI_FEATURE_LAYER (self);
-  AliStyleRequest request = { .kind = ALI_STYLE_RAMP, .expression = "z" };
+  AliStyleRequest request = { .kind = ALI_STYLE_RAMP, .expression = "z", .skips_extremes = !self->index->is_sample };
 
   if (self->first_style != NULL && self->first_style != ali_feature_layer_get_style (features))
     return;
@@ -272,6 +264,7 @@ ali_cloud_layer_class_init (AliCloudLayerClass *klass)
 static void
 ali_cloud_layer_init (AliCloudLayer *self)
 {
+  self->look.size = 1;
 }
 
 AliLayer *
@@ -337,16 +330,34 @@ ali_cloud_layer_get_spacing (AliCloudLayer *self)
   return count > 0 ? sum / count : 0;
 }
 
+AliCloudLook
+ali_cloud_layer_get_look (AliCloudLayer *self)
+{
+  return self->look;
+}
+
+void
+ali_cloud_layer_set_look (AliCloudLayer *self, AliCloudLook look)
+{
+  self->look = look;
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_APPEARANCE);
+}
+
+/* The painter needs the expression only once colours have been edited. Until then it has them from the index. */
 gboolean
 ali_cloud_layer_request_own_colors (AliCloudLayer *self, AliStyleRequest *request)
 {
+  guint32 brightest = 0;
+
   for (guint32 i = 0; self->index != NULL && i < self->index->n_segments; i++)
-    if (self->index->segments[i].brightest > 0)
-      {
-        *request = (AliStyleRequest){ .kind = ALI_STYLE_RGB, .expression = OWN_COLORS };
-        return TRUE;
-      }
-  return FALSE;
+    brightest = MAX (brightest, self->index->segments[i].brightest);
+  if (brightest > 0)
+    *request = (AliStyleRequest){
+      ALI_STYLE_RGB, .expression = brightest <= G_MAXUINT8
+                                       ? "min(red, 255) * 65536 + min(green, 255) * 256 + min(blue, 255)"
+                                       : "(red - red % 256) * 256 + green - green % 256 + (blue - blue % 256) / 256"
+    };
+  return brightest > 0;
 }
 
 void

@@ -9,6 +9,22 @@
 #define ALI_TYPE_CLOUD_LAYER (ali_cloud_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliCloudLayer, ali_cloud_layer, ALI, CLOUD_LAYER, AliFeatureLayer)
 
+/* When eye-dome lighting darkens what lies behind its neighbours. */
+typedef enum
+{
+  ALI_SHADING_IN_3D,
+  ALI_SHADING_ALWAYS,
+  ALI_SHADING_NEVER,
+} AliShading;
+
+constexpr double ALI_CLOUD_MAX_SIZE_FACTOR = 4;
+
+typedef struct
+{
+  double size; /* of the points, where 1 just closes the gaps between them */
+  AliShading shading;
+} AliCloudLook;
+
 /* @sources are AliCloudSources, one for each file. @metres_per_z is 0 if they do not say. Any thread. */
 AliLayer *ali_cloud_layer_new (const AliLayerInfo *info, GPtrArray *sources, double metres_per_z);
 
@@ -26,6 +42,9 @@ double ali_cloud_layer_get_metres_per_z (AliCloudLayer *self);
 
 /* The usual distance between neighbouring points, in the layer's units. */
 double ali_cloud_layer_get_spacing (AliCloudLayer *self);
+
+AliCloudLook ali_cloud_layer_get_look (AliCloudLayer *self);
+void ali_cloud_layer_set_look (AliCloudLayer *self, AliCloudLook look);
 
 /* The style that shows the points' own colours. Returns FALSE if they have none. */
 gboolean ali_cloud_layer_request_own_colors (AliCloudLayer *self, AliStyleRequest *request);

@@ -81,7 +81,8 @@ merge_field (AliCloud *self, const AliCloudField *field)
                          1);
   column = column_at (self, index);
   column->size = MAX (column->size, field->size);
-  column->field.required &= !field->has_no_data;
+  column->field.required &=
+      index < ALI_CLOUD_N_AXES || (!field->has_no_data && field->storage != ALI_STORAGE_FLOAT && field->size < 8);
   if (ali_cloud_field_is_real (field))
     column->field.type = ALI_FIELD_REAL;
   if (field->storage != ALI_STORAGE_FLOAT || field->size != sizeof (float) || field->scale != 0)
@@ -100,6 +101,8 @@ assign_columns (AliCloud *self)
       for (guint j = 0; j < file->head.n_fields; j++)
         if (ali_cloud_find_column (self, file->head.fields[j].name, &index))
           file->by_column[index] = &file->head.fields[j];
+      for (guint j = 0; j < self->columns->len; j++)
+        column_at (self, j)->field.required &= file->by_column[j] != NULL;
     }
   for (guint i = 0; i < self->columns->len; i++)
     column_at (self, i)->overlay = ali_cloud_patch_new (i, column_at (self, i)->size);

@@ -20,6 +20,7 @@ static const AliPalette palettes[] = {
   { "purples", N_ ("Purples"), 6, { 0xbfd3e6, 0x9ebcda, 0x8c96c6, 0x8c6bb1, 0x88419d, 0x6e016b } },
   { "heat", N_ ("Yellow to Red"), 7, { 0xffeda0, 0xfed976, 0xfeb24c, 0xfd8d3c, 0xfc4e2a, 0xe31a1c, 0xbd0026 } },
   { "diverging", N_ ("Blue to Red"), 7, { 0x2166ac, 0x67a9cf, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xef8a62, 0xb2182b } },
+  { "greys", N_ ("Greys"), 2, { 0x141414, 0xf0f0f0 } },
 };
 
 static const AliColor categories[] = { 0x4c8cbf, 0xcc6677, 0x44aa99, 0xddcc77, 0xaa4499,

@@ -5,13 +5,12 @@
 
 #include "base/ali-error.h"
 #include "base/ali-number.h"
+#include "map/ali-point-class.h"
 #include "table/ali-statistics.h"
 
 constexpr int DEFAULT_N_CLASSES = 5;
 constexpr int RAMP_LEGEND_STEPS = 4;
 constexpr int KEY_CHANNEL_BITS = 22;
-
-constexpr float NO_VALUE = -1.0F;
 
 static void
 clear_entry (gpointer entry)
@@ -40,6 +39,15 @@ list_null (AliStyle *self)
   self->lists_null = TRUE;
 }
 
+gboolean
+ali_style_lists_point_classes (const AliStyle *self)
+{
+  const AliColumn *column = self->kind == ALI_STYLE_CATEGORIES ? ali_expression_get_column (self->expression) : NULL;
+
+  return column != NULL && ali_column_get_field (column)->holds_classes &&
+         ali_column_get_value_type (column) == ALI_VALUE_INTEGER;
+}
+
 static void
 add_category (AliStyle *self, AliValue value)
 {
@@ -47,7 +55,10 @@ add_category (AliStyle *self, AliValue value)
 
   self->categories[code] = ali_expression_keep (self->expression, value);
   g_hash_table_insert (self->codes, &self->categories[code], GUINT_TO_POINTER (code));
-  add_color (self, ali_value_to_string (value), ali_color_for_category (code));
+  if (ali_style_lists_point_classes (self))
+    add_color (self, ali_point_class_describe (value.as.integer), ali_point_class_get_color (value.as.integer));
+  else
+    add_color (self, ali_value_to_string (value), ali_color_for_category (code));
 }
 
 /* A float holds 24 bits, so a 64-bit key goes into three. Compared in order, they compare as the value does. */
@@ -163,7 +174,7 @@ make_classes (AliStyle *self, const AliStyleRequest *request, const AliBitset *r
 static gboolean
 make_categories (AliStyle *self, const AliBitset *rows, GError **error)
 {
-  g_autoptr (GArray) values = ali_statistics_distinct (self->expression, rows, ALI_STYLE_MAX_CATEGORIES);
+  g_autoptr (GArray) values = ali_statistics_distinct (self->expression, rows, 0, rows->size, ALI_STYLE_MAX_CATEGORIES);
 
   if (values == NULL)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has more than %d different values, too many for categories."),
@@ -181,7 +192,8 @@ make_ramp (AliStyle *self, const AliBitset *rows)
   guint n_steps;
   double step;
 
-  if (!ali_statistics_range (self->expression, rows, &self->least, &self->greatest))
+  if (!(self->request.skips_extremes ? ali_statistics_usual_range
+                                     : ali_statistics_range) (self->expression, rows, &self->least, &self->greatest))
     self->least = self->greatest = 0;
   g_array_append_vals (self->colors, self->palette->stops, self->palette->n_stops);
 
@@ -207,7 +219,7 @@ follow_expression (AliStyle *self, const AliStyleRequest *request, const AliBits
   else if (self->kind == ALI_STYLE_CLASSES ? !make_classes (self, request, rows, error)
                                            : !make_categories (self, rows, error))
     return FALSE;
-  if (ali_statistics_has_null (self->expression, rows))
+  if (ali_statistics_has_null (self->expression, rows, 0, rows->size))
     list_null (self);
   return ali_expression_check_overflow (self->expression, error);
 }
@@ -271,28 +283,16 @@ gboolean
 ali_style_learn (AliStyle *self, const AliBitset *rows, guint32 first, guint32 end)
 {
   guint n_entries = self->legend->len;
+  g_autoptr (GArray) values =
+      self->codes != NULL ? ali_statistics_distinct (self->expression, rows, first, end, ALI_STYLE_MAX_CATEGORIES)
+                          : NULL;
 
-  for (; self->expression != NULL && first < end; first += ALI_BATCH_SIZE)
-    {
-      guint count = MIN (end - first, ALI_BATCH_SIZE);
-      const AliBatch *batch = ali_expression_evaluate (self->expression, first, count);
-
-      for (guint i = 0; i < count; i++)
-        {
-          AliValue value = ali_batch_get (batch, i);
-
-          if (!ali_bitset_has (rows, first + i))
-            continue;
-          if (value.type == ALI_VALUE_NULL)
-            {
-              if (!self->lists_null)
-                list_null (self);
-            }
-          else if (self->codes != NULL && self->colors->len < ALI_STYLE_MAX_CATEGORIES &&
-                   !g_hash_table_contains (self->codes, &value))
-            add_category (self, value);
-        }
-    }
+  for (guint i = 0; values != NULL && i < values->len && self->colors->len < ALI_STYLE_MAX_CATEGORIES; i++)
+    if (!g_hash_table_contains (self->codes, &g_array_index (values, AliValue, i)))
+      add_category (self, g_array_index (values, AliValue, i));
+  if (self->expression != NULL && self->kind != ALI_STYLE_RGB && !self->lists_null &&
+      ali_statistics_has_null (self->expression, rows, first, end))
+    list_null (self);
   return self->legend->len != n_entries;
 }
 
@@ -309,7 +309,8 @@ mirror_value (const AliStyle *self, AliValue value)
   gpointer code;
 
   if (self->kind == ALI_STYLE_CATEGORIES)
-    return g_hash_table_lookup_extended (self->codes, &value, NULL, &code) ? (float) GPOINTER_TO_UINT (code) : NO_VALUE;
+    return g_hash_table_lookup_extended (self->codes, &value, NULL, &code) ? (float) GPOINTER_TO_UINT (code)
+                                                                           : ALI_STYLE_NO_VALUE;
   if (self->kind == ALI_STYLE_RGB)
     return (float) ali_value_to_real (value);
   /* Relative to the range, so that a float tells close values apart however large they are. */
@@ -330,7 +331,7 @@ ali_style_mirror (const AliStyle *self, guint32 first, guint32 count, float *flo
       for (guint i = 0; i < n; i++, floats += n_channels)
         if (!batch->present[i])
           for (guint channel = 0; channel < n_channels; channel++)
-            floats[channel] = NO_VALUE;
+            floats[channel] = ALI_STYLE_NO_VALUE;
         else if (self->kind == ALI_STYLE_CLASSES)
           mirror_key (ali_batch_get (batch, i), floats);
         else
@@ -345,4 +346,36 @@ ali_style_shares_mirror (const AliStyle *a, const AliStyle *b)
     return TRUE;
   return a->kind == b->kind && (a->kind == ALI_STYLE_CLASSES || a->kind == ALI_STYLE_RAMP) && a->least == b->least &&
          a->greatest == b->greatest && ali_expression_equal (a->expression, b->expression);
+}
+
+static gboolean
+is_below (const float a[3], const float b[3])
+{
+  return a[0] != b[0] ? a[0] < b[0] : a[1] != b[1] ? a[1] < b[1] : a[2] < b[2];
+}
+
+float
+ali_style_place_value (const AliStyle *self, AliValue value)
+{
+  guint low = 0, high = self->breaks->len;
+  float key[3];
+
+  if (value.type == ALI_VALUE_NULL)
+    return ALI_STYLE_NO_VALUE;
+  if (self->kind != ALI_STYLE_CLASSES)
+    return mirror_value (self, value);
+  mirror_key (value, key);
+  while (low < high)
+    if (is_below (key, &g_array_index (self->breaks, float, (gsize) (low + high) / 2 * 3)))
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
+  return (float) low;
+}
+
+gboolean
+ali_style_shares_places (const AliStyle *a, const AliStyle *b)
+{
+  return ali_style_shares_mirror (a, b) && a->breaks->len == b->breaks->len &&
+         (a->breaks->len == 0 || memcmp (a->breaks->data, b->breaks->data, sizeof (float[3]) * a->breaks->len) == 0);
 }

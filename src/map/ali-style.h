@@ -13,11 +13,14 @@ typedef enum
   ALI_STYLE_CATEGORIES,
   ALI_STYLE_CLASSES,
   ALI_STYLE_RAMP,
-  ALI_STYLE_RGB, /* the expression gives 0xRRGGBB */
+  ALI_STYLE_RGB, /* for a cloud: the expression gives 0xRRGGBB */
 } AliStyleKind;
 
 constexpr int ALI_STYLE_MAX_CLASSES = 256;
 constexpr int ALI_STYLE_MAX_CATEGORIES = 4096;
+
+/* Mirrors NULL. */
+constexpr float ALI_STYLE_NO_VALUE = -1.0F;
 
 /* What the user asks for. What a kind does not use, and what has a default, may be left zero. */
 typedef struct
@@ -26,9 +29,10 @@ typedef struct
   AliColor color;
   const char *expression;
   const AliPalette *palette;
-  guint n_classes;      /* quantiles, unless there are breaks */
-  const GArray *breaks; /* ascending AliValues */
-  const GArray *colors; /* one AliColor for each class, instead of the palette */
+  guint n_classes;         /* quantiles, unless there are breaks */
+  const GArray *breaks;    /* ascending AliValues */
+  const GArray *colors;    /* one AliColor for each class, instead of the palette */
+  gboolean skips_extremes; /* a ramp does not stretch to the few values that lie far from the rest */
 } AliStyleRequest;
 
 typedef struct
@@ -71,5 +75,15 @@ void ali_style_mirror (const AliStyle *self, guint32 first, guint32 count, float
 
 /* Whether both styles, of one table, have the same mirror. */
 gboolean ali_style_shares_mirror (const AliStyle *a, const AliStyle *b);
+
+/* One float for any kind of style: the number of a category or class, a share of the ramp, or a colour. Any thread,
+ * while the main one leaves the style alone. */
+float ali_style_place_value (const AliStyle *self, AliValue value);
+
+/* Whether both styles give every value the same place. */
+gboolean ali_style_shares_places (const AliStyle *a, const AliStyle *b);
+
+/* Whether its categories are the standard classes of a cloud. */
+gboolean ali_style_lists_point_classes (const AliStyle *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliStyle, ali_style_unref)

@@ -15,8 +15,11 @@ static const struct
   [ALI_PROGRAM_COVER] = { "shapes.comp", "#define COVER\n" },
   [ALI_PROGRAM_CLAIM_MARKERS] = { "points.comp", "#define CLAIM\n" },
   [ALI_PROGRAM_MARKERS] = { "points.comp", "" },
-  [ALI_PROGRAM_CLAIM_CLOUD] = { "points.comp", "#define CLAIM\n#define CLOUD\n" },
-  [ALI_PROGRAM_CLOUD] = { "points.comp", "#define CLOUD\n" },
+  [ALI_PROGRAM_CLAIM_CLOUD] = { "cloud.comp", "#define CLAIM\n" },
+  [ALI_PROGRAM_CLOUD] = { "cloud.comp", "" },
+  [ALI_PROGRAM_CLOUD_COLORS] = { "cloud.frag", "" },
+  [ALI_PROGRAM_SHADED_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n" },
+  [ALI_PROGRAM_DEEP_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n#define DEEP\n" },
   [ALI_PROGRAM_FILLS] = { "features.frag", "" },
   [ALI_PROGRAM_FILLS_AND_STROKES] = { "features.frag", "#define STROKES\n" },
   [ALI_PROGRAM_IMAGE] = { "image.frag", "" },
@@ -60,7 +63,10 @@ static void
 attach_shader (GLuint program, GLenum stage, const char *file, const char *definitions, GString *log)
 {
   const char *sources[] = { get_version_lines (), definitions, get_source ("common.glsl"),
-                            stage == GL_COMPUTE_SHADER ? get_source ("rasterize.glsl") : "", get_source (file) };
+                            stage == GL_COMPUTE_SHADER && !g_str_equal (file, "cloud.comp")
+                                ? get_source ("rasterize.glsl")
+                                : "",
+                            get_source (file) };
   GLuint shader = glCreateShader (stage);
   char text[1024] = "";
 

@@ -48,5 +48,6 @@ struct _AliPainter
 };
 
 /* Each copies @head, and fills in its functions. */
+AliPainter *ali_cloud_painter_new (const AliPainter *head);
 AliPainter *ali_feature_painter_new (const AliPainter *head);
 AliPainter *ali_raster_painter_new (const AliPainter *head);

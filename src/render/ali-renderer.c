@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-cloud-layer.h"
 #include "render/ali-painter.h"
 
 struct _AliRenderer
@@ -46,7 +47,8 @@ get_reach (const AliRenderer *self, AliLayer *layer, AliBox area)
     return ALI_BOX_EVERYWHERE;
   area = ali_transform_fit (ali_layer_get_transform (layer), area).bounds;
   return ali_box_grow (ali_camera_box_to_pixels (get_camera (self), area),
-                       ALI_SYMBOL_REACH * get_camera (self)->scale_factor);
+                       (ALI_IS_CLOUD_LAYER (layer) ? 2 * ALI_CLOUD_POINT_SIZE : ALI_SYMBOL_REACH) *
+                           get_camera (self)->scale_factor);
 }
 
 /* These two run without the context, so they only take notes. */
@@ -126,7 +128,9 @@ get_painter (AliRenderer *self, AliLayer *layer)
       AliPainter head = { &self->studio, g_object_ref (layer), ++self->last_number,
                           ALI_CHANGE_EVERYWHERE (ALI_CHANGED_ROWS) };
 
-      painter = ALI_IS_FEATURE_LAYER (layer) ? ali_feature_painter_new (&head) : ali_raster_painter_new (&head);
+      painter = ALI_IS_CLOUD_LAYER (layer)     ? ali_cloud_painter_new (&head)
+                : ALI_IS_FEATURE_LAYER (layer) ? ali_feature_painter_new (&head)
+                                               : ali_raster_painter_new (&head);
       g_hash_table_insert (self->painters, layer, painter);
     }
   return painter;

@@ -1,5 +1,9 @@
 sources = files(
   'ali-arena.c',
+  'ali-cloud-detail.c',
+  'ali-cloud-load.c',
+  'ali-cloud-painter.c',
+  'ali-cloud-pool.c',
   'ali-feature-painter.c',
   'ali-floor.c',
   'ali-gl.c',

@@ -120,3 +120,16 @@ ali_parse_count (const char *text, guint32 least, guint32 greatest, guint32 *num
   *number = (guint32) read;
   return TRUE;
 }
+
+gboolean
+ali_parse_choice (const AliArguments *arguments, const char *option, const char *const *choices, guint *index,
+                  GError **error)
+{
+  const char *given = ali_arguments_option (arguments, option);
+  g_autofree char *list = g_strjoinv (", ", (char **) choices + 1);
+
+  for (*index = 0; given != NULL && choices[++*index] != NULL;)
+    if (g_str_equal (given, choices[*index]))
+      return TRUE;
+  return given == NULL || ali_fail (error, ALI_ERROR_INVALID, _ ("%s is one of %s."), option, list);
+}

@@ -21,6 +21,10 @@ void ali_arguments_clear (AliArguments *self);
 const char *ali_arguments_word (const AliArguments *self, guint index);
 const char *ali_arguments_option (const AliArguments *self, const char *name);
 
+/* Sets *@index to the position of the option's value among @choices, the first of which stands for its absence. */
+gboolean ali_parse_choice (const AliArguments *arguments, const char *option, const char *const *choices, guint *index,
+                           GError **error);
+
 /* Reads the words at @index and after it. */
 gboolean ali_arguments_point (const AliArguments *self, guint index, AliPoint *point, GError **error);
 gboolean ali_arguments_box (const AliArguments *self, guint index, AliBox *box, GError **error);

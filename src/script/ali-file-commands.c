@@ -5,30 +5,17 @@
 #include "app/ali-exporter.h"
 #include "app/ali-reloader.h"
 
-/* Sets *@index to the position of the option's value among @choices, if it was given. */
-static gboolean
-parse_choice (const AliArguments *arguments, const char *option, const char *const *choices, guint *index,
-              GError **error)
-{
-  const char *given = ali_arguments_option (arguments, option);
-  g_autofree char *list = g_strjoinv (", ", (char **) choices + 1);
-
-  for (*index = 0; given != NULL && choices[++*index] != NULL;)
-    if (g_str_equal (given, choices[*index]))
-      return TRUE;
-  return given == NULL || ali_fail (error, ALI_ERROR_INVALID, _ ("%s is one of %s."), option, list);
-}
-
 static gboolean
 parse_sheet_options (const AliArguments *arguments, AliSheetOptions *options, GError **error)
 {
   guint separator, mark, order;
   guint32 line = 0;
 
-  if (!parse_choice (arguments, "--separator", (const char *[]){ "", "comma", "semicolon", "tab", "bar", NULL },
-                     &separator, error) ||
-      !parse_choice (arguments, "--decimal", (const char *[]){ "", "point", "comma", NULL }, &mark, error) ||
-      !parse_choice (arguments, "--dates", (const char *[]){ "", "day-first", "month-first", NULL }, &order, error) ||
+  if (!ali_parse_choice (arguments, "--separator", (const char *[]){ "", "comma", "semicolon", "tab", "bar", NULL },
+                         &separator, error) ||
+      !ali_parse_choice (arguments, "--decimal", (const char *[]){ "", "point", "comma", NULL }, &mark, error) ||
+      !ali_parse_choice (arguments, "--dates", (const char *[]){ "", "day-first", "month-first", NULL }, &order,
+                         error) ||
       !ali_parse_count (ali_arguments_option (arguments, "--header"), 0, G_MAXINT32, &line, error))
     return FALSE;
   *options =
@@ -55,7 +42,7 @@ parse_crs (const AliArguments *arguments, AliCrs **crs, GError **error)
 }
 
 static gboolean
-open_file (AliScript *script, const AliArguments *arguments, GError **error)
+open_as (AliScript *script, const AliArguments *arguments, GStrv tiles, GError **error)
 {
   AliOpener *opener = ali_editor_get_opener (script->editor);
   AliOpenRequest request = { ali_arguments_word (arguments, 0), NULL, ali_arguments_option (arguments, "--encoding") };
@@ -66,6 +53,9 @@ open_file (AliScript *script, const AliArguments *arguments, GError **error)
   if (!parse_crs (arguments, &crs, error) || !parse_sheet_options (arguments, &request.sheet, error))
     return FALSE;
   request.crs = crs;
+  request.as_cloud = ali_arguments_option (arguments, "--cloud") != NULL;
+  request.z = ali_arguments_option (arguments, "--z");
+  request.tiles = tiles;
   ali_opener_open_async (opener, &request, ALI_STACK_ON_TOP, ali_script_keep_result, &result);
   layers = ali_opener_open_finish (opener, ali_script_wait (&result), error);
   if (layers == NULL)
@@ -75,6 +65,21 @@ open_file (AliScript *script, const AliArguments *arguments, GError **error)
     ali_script_describe_layer (script, g_ptr_array_index (layers, i));
   ali_json_close (script->reply, ']');
   return TRUE;
+}
+
+static gboolean
+open_file (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return open_as (script, arguments, NULL, error);
+}
+
+static gboolean
+open_tiles (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  g_autofree char **tiles = g_new0 (char *, arguments->words->len + 1);
+
+  memcpy ((gpointer) tiles, (gconstpointer) arguments->words->pdata, arguments->words->len * sizeof *tiles);
+  return open_as (script, arguments, tiles, error);
 }
 
 static gboolean
@@ -138,8 +143,9 @@ export_layer (AliScript *script, const AliArguments *arguments, GError **error)
 const AliScriptCommand ali_file_commands[] = {
   { "open",
     "PATH [--crs CRS] [--encoding NAME] [--separator NAME] [--header LINE] [--x COLUMN] [--y COLUMN] [--wkt COLUMN] "
-    "[--no-geometry] [--decimal MARK] [--dates ORDER]",
+    "[--no-geometry] [--decimal MARK] [--dates ORDER] [--cloud] [--z COLUMN]",
     open_file },
+  { "open-tiles", "PATH… [--crs CRS]", open_tiles },
   { "reload", "[--discard]", reload },
   { "save", "[PATH] [--replace]", save },
   { "export", "PATH [--selected] [--crs CRS] [--replace] [--lossy]", export_layer },

@@ -2,6 +2,8 @@
 
 #include "script/ali-script-private.h"
 
+#include "base/ali-number.h"
+#include "map/ali-cloud-style.h"
 #include "map/ali-query.h"
 
 static gboolean
@@ -104,6 +106,73 @@ style_classes (AliScript *script, const AliArguments *arguments, GError **error)
              &(AliStyleRequest){ ALI_STYLE_CLASSES, .n_classes = count, .breaks = breaks, .colors = colors }, error);
 }
 
+static AliCloudLayer *
+get_cloud (AliScript *script, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+
+  if (layer != NULL && !ALI_IS_CLOUD_LAYER (layer))
+    return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("“%s” is not a cloud."), ali_layer_get_name (ALI_LAYER (layer)));
+  return ALI_CLOUD_LAYER (layer);
+}
+
+static gboolean
+style_preset (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  const AliCloudPreset *preset = ali_cloud_preset_find (ali_arguments_word (arguments, 0), error);
+  AliCloudLayer *layer = preset != NULL ? get_cloud (script, error) : NULL;
+  AliStyleRequest request;
+
+  return layer != NULL && ali_cloud_preset_request (preset, layer, &request, error) &&
+         apply_style (script, ALI_FEATURE_LAYER (layer), &request, error);
+}
+
+static gboolean
+style_points (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  const char *size = ali_arguments_option (arguments, "--size");
+  AliCloudLayer *layer = get_cloud (script, error);
+  AliCloudLook look;
+  guint shading;
+
+  if (layer == NULL || !ali_parse_choice (arguments, "--shading", (const char *[]){ "", "3d", "always", "never", NULL },
+                                          &shading, error))
+    return FALSE;
+  look = ali_cloud_layer_get_look (layer);
+  if (size != NULL && (!ali_number_parse (size, &look.size) || look.size < 1 / ALI_CLOUD_MAX_SIZE_FACTOR ||
+                       look.size > ALI_CLOUD_MAX_SIZE_FACTOR))
+    return ali_fail (error, ALI_ERROR_INVALID, _ ("The size is a factor from 0.25 to 4."));
+  if (shading > 0)
+    look.shading = shading - 1;
+  ali_cloud_layer_set_look (layer, look);
+  return TRUE;
+}
+
+static gboolean
+switch_class (AliScript *script, const AliArguments *arguments, gboolean is_shown, GError **error)
+{
+  AliCloudLayer *layer = get_cloud (script, error);
+  guint32 number = 0;
+
+  if (layer == NULL || !ali_parse_count (ali_arguments_word (arguments, 0), 0, G_MAXUINT8, &number, error) ||
+      !ali_cloud_layer_show_class (layer, number, is_shown, error))
+    return FALSE;
+  ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_get_shown (ALI_FEATURE_LAYER (layer))->count));
+  return TRUE;
+}
+
+static gboolean
+show_class (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return switch_class (script, arguments, TRUE, error);
+}
+
+static gboolean
+hide_class (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return switch_class (script, arguments, FALSE, error);
+}
+
 /* "filter none" has no words. */
 static gboolean
 filter (AliScript *script, const AliArguments *arguments, GError **error)
@@ -121,6 +190,10 @@ const AliScriptCommand ali_style_commands[] = {
   { "style categories", "EXPR", style_categories },
   { "style classes", "EXPR [--count N] [--breaks A,B…] [--colors C,D,E…] [--palette NAME]", style_classes },
   { "style ramp", "EXPR [--palette NAME]", style_ramp },
+  { "style preset", "NAME", style_preset },
+  { "style points", "[--size FACTOR] [--shading WHEN]", style_points },
+  { "class show", "N", show_class },
+  { "class hide", "N", hide_class },
   { "filter none", "", filter },
   { "filter", "EXPR", filter },
   { NULL },

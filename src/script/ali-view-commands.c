@@ -146,7 +146,7 @@ project (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static AliRenderer *
-draw_completely (AliScript *script, GError **error)
+draw_until (AliScript *script, AliFrameState enough, GError **error)
 {
   for (;;)
     {
@@ -155,7 +155,7 @@ draw_completely (AliScript *script, GError **error)
 
       if (renderer == NULL || !ali_renderer_draw (renderer, G_MAXINT64, &state, error))
         return NULL;
-      if (state == ALI_FRAME_COMPLETE && !ali_map_has_layer_in (script->map, ALI_LAYER_OPENING))
+      if (state <= enough && !ali_map_has_layer_in (script->map, ALI_LAYER_OPENING))
         return renderer;
       g_main_context_iteration (NULL, TRUE);
     }
@@ -170,7 +170,6 @@ write_picture (AliScript *script, AliRenderer *renderer, const char *path, GErro
   return ali_png_write (path, pixels, camera->width, camera->height, error);
 }
 
-/* "open" returns only when a layer's picture is whole, so --first has no earlier picture to stop at. */
 static gboolean
 draw_frame (AliScript *script, const AliArguments *arguments, GError **error)
 {
@@ -180,7 +179,8 @@ draw_frame (AliScript *script, const AliArguments *arguments, GError **error)
   /* A slip such as "frame parcels.gpkg" must not replace the data. */
   if (path != NULL && (strlen (path) < 4 || g_ascii_strcasecmp (path + strlen (path) - 4, ".png") != 0))
     return ali_fail (error, ALI_ERROR_INVALID, _ ("The name of the picture has to end in .png."));
-  renderer = draw_completely (script, error);
+  renderer = draw_until (
+      script, ali_arguments_option (arguments, "--first") != NULL ? ALI_FRAME_COARSE : ALI_FRAME_COMPLETE, error);
   if (renderer == NULL || (path != NULL && !write_picture (script, renderer, path, error)))
     return FALSE;
   ali_renderer_finish (renderer);

@@ -73,6 +73,14 @@ ali_expression_new_condition (const char *text, const AliTable *table, GError **
   return expression_new (text, table, TRUE, error);
 }
 
+AliExpression *
+ali_expression_copy (const AliExpression *self)
+{
+  return g_memdup2 (
+      &(AliExpression){ g_strdup (self->text), ali_steps_copy (self->steps), self->source, g_string_chunk_new (256) },
+      sizeof (AliExpression));
+}
+
 void
 ali_expression_free (AliExpression *self)
 {
@@ -102,6 +110,12 @@ ali_expression_get_field_type (const AliExpression *self)
   const AliStep *last = ali_steps_last (self->steps);
 
   return ali_step_is_moment (last) ? last->form : types[last->result.type];
+}
+
+const AliColumn *
+ali_expression_get_column (const AliExpression *self)
+{
+  return ali_steps_last (self->steps)->kind == ALI_STEP_FIELD ? ali_steps_last (self->steps)->column : NULL;
 }
 
 static gboolean
@@ -183,48 +197,77 @@ ali_expression_check_overflow (AliExpression *self, GError **error)
                    self->text);
 }
 
-void
-ali_expression_match (AliExpression *self, guint32 first, guint32 end, AliBitset *matches)
-{
-  for (; first < end; first += ALI_BATCH_SIZE)
-    {
-      guint count = MIN (end - first, ALI_BATCH_SIZE);
-      const AliBatch *batch = ali_expression_evaluate (self, first, count);
-
-      for (guint i = 0; i < count; i++)
-        ali_bitset_put (matches, first + i, batch->present[i] & (batch->cells[i].integer != 0));
-    }
-}
-
 typedef struct
 {
   const AliExpression *expression;
-  AliBitset *matches;
-  gint count, overflowed;
-} Matching;
+  guint32 first, end;
+  AliShareFunc func;
+  gpointer data;
+  gint overflowed;
+} Sharing;
 
 static void
-match_share (guint share, gpointer data)
+run_share (guint number, gpointer data)
 {
-  Matching *matching = data;
-  g_autoptr (GPtrArray) steps = ali_steps_copy (matching->expression->steps);
-  AliExpression own = { .steps = steps, .source = matching->expression->source };
-  AliBitset matches = { matching->matches->size, 0, matching->matches->words };
+  Sharing *sharing = data;
+  g_autoptr (AliExpression) own = ali_expression_copy (sharing->expression);
+  guint32 start = (sharing->first / ROWS_IN_A_SHARE + number) * ROWS_IN_A_SHARE;
 
-  ali_expression_match (&own, share * ROWS_IN_A_SHARE, MIN ((share + 1) * ROWS_IN_A_SHARE, matches.size), &matches);
-  g_atomic_int_add (&matching->count, matches.count);
-  g_atomic_int_add (&matching->overflowed, own.overflowed);
+  sharing->func (own, MAX (start, sharing->first), MIN (start + ROWS_IN_A_SHARE, sharing->end), sharing->data);
+  g_atomic_int_add (&sharing->overflowed, own->overflowed);
+}
+
+void
+ali_expression_share_out (AliExpression *self, guint32 first, guint32 end, AliShareFunc func, gpointer data)
+{
+  Sharing sharing = { self, first, end, func, data };
+
+  if (end <= first + ALI_BATCH_SIZE)
+    func (self, first, end, data);
+  else
+    ali_parallel_for ((end - 1) / ROWS_IN_A_SHARE - first / ROWS_IN_A_SHARE + 1, run_share, &sharing);
+  self->overflowed |= sharing.overflowed > 0;
+}
+
+/* A word at a time. */
+static void
+match_share (AliExpression *own, guint32 first, guint32 end, gpointer data)
+{
+  AliBitset *matches = data;
+  gint gained = 0;
+
+  for (; first < end; first += ALI_BATCH_SIZE)
+    {
+      guint count = MIN (end - first, ALI_BATCH_SIZE);
+      const AliBatch *batch = ali_expression_evaluate (own, first, count);
+
+      for (guint i = 0, n; i < count; i += n)
+        {
+          guint32 *word = &matches->words[(first + i) / 32], shift = (first + i) % 32, bits = 0, mask;
+
+          n = MIN (count - i, 32 - shift);
+          mask = G_MAXUINT32 >> (32 - n) << shift;
+          for (guint j = n; j-- > 0;)
+            bits = 2 * bits + (batch->present[i + j] & (batch->cells[i + j].integer != 0));
+          gained += __builtin_popcount (bits) - __builtin_popcount (*word & mask);
+          *word = (*word & ~mask) | bits << shift;
+        }
+    }
+  g_atomic_int_add ((gint *) &matches->count, gained);
+}
+
+void
+ali_expression_match (AliExpression *self, guint32 first, guint32 end, AliBitset *matches)
+{
+  ali_expression_share_out (self, first, end, match_share, matches);
 }
 
 AliBitset *
 ali_expression_match_all (AliExpression *self, guint32 n_rows, GError **error)
 {
   g_autoptr (AliBitset) matches = ali_bitset_new (n_rows);
-  Matching matching = { self, matches };
 
-  ali_parallel_for ((n_rows + ROWS_IN_A_SHARE - 1) / ROWS_IN_A_SHARE, match_share, &matching);
-  matches->count = matching.count;
-  self->overflowed |= matching.overflowed > 0;
+  ali_expression_match (self, 0, n_rows, matches);
   return ali_expression_check_overflow (self, error) ? g_steal_pointer (&matches) : NULL;
 }
 

@@ -25,6 +25,9 @@ AliExpression *ali_expression_new (const char *text, const AliTable *table, GErr
 /* The same, but the result has to be true or false. */
 AliExpression *ali_expression_new_condition (const char *text, const AliTable *table, GError **error);
 
+/* For another thread, to be freed before @self. */
+AliExpression *ali_expression_copy (const AliExpression *self);
+
 void ali_expression_free (AliExpression *self);
 
 const char *ali_expression_get_text (const AliExpression *self);
@@ -32,6 +35,9 @@ AliValueType ali_expression_get_value_type (const AliExpression *self);
 
 /* The type of field that suits its values. */
 AliFieldType ali_expression_get_field_type (const AliExpression *self);
+
+/* NULL unless it is just a field. */
+const AliColumn *ali_expression_get_column (const AliExpression *self);
 
 gboolean ali_expression_reads_geometry (const AliExpression *self);
 
@@ -52,6 +58,11 @@ AliValue ali_expression_keep (AliExpression *self, AliValue value);
 
 /* Fails if integer arithmetic overflowed since the last check. Those rows were NULL. */
 gboolean ali_expression_check_overflow (AliExpression *self, GError **error);
+
+/* Calls @func on several cores, each time with a copy of its own, for shares of the rows from @first to before @end. No
+ * two shares have rows in the same word of a bit set. */
+typedef void (*AliShareFunc) (AliExpression *own, guint32 first, guint32 end, gpointer data);
+void ali_expression_share_out (AliExpression *self, guint32 first, guint32 end, AliShareFunc func, gpointer data);
 
 /* Makes each row from @first to before @end a member of @matches exactly if the condition is true for it. */
 void ali_expression_match (AliExpression *self, guint32 first, guint32 end, AliBitset *matches);

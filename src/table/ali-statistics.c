@@ -7,6 +7,9 @@
 /* A field with more different values is no list to choose from. */
 constexpr int MAX_TALLIES = 20000;
 
+constexpr guint32 MOST_FOR_QUANTILES = 8000000;
+constexpr guint32 MOST_FOR_A_USUAL_RANGE = 100000;
+
 guint64
 ali_statistics_key (AliValue value)
 {
@@ -20,81 +23,131 @@ value_of_key (AliValueType type, guint64 key)
   return type == ALI_VALUE_REAL ? ALI_REAL (ali_sort_key_to_real (key)) : ALI_INTEGER (ali_sort_key_to_integer (key));
 }
 
-/* Yields an expression's values, one at a time, without the NULLs. */
+/* What the threads that go through the rows have found so far. */
 typedef struct
 {
   AliExpression *expression;
   const AliBitset *rows;
-  guint32 row;
-  const AliBatch *batch;
-} Scan;
+  gint is_over; /* atomic */
 
-static inline gboolean
-scan_next (Scan *scan, AliValue *value)
+  double least, greatest;
+  GHashTable *seen;
+  AliValue *found;
+  guint n_found, limit;
+} Survey;
+
+G_LOCK_DEFINE_STATIC (surveys);
+
+static void
+find_null (AliExpression *own, guint32 first, guint32 end, gpointer data)
 {
-  while (scan->row < scan->rows->size)
-    {
-      guint slot = scan->row % ALI_BATCH_SIZE;
+  Survey *survey = data;
 
-      if (slot == 0)
-        scan->batch =
-            ali_expression_evaluate (scan->expression, scan->row, MIN (scan->rows->size - scan->row, ALI_BATCH_SIZE));
-      *value = ali_batch_get (scan->batch, slot);
-      if (ali_bitset_has (scan->rows, scan->row++) && value->type != ALI_VALUE_NULL)
-        return TRUE;
+  for (; first < end && !g_atomic_int_get (&survey->is_over); first += ALI_BATCH_SIZE)
+    {
+      guint count = MIN (end - first, ALI_BATCH_SIZE);
+      const guint8 *present = ali_expression_evaluate (own, first, count)->present;
+
+      for (const guint8 *at = present; (at = memchr (at, 0, present + count - at)) != NULL; at++)
+        if (ali_bitset_has (survey->rows, first + (at - present)))
+          g_atomic_int_set (&survey->is_over, TRUE);
     }
-  return FALSE;
 }
 
 gboolean
-ali_statistics_has_null (AliExpression *expression, const AliBitset *rows)
+ali_statistics_has_null (AliExpression *expression, const AliBitset *rows, guint32 first, guint32 end)
 {
-  for (guint32 first = 0; first < rows->size; first += ALI_BATCH_SIZE)
-    {
-      guint count = MIN (rows->size - first, ALI_BATCH_SIZE);
-      const guint8 *present = ali_expression_evaluate (expression, first, count)->present;
+  const AliColumn *column = ali_expression_get_column (expression);
+  Survey survey = { expression, rows };
 
-      for (const guint8 *at = present; (at = memchr (at, 0, present + count - at)) != NULL; at++)
-        if (ali_bitset_has (rows, first + (at - present)))
-          return TRUE;
+  if (column == NULL || !ali_column_is_external (column) || !ali_column_get_field (column)->required)
+    ali_expression_share_out (expression, first, end, find_null, &survey);
+  return survey.is_over;
+}
+
+static void
+find_range (AliExpression *own, guint32 first, guint32 end, gpointer data)
+{
+  Survey *survey = data;
+  double low = INFINITY, high = -INFINITY;
+
+  for (; first < end; first += ALI_BATCH_SIZE)
+    {
+      guint count = MIN (end - first, ALI_BATCH_SIZE);
+      const AliBatch *batch = ali_expression_evaluate (own, first, count);
+
+      for (guint i = 0; i < count; i++)
+        {
+          double real = ali_value_to_real ((AliValue){ batch->type, batch->cells[i] });
+
+          if ((real < low || real > high) && batch->present[i] && isfinite (real) &&
+              ali_bitset_has (survey->rows, first + i))
+            {
+              low = MIN (low, real);
+              high = MAX (high, real);
+            }
+        }
     }
-  return FALSE;
+  G_LOCK (surveys);
+  survey->least = MIN (survey->least, low);
+  survey->greatest = MAX (survey->greatest, high);
+  G_UNLOCK (surveys);
 }
 
 gboolean
 ali_statistics_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest)
 {
-  Scan scan = { .expression = numbers, .rows = rows };
-  double low = INFINITY, high = -INFINITY;
-  AliValue value;
+  const AliColumn *column = ali_expression_get_column (numbers);
+  Survey survey = { numbers, rows, .least = INFINITY, .greatest = -INFINITY };
 
-  while (scan_next (&scan, &value))
+  if (column != NULL && rows->count == rows->size && ali_column_get_range (column, least, greatest))
+    return TRUE;
+  ali_expression_share_out (numbers, 0, rows->size, find_range, &survey);
+  *least = survey.least;
+  *greatest = survey.greatest;
+  return *least <= *greatest;
+}
+
+/* The ascending keys of all the values or, if there are many more than @most, of about so many from all over. */
+static guint64 *
+sort_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize *n_keys)
+{
+  guint32 stride = (rows->count / most + 1) * ALI_BATCH_SIZE;
+  guint64 *keys = g_new (guint64, MIN (rows->count, (gsize) (rows->size / stride + 1) * ALI_BATCH_SIZE) + 1);
+
+  *n_keys = 0;
+  for (guint32 first = 0; first < rows->size; first += stride)
     {
-      double real = ali_value_to_real (value);
+      guint count = MIN (rows->size - first, ALI_BATCH_SIZE);
+      const AliBatch *batch = ali_expression_evaluate (numbers, first, count);
 
-      if (isfinite (real))
-        {
-          low = MIN (low, real);
-          high = MAX (high, real);
-        }
+      for (guint i = 0; i < count; i++)
+        if (batch->present[i] && ali_bitset_has (rows, first + i))
+          keys[(*n_keys)++] = ali_statistics_key (ali_batch_get (batch, i));
     }
-  *least = low;
-  *greatest = high;
-  return low <= high;
+  ali_sort_keys (keys, NULL, *n_keys);
+  return keys;
+}
+
+gboolean
+ali_statistics_usual_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest)
+{
+  AliValueType type = ali_expression_get_value_type (numbers);
+  gsize n_keys;
+  g_autofree guint64 *keys = sort_sample (numbers, rows, MOST_FOR_A_USUAL_RANGE, &n_keys);
+
+  *least = n_keys > 0 ? ali_value_to_real (value_of_key (type, keys[n_keys / 100])) : 0;
+  *greatest = n_keys > 0 ? ali_value_to_real (value_of_key (type, keys[n_keys - 1 - n_keys / 100])) : 0;
+  return (*least < *greatest && isfinite (*greatest - *least)) || ali_statistics_range (numbers, rows, least, greatest);
 }
 
 GArray *
 ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows, guint n_classes)
 {
   GArray *breaks = g_array_new (FALSE, FALSE, sizeof (AliValue));
-  g_autofree guint64 *keys = g_new (guint64, rows->count + 1);
-  Scan scan = { .expression = numbers, .rows = rows };
-  gsize n_keys = 0, previous = 0;
+  gsize n_keys, previous = 0;
+  g_autofree guint64 *keys = sort_sample (numbers, rows, MOST_FOR_QUANTILES, &n_keys);
   AliValue value;
-
-  while (scan_next (&scan, &value))
-    keys[n_keys++] = ali_statistics_key (value);
-  ali_sort_keys (keys, NULL, n_keys);
 
   for (guint i = 1; i < n_classes; i++)
     {
@@ -122,25 +175,61 @@ compare_values (gconstpointer first, gconstpointer second)
   return (ali_statistics_key (*a) > ali_statistics_key (*b)) - (ali_statistics_key (*a) < ali_statistics_key (*b));
 }
 
+static void
+note_value (Survey *survey, AliValue value)
+{
+  G_LOCK (surveys);
+  if (survey->n_found < survey->limit && !g_hash_table_contains (survey->seen, &value))
+    {
+      survey->found[survey->n_found] = ali_expression_keep (survey->expression, value);
+      g_hash_table_add (survey->seen, &survey->found[survey->n_found++]);
+    }
+  else if (!g_hash_table_contains (survey->seen, &value))
+    g_atomic_int_set (&survey->is_over, TRUE);
+  G_UNLOCK (surveys);
+}
+
+/* Most values have been seen just before, so few need the lock. The address of a made text tells nothing. */
+static void
+find_distinct (AliExpression *own, guint32 first, guint32 end, gpointer data)
+{
+  Survey *survey = data;
+  gboolean cells_tell =
+      ali_expression_get_value_type (own) != ALI_VALUE_TEXT || ali_expression_get_column (own) != NULL;
+  gint64 recent[1024];
+  guint8 is_recent[1024] = { 0 };
+
+  for (; first < end && !g_atomic_int_get (&survey->is_over); first += ALI_BATCH_SIZE)
+    {
+      guint count = MIN (end - first, ALI_BATCH_SIZE);
+      const AliBatch *batch = ali_expression_evaluate (own, first, count);
+
+      for (guint i = 0; i < count; i++)
+        {
+          guint slot = (guint64) batch->cells[i].integer * 0x9e3779b97f4a7c15U >> 54;
+
+          if ((is_recent[slot] && recent[slot] == batch->cells[i].integer) || !batch->present[i] ||
+              !ali_bitset_has (survey->rows, first + i))
+            continue;
+          note_value (survey, ali_batch_get (batch, i));
+          recent[slot] = batch->cells[i].integer;
+          is_recent[slot] = cells_tell;
+        }
+    }
+}
+
 GArray *
-ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint limit)
+ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint32 first, guint32 end, guint limit)
 {
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (AliValue));
   g_autoptr (GHashTable) seen = ali_value_map_new ();
   g_autofree AliValue *found = g_new (AliValue, limit);
-  Scan scan = { .expression = expression, .rows = rows };
-  guint n_found = 0;
-  AliValue value;
+  Survey survey = { expression, rows, .seen = seen, .found = found, .limit = limit };
 
-  while (scan_next (&scan, &value))
-    if (!g_hash_table_contains (seen, &value))
-      {
-        if (n_found == limit)
-          return NULL;
-        found[n_found] = ali_expression_keep (expression, value);
-        g_hash_table_add (seen, &found[n_found++]);
-      }
-  g_array_append_vals (values, found, n_found);
+  ali_expression_share_out (expression, first, end, find_distinct, &survey);
+  if (survey.is_over)
+    return NULL;
+  g_array_append_vals (values, found, survey.n_found);
   g_array_sort (values, compare_values);
   return g_steal_pointer (&values);
 }

@@ -192,6 +192,8 @@ update (GtkWidget *widget)
   g_autoptr (GTask) task = NULL;
 
   stop_previewing (self);
+  ali_question_enable (self->dialog, "cloud",
+                       request != NULL && ali_path_get_table_file (self->path) == ALI_TABLE_FILE_TEXT);
   if (request == NULL)
     {
       ali_label_show_error (self->problem, error);
@@ -207,17 +209,20 @@ update (GtkWidget *widget)
 static void
 on_answered (AliImportDialog *self, const char *answer)
 {
-  g_autoptr (AliOpenRequest) request = g_str_equal (answer, "open") ? read_request (self, NULL) : NULL;
+  g_autoptr (AliOpenRequest) request = !g_str_equal (answer, "cancel") ? read_request (self, NULL) : NULL;
 
   stop_previewing (self);
-  if (request != NULL)
-    self->func (self->window, request);
+  if (request == NULL)
+    return;
+  request->as_cloud = g_str_equal (answer, "cloud");
+  self->func (self->window, request);
 }
 
 void
 ali_ask_how_to_import (GtkWindow *parent, const char *path, AliImportFunc func)
 {
   const AliAnswer answers[] = { { "cancel", _ ("_Cancel") },
+                                { "cloud", _ ("Open as C_loud") },
                                 { "open", _ ("_Open"), ADW_RESPONSE_SUGGESTED },
                                 { NULL } };
   AliImportDialog *self = g_object_new (ali_import_dialog_get_type (), NULL);

@@ -2,12 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "map/ali-cloud-style.h"
 #include "map/ali-vector-layer.h"
 #include "ui/ali-widget.h"
 
 constexpr int SWATCH_SIZE = 14;
 constexpr int PALETTE_WIDTH = 56;
 constexpr int MAX_ENTRIES = 24;
+constexpr int MAX_SWITCHES = 257;
 constexpr int MAX_STRIPES = 4;
 
 /* Stripes of colour, from left to right, in the shape of an area, a line or a marker. */
@@ -105,11 +107,52 @@ label_new (const char *text)
                        "single-line-mode", TRUE, NULL);
 }
 
+static gint64
+get_class (gpointer check)
+{
+  return *(const gint64 *) g_object_get_data (check, "class");
+}
+
+static void
+switch_class (AliCloudLayer *layer, GtkCheckButton *check)
+{
+  gint64 number = get_class (check);
+  g_autoptr (GError) error = NULL;
+
+  if (gtk_check_button_get_active (check) != ali_cloud_layer_shows_class (layer, number) &&
+      !ali_cloud_layer_show_class (layer, number, gtk_check_button_get_active (check), &error))
+    ali_widget_report (check, error);
+}
+
+static void
+follow_filter (GtkCheckButton *check, const AliChange *change, AliCloudLayer *layer)
+{
+  if (change->what & ALI_CHANGED_FILTER)
+    gtk_check_button_set_active (check, ali_cloud_layer_shows_class (layer, get_class (check)));
+}
+
+/* Takes @line for its label. */
+static GtkWidget *
+class_switch_new (AliCloudLayer *layer, gint64 number, GtkWidget *line, const char *name)
+{
+  GtkWidget *check =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "child", line, "active", ali_cloud_layer_shows_class (layer, number), NULL);
+
+  gtk_widget_add_css_class (check, "class-switch");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (check), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  g_object_set_data_full (G_OBJECT (check), "class", g_memdup2 (&number, sizeof number), g_free);
+  g_signal_connect_object (check, "toggled", G_CALLBACK (switch_class), layer, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layer, "changed", G_CALLBACK (follow_filter), check, G_CONNECT_SWAPPED);
+  return check;
+}
+
 void
 ali_legend_fill (GtkBox *box, AliFeatureLayer *layer)
 {
   const AliStyle *style = ali_feature_layer_get_style (layer);
   const GArray *legend = style->legend;
+  gboolean has_switches = ALI_IS_CLOUD_LAYER (layer) && ali_style_lists_point_classes (style);
+  guint n_listed = MIN (legend->len, has_switches ? MAX_SWITCHES : MAX_ENTRIES);
   GtkWidget *heading;
 
   ali_widget_empty (GTK_WIDGET (box));
@@ -119,19 +162,21 @@ ali_legend_fill (GtkBox *box, AliFeatureLayer *layer)
   heading = label_new (ali_expression_get_text (style->expression));
   gtk_widget_add_css_class (heading, "dim-label");
   gtk_box_append (box, heading);
-  for (guint i = 0; i < MIN (legend->len, MAX_ENTRIES); i++)
+  for (guint i = 0; i < n_listed; i++)
     {
       const AliLegendEntry *entry = &g_array_index (legend, AliLegendEntry, i);
       GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
       gtk_box_append (GTK_BOX (line), swatch_new (&(Swatch){ get_shape (layer), 1, { entry->color } }, SWATCH_SIZE));
       gtk_box_append (GTK_BOX (line), label_new (entry->label));
+      if (has_switches && i < style->colors->len)
+        line = class_switch_new (ALI_CLOUD_LAYER (layer), style->categories[i].as.integer, line, entry->label);
       gtk_box_append (box, line);
     }
-  if (legend->len > MAX_ENTRIES)
+  if (legend->len > n_listed)
     {
-      g_autofree char *rest = g_strdup_printf (ngettext ("and %u more", "and %u more", legend->len - MAX_ENTRIES),
-                                               legend->len - MAX_ENTRIES);
+      g_autofree char *rest =
+          g_strdup_printf (ngettext ("and %u more", "and %u more", legend->len - n_listed), legend->len - n_listed);
 
       gtk_box_append (box, label_new (rest));
     }

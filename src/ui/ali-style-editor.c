@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-cloud-layer.h"
+#include "ui/ali-cloud-controls.h"
 #include "ui/ali-legend.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
@@ -20,6 +21,7 @@ struct _AliStyleEditor
   GtkWidget *color, *expression, *classes_row;
   GtkSpinButton *classes;
   GtkLabel *problem;
+  AliCloudControls *cloud_controls;
 };
 
 G_DEFINE_FINAL_TYPE (AliStyleEditor, ali_style_editor, ADW_TYPE_BIN)
@@ -81,6 +83,7 @@ apply (AliStyleEditor *self)
   request = (AliStyleRequest){ get_kind (self), get_color (self), expression,
                                ali_palette_nth (adw_combo_row_get_selected (self->palette)),
                                gtk_spin_button_get_value_as_int (self->classes) };
+  request.skips_extremes = ALI_IS_CLOUD_LAYER (self->layer);
   if (request.kind == ALI_STYLE_RGB)
     ali_cloud_layer_request_own_colors (ALI_CLOUD_LAYER (self->layer), &request);
   self->busy = TRUE;
@@ -229,6 +232,7 @@ ali_style_editor_set_layer (AliStyleEditor *self, AliFeatureLayer *layer)
   if (self->layer != NULL)
     g_signal_handlers_disconnect_by_data (self->layer, self);
   g_set_object (&self->layer, layer);
+  ali_cloud_controls_set_layer (self->cloud_controls, ALI_IS_CLOUD_LAYER (layer) ? ALI_CLOUD_LAYER (layer) : NULL);
   if (layer != NULL)
     g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   show_style (GTK_WIDGET (self));
@@ -279,6 +283,7 @@ ali_style_editor_class_init (AliStyleEditorClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ali_style_editor_dispose;
+  g_type_ensure (ALI_TYPE_CLOUD_CONTROLS);
   g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/style-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, kind);
@@ -289,6 +294,7 @@ ali_style_editor_class_init (AliStyleEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, classes_row);
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, classes);
   gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, problem);
+  gtk_widget_class_bind_template_child (widget_class, AliStyleEditor, cloud_controls);
   gtk_widget_class_bind_template_callback (widget_class, on_kind_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_field_chosen);
   gtk_widget_class_bind_template_callback (widget_class, apply);

@@ -7,6 +7,7 @@
 #include "app/ali-reloader.h"
 #include "base/ali-error.h"
 #include "io/ali-sheet-text.h"
+#include "map/ali-cloud-layer.h"
 #include "ui/ali-import-dialog.h"
 #include "ui/ali-portal.h"
 #include "ui/ali-sample.h"
@@ -48,18 +49,36 @@ open_request (GtkWindow *window, const AliOpenRequest *request)
                          g_memdup2 (&(Opening){ g_object_ref (self), g_strdup (request->path) }, sizeof (Opening)));
 }
 
-static void
-open_path (AliWindow *self, const char *path)
+static gboolean
+is_read_from (AliLayer *layer, const char *path)
 {
-  /* A second copy would cover the first, and its edits. */
+  const AliCloud *cloud = ALI_IS_CLOUD_LAYER (layer) ? ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)) : NULL;
+
+  for (guint i = 0; cloud != NULL && i < ali_cloud_count_files (cloud); i++)
+    if (g_str_equal (ali_cloud_get_file (cloud, i)->path, path))
+      return TRUE;
+  return g_strcmp0 (ali_layer_get_path (layer), path) == 0;
+}
+
+/* A second copy would cover the first, and its edits. */
+static gboolean
+tell_if_open (AliWindow *self, const char *path)
+{
   for (guint i = 0; i < ali_map_count_layers (self->map); i++)
-    if (g_strcmp0 (ali_layer_get_path (ali_map_get_layer (self->map, i)), path) == 0)
+    if (is_read_from (ali_map_get_layer (self->map, i), path))
       {
         ali_map_set_active (self->map, ali_map_get_layer (self->map, i));
         ali_widget_tell (self, _ ("“%s” is open already."), ali_layer_get_name (ali_map_get_layer (self->map, i)));
-        return;
+        return TRUE;
       }
-  open_request (GTK_WINDOW (self), &(AliOpenRequest){ path });
+  return FALSE;
+}
+
+static void
+open_path (AliWindow *self, const char *path, GStrv tiles)
+{
+  if (!tell_if_open (self, path))
+    open_request (GTK_WINDOW (self), &(AliOpenRequest){ path, .tiles = tiles });
 }
 
 static void
@@ -67,6 +86,7 @@ open_reachable (GtkWindow *window, GListModel *files)
 {
   AliWindow *self = ALI_WINDOW (window);
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) tiles = g_ptr_array_new_null_terminated (0, NULL, TRUE);
 
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
@@ -79,8 +99,12 @@ open_reachable (GtkWindow *window, GListModel *files)
         ali_widget_tell (self, _ ("“%s” could not be opened. It is not on this computer."), name);
     }
   for (guint i = 0; i < paths->len; i++)
-    if (!ali_is_sidecar (g_ptr_array_index (paths, i), paths))
-      open_path (self, g_ptr_array_index (paths, i));
+    if (!ali_is_tile (g_ptr_array_index (paths, i)) && !ali_is_sidecar (g_ptr_array_index (paths, i), paths))
+      open_path (self, g_ptr_array_index (paths, i), NULL);
+    else if (ali_is_tile (g_ptr_array_index (paths, i)) && !tell_if_open (self, g_ptr_array_index (paths, i)))
+      g_ptr_array_add (tiles, g_ptr_array_index (paths, i));
+  if (tiles->len > 0)
+    open_path (self, tiles->pdata[0], tiles->len > 1 ? (GStrv) tiles->pdata : NULL);
 }
 
 void
@@ -124,7 +148,7 @@ choose_table (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 open_named (GtkWidget *widget, const char *action, GVariant *path)
 {
-  open_path (ALI_WINDOW (widget), g_variant_get_bytestring (path));
+  open_path (ALI_WINDOW (widget), g_variant_get_bytestring (path), NULL);
 }
 
 static void

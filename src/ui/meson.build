@@ -3,6 +3,7 @@ sources = files(
   'ali-calculator.c',
   'ali-chart.c',
   'ali-check-panel.c',
+  'ali-cloud-controls.c',
   'ali-export-dialog.c',
   'ali-expression-entry.c',
   'ali-field-dialog.c',
