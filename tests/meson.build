@@ -15,11 +15,11 @@ gl_apis = ['gl', 'gles']
 
 support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'perspective', 'render', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'render', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
@@ -42,6 +42,7 @@ python = find_program('/usr/bin/python3', 'python3')
 suites = {
   'attributes': [''],
   'cloud_editing': [''],
+  'clouds': gl_apis,
   'command_line': [''],
   'desktop': [''],
   'editing': [''],

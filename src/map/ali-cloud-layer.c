@@ -113,7 +113,8 @@ choose_style (AliCloudLayer *self)
   g_clear_pointer (&self->first_style, ali_style_unref);
   self->first_style =
       ali_style_new (&request, ali_feature_layer_get_table (features), ali_feature_layer_get_present (features), NULL);
-  ali_feature_layer_take_style (features, ali_style_ref (self->first_style));
+  if (self->first_style != NULL)
+    ali_feature_layer_take_style (features, ali_style_ref (self->first_style));
 }
 
 static void

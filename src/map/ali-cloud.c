@@ -267,7 +267,8 @@ ali_cloud_check_read (const AliCloud *self, GError **error)
 {
   const GError *failure = g_atomic_pointer_get (&self->failure);
 
-  return failure == NULL || ali_fail (error, ALI_ERROR_UNREADABLE, "%s", failure->message);
+  return failure == NULL ||
+         ali_fail (error, ALI_ERROR_UNREADABLE, _ ("The cloud’s file could not be read. %s"), failure->message);
 }
 
 /* A window that holds @row and as many of the @count from it on as its file and size allow. Its count is 0 if the file
@@ -352,15 +353,22 @@ read_column (gpointer cloud, guint column, guint32 first, guint count, AliBatch 
     }
 }
 
+static gboolean
+check_column (gpointer cloud, GError **error)
+{
+  return ali_cloud_check_read (cloud, error);
+}
+
 AliTable *
 ali_cloud_new_table (AliCloud *self)
 {
   AliTable *table = ali_table_new ();
 
   for (guint i = 0; i < self->columns->len; i++)
-    ali_table_add (table, ali_column_new_external (&column_at (self, i)->field,
-                                                   &(AliColumnReader){ ali_cloud_ref (self), i, read_column,
-                                                                       (GDestroyNotify) ali_cloud_unref }));
+    ali_table_add (table,
+                   ali_column_new_external (&column_at (self, i)->field,
+                                            &(AliColumnReader){ ali_cloud_ref (self), i, read_column, check_column,
+                                                                (GDestroyNotify) ali_cloud_unref }));
   return table;
 }
 

@@ -5,7 +5,8 @@
 
 /* How many points a picture draws. A small cloud is drawn whole even in a small view. */
 constexpr double POINTS_IN_A_PIXEL = 0.6;
-constexpr guint32 LEAST_BUDGET = 1100000, GREATEST_BUDGET = 4000000;
+constexpr guint32 LEAST_BUDGET = 1100000;
+constexpr guint32 GREATEST_BUDGET = 4000000;
 constexpr guint32 MOVING_SHARE = 3;
 
 constexpr guint32 LEAST_OF_A_LEAF = 4;

@@ -48,6 +48,12 @@ ali_column_is_external (const AliColumn *self)
   return self->reader.owner != NULL;
 }
 
+gboolean
+ali_column_check_read (const AliColumn *self, GError **error)
+{
+  return self->reader.owner == NULL || self->reader.check (self->reader.owner, error);
+}
+
 void
 ali_column_set_range (AliColumn *self, double least, double greatest)
 {

@@ -12,6 +12,7 @@ typedef struct
   gpointer owner;
   guint number;
   void (*read) (gpointer owner, guint number, guint32 first, guint count, AliBatch *batch); /* the type is set */
+  gboolean (*check) (gpointer owner, GError **error);
   GDestroyNotify release;
 } AliColumnReader;
 
@@ -21,6 +22,9 @@ AliColumn *ali_column_new (const AliField *field, guint32 n_rows);
 /* A read-only view of numbers that are kept elsewhere. Takes over the reader's owner. */
 AliColumn *ali_column_new_external (const AliField *field, const AliColumnReader *reader);
 gboolean ali_column_is_external (const AliColumn *self);
+
+/* Fails if some cells of such a column could not be read, and were NULL for that reason. */
+gboolean ali_column_check_read (const AliColumn *self, GError **error);
 
 /* The least and greatest value of a column that never changes, if they are known without reading it. */
 void ali_column_set_range (AliColumn *self, double least, double greatest);

@@ -189,6 +189,13 @@ ali_expression_keep (AliExpression *self, AliValue value)
 gboolean
 ali_expression_check_overflow (AliExpression *self, GError **error)
 {
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const AliStep *step = g_ptr_array_index (self->steps, i);
+
+      if (step->column != NULL && !ali_column_check_read (step->column, error))
+        return FALSE;
+    }
   if (!self->overflowed)
     return TRUE;
   self->overflowed = FALSE;

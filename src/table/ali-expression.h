@@ -56,7 +56,7 @@ const AliBatch *ali_expression_evaluate (AliExpression *self, guint32 first, gui
 /* Makes the text of one of its results last as long as the expression. */
 AliValue ali_expression_keep (AliExpression *self, AliValue value);
 
-/* Fails if integer arithmetic overflowed since the last check. Those rows were NULL. */
+/* Fails if integer arithmetic overflowed since the last check, or a file could not be read. Those rows were NULL. */
 gboolean ali_expression_check_overflow (AliExpression *self, GError **error);
 
 /* Calls @func on several cores, each time with a copy of its own, for shares of the rows from @first to before @end. No
