@@ -1,5 +1,5 @@
-// Colours the points that have won their pixels, and lays them over the picture and the ID buffer. With SHADED, what
-// lies behind its neighbours is darker, which is eye-dome lighting. With DEEP, it writes the depth too.
+// Gives each cell of a cloud's picture its colour, id and distance, from the point that has won it or, in a gap, one
+// beside it. With SHADED, what lies behind its neighbours is darker, which is eye-dome lighting.
 
 // Where the colours come from.
 const int BY_HEIGHT = 0, BY_VALUE = 1, VALUE_IS_COLOR = 2;
@@ -10,66 +10,71 @@ layout (binding = 2) uniform usampler2D slots;
 layout (binding = 3) uniform sampler2D values;
 layout (binding = 4) uniform usampler2D colors;
 
-uniform ivec2 corner; // of the target, in the view
-uniform uint layer;
-uniform float opacity;
+uniform ivec2 last_cell;
+uniform int gap; // how far a point reaches into one
 
 uniform int source;
 uniform vec3 to_color; // a factor and a shift from a value to a place among the colours, and the last place
-uniform uint no_value_color;
+uniform uint no_value_color, opacity_bits, selected_bits;
 
-uniform float distance_per_depth, shading;
+uniform float distance_per_depth, shading, slope_factor;
 uniform int radius;
 
-layout (location = 0) out vec4 color; // premultiplied
-layout (location = 1) out uvec2 identity;
-
-const uint SELECTION_COLOR = 0xffc70du;
-const float SELECTION_OPACITY = 0.7;
+out uvec4 result; // 0xAARRGGBB, the id, and the bits of its nearness
 
 #ifdef SHADED
-float depth_at (ivec2 pixel, float otherwise) {
-  uint key = texelFetch (depths, clamp (pixel, ivec2 (0), textureSize (depths, 0) - 1), 0).r;
+float depth_at (ivec2 cell, float otherwise) {
+  uint key = texelFetch (depths, clamp (cell, ivec2 (0), last_cell), 0).r;
 
   return key != 0u ? depth_from_key (key) : otherwise;
 }
 
 // A bend counts for more than a slope, since level ground seen from the side is all slope.
-float obscurity (ivec2 pixel, ivec2 step, float depth) {
-  float a = depth_at (pixel - step, depth), b = depth_at (pixel + step, depth);
+float obscurity (ivec2 cell, ivec2 step, float depth) {
+  float a = depth_at (cell - step, depth), b = depth_at (cell + step, depth);
 
-  return max (depth - (a + b) / 2.0, 0.0) + (depth > min (a, b) ? 0.08 * min (abs (a - b), 2.0 * (depth - min (a, b))) : 0.0);
+  return max (depth - (a + b) / 2.0, 0.0) + 0.15 * max (depth - min (a, b), 0.0);
 }
 #endif
 
+uint slot = 0u;
+ivec2 home;
+
+void try_cell (ivec2 cell) {
+  home = slot == 0u ? clamp (cell, ivec2 (0), last_cell) : home;
+  slot = texelFetch (slots, home, 0).r;
+}
+
 void main () {
-  ivec2 pixel = ivec2 (gl_FragCoord.xy) + corner;
-  uint slot = texelFetch (slots, pixel, 0).r;
+  ivec2 cell = ivec2 (gl_FragCoord.xy);
+
+  home = cell;
+  try_cell (cell);
+  try_cell (cell - ivec2 (gap, 0));
+  try_cell (cell + ivec2 (gap, 0));
+  try_cell (cell - ivec2 (0, gap));
+  try_cell (cell + ivec2 (0, gap));
+
   ivec2 texel = texel_of_id (slot & ~TOP_BIT);
   uvec4 point = texelFetch (points, texel, 0);
-  float value = uintBitsToFloat (point.z), light = 1.0;
-  uint rgb;
+  float value = uintBitsToFloat (point.z), away = 1.0;
+  uint color;
 
-  if (slot == 0u)
-    discard;
   if (source != BY_HEIGHT)
     value = slot >= TOP_BIT ? -1.0 : texelFetch (values, texel, 0).r;
   if (source == VALUE_IS_COLOR)
-    rgb = uint (max (value, 0.0));
+    color = uint (max (value, 0.0));
   else
-    rgb = texelFetch (colors, ivec2 (clamp (value * to_color.x + to_color.y, 0.0, to_color.z), 0), 0).r;
-  rgb = point.w >= TOP_BIT ? SELECTION_COLOR : source != BY_HEIGHT && value < 0.0 ? no_value_color : rgb;
+    color = texelFetch (colors, ivec2 (clamp (value * to_color.x + to_color.y, 0.0, to_color.z), 0), 0).r;
+  color = point.w >= TOP_BIT ? selected_bits : opacity_bits | (source != BY_HEIGHT && value < 0.0 ? no_value_color : color);
 
 #ifdef SHADED
-  float depth = depth_at (pixel, 0.0), away = max (1.0 + depth * distance_per_depth, NEAR);
-  float hidden = obscurity (pixel, ivec2 (radius, 0), depth) + obscurity (pixel, ivec2 (0, radius), depth);
+  float depth = depth_at (home, 0.0);
+  float hidden = obscurity (home, ivec2 (radius, 0), depth) + obscurity (home, ivec2 (0, radius), depth);
 
-  light = mix (1.0, 1.0 / (1.0 + 0.3 * hidden / (away * float (radius))), shading);
+  away = max (1.0 + depth * distance_per_depth, NEAR);
+  color = packUnorm4x8 (unpackUnorm4x8 (color) *
+                        vec4 (vec3 (mix (1.0, 1.0 / (1.0 + slope_factor * hidden / away), shading)), 1.0));
 #endif
-#ifdef DEEP
-  gl_FragDepth = nearness_at (away);
-#endif
-  color = vec4 (vec3 (uvec3 (rgb >> 16, rgb >> 8, rgb) & 255u) * (light / 255.0), 1.0) *
-          (point.w >= TOP_BIT ? max (opacity, SELECTION_OPACITY) : opacity);
-  identity = uvec2 (layer, id_of_row (point.w & ~TOP_BIT));
+  result = uvec4 (color, slot != 0u ? id_of_row (point.w & ~TOP_BIT) : 0u, floatBitsToUint (nearness_at (away)), 0u);
 }

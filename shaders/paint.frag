@@ -1,7 +1,7 @@
 // Styles a layer: one texel for each row, from the float mirrors of its style's values and of its filter.
 
 // AliStyleKind
-const int SINGLE = 0, CATEGORIES = 1, CLASSES = 2, RAMP = 3, RGB = 4;
+const int SINGLE = 0, CATEGORIES = 1, CLASSES = 2, RAMP = 3;
 
 layout (binding = 0) uniform sampler2D values;
 layout (binding = 1) uniform sampler2D passes;
@@ -44,8 +44,6 @@ void main () {
 
   if (value.x < 0.0)
     paint.rgb = unpack (no_value_color);
-  else if (kind == RGB)
-    paint.rgb = unpack (uint (value.x));
   else
     paint.rgb = mix (color_at (int (stop)), color_at (int (stop) + 1), fract (stop));
   paint.a = filtered && texelFetch (passes, texel, 0).r == 0.0 ? HIDDEN : selected ? SELECTED : PLAIN;

@@ -1,5 +1,4 @@
-// Markers, or with CLOUD the points of a cloud. In the CLAIM pass points compete for pixels, and in the next only the
-// winners draw: the last marker centred on a pixel, and the highest cloud point over it.
+// Markers. In the CLAIM pass they compete for pixels, and in the next only the last one centred on a pixel draws.
 
 struct Point {
   vec2 position;
@@ -24,16 +23,11 @@ bool competes (ivec2 pixel, Point point) {
 
 void draw_pixel (ivec2 pixel, vec2 offset, Point point) {
   uint id = id_of_row (point.row);
-#ifdef CLOUD
-  if (competes (pixel, point))
-    put_fill (pixel, id);
-#else
   float from_ring = length (offset) - (float (side) - symbol_scale) / 2.0;
 
   if (from_ring <= 0.0)
     put_fill (pixel, id);
   put_stroke (pixel, Stroke (id, false, clamp (symbol_scale / 2.0 + 0.5 - abs (from_ring), 0.0, 1.0)));
-#endif
 }
 
 ivec2 find_corner (Span span, uint record, out Point point) {
@@ -55,9 +49,7 @@ bool has_to_draw (Span span, uint record) {
   ivec2 corner = find_corner (span, record, point), center = corner + side / 2;
   bool touches = all (lessThan (corner, tile.zw)) && all (greaterThan (corner + side, tile.xy));
 
-#if defined CLOUD
-  return touches && state_of (id_of_row (point.row)) != HIDDEN;
-#elif defined CLAIM
+#ifdef CLAIM
   return in_tile (center) && state_of (id_of_row (point.row)) != HIDDEN && competes (center, point);
 #else
   // A hidden marker has made no claim.
@@ -72,7 +64,7 @@ void main () {
   // Sifting first keeps all lanes busy in the costly loop.
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
     drawn |= uint (has_to_draw (span, record_at (span, i))) << i / gl_WorkGroupSize.x;
-#if defined CLOUD || !defined CLAIM
+#ifndef CLAIM
   for (; drawn != 0u; drawn &= drawn - 1u) {
     Point point;
     ivec2 corner = find_corner (span, record_at (span, gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x), point);

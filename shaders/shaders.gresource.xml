@@ -3,6 +3,7 @@
   <gresource prefix="/alidade/shaders">
     <file>common.glsl</file>
     <file>rasterize.glsl</file>
+    <file>cells.frag</file>
     <file>cloud.comp</file>
     <file>cloud.frag</file>
     <file>points.comp</file>

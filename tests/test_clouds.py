@@ -142,12 +142,10 @@ def test_text(editor, name, text, last):
     assert editor.do("select rect {x} {y} {x} {y}".format(**last))["count"] == 1
 
 
-def test_tables_and_grids_are_no_clouds_unless_asked(alidade):
+def test_a_table_is_no_cloud_unless_asked(alidade):
     Path("a.csv").write_text("x,y,z\n1,2,3\n")
-    Path("b.xyz").write_text("".join(f"{x} {y} 7\n" for y in range(3) for x in range(4)))
-    Path("c.xyz").write_text("one\ntwo\n")
-    kinds = [alidade.do("open " + words)["layers"][0]["kind"] for words in ("a.csv", "b.xyz", "b.xyz --cloud")]
-    assert kinds == ["vector", "raster", "cloud"] and "three numbers" in alidade.error("open c.xyz")
+    Path("b.xyz").write_text("one\ntwo\n")
+    assert alidade.do("open a.csv")["layers"][0]["kind"] == "vector" and "three numbers" in alidade.error("open b.xyz")
 
 
 def test_presets_and_class_switches(alidade):
@@ -208,7 +206,7 @@ def test_a_large_cloud(alidade, large, rng, packed):
         hit = alidade.do(f"view {x} {y} {x + 1} {y + 1}", "pick 50 50")["hits"][0]
         assert (hit["fid"], hit["attributes"]["z"]) == (row, pytest.approx(large["Z"][row] / 100))
     alidade.do("view 0 0 1300 1300", "filter 'classification = 18'")
-    assert [hit["fid"] for hit in alidade.do("pick 29 53")["hits"]] == [777_777] and coverage(alidade) < 0.002
+    assert [hit["fid"] for hit in alidade.do("pick 29 53")["hits"]] == [777_777] and coverage(alidade) < 0.003
 
 
 def test_the_cache_is_checked_and_bounded(large):

@@ -177,20 +177,6 @@ ali_index_new (const AliGeometryStore *store)
   return self;
 }
 
-AliIndex *
-ali_index_new_in_order (guint32 n_rows, guint32 rows_per_chunk, AliRowBoxFunc get_box, gconstpointer data)
-{
-  g_autoptr (GArray) chunks = g_array_new (FALSE, FALSE, sizeof (AliChunk));
-
-  for (guint32 first = 0; first < n_rows; first += rows_per_chunk)
-    {
-      AliChunk chunk = { .first = first, .count = MIN (rows_per_chunk, n_rows - first) };
-
-      g_array_append_val (chunks, chunk);
-    }
-  return index_new (chunks, NULL, get_box, data);
-}
-
 void
 ali_index_free (AliIndex *self)
 {

@@ -25,9 +25,6 @@ typedef AliBox (*AliRowBoxFunc) (gconstpointer data, guint32 row);
 /* Orders the rows along a Hilbert curve. A row joins a chunk when it first has a geometry. Any thread. */
 AliIndex *ali_index_new (const AliGeometryStore *store);
 
-/* Cuts the rows into chunks as they come, for data that is stored roughly by place already. Any thread. */
-AliIndex *ali_index_new_in_order (guint32 n_rows, guint32 rows_per_chunk, AliRowBoxFunc get_box, gconstpointer data);
-
 void ali_index_free (AliIndex *self);
 
 AliBox ali_index_get_extent (const AliIndex *self);

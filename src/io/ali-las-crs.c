@@ -163,7 +163,7 @@ interpret (const char *wkt, Projection projection, gboolean prefers_wkt, AliLasC
   if (result->crs == NULL && g_regex_match_simple ("^\\s*[A-Za-z_]+\\s*[[(]", wkt, G_REGEX_RAW, 0))
     {
       result->crs = ali_crs_new (wkt, NULL);
-      result->metres_per_z = measure_vertical_unit (wkt);
+      result->metres_per_z = strcasestr (wkt, "VERT") != NULL ? measure_vertical_unit (wkt) : 0;
     }
   if (result->crs == NULL && has_keys && prefers_wkt)
     result->crs = read_geotiff_keys (projection);

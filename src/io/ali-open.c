@@ -188,24 +188,6 @@ open_folder (const AliOpenRequest *request, const char *stem, GPtrArray *layers,
   return add_tiles (request, name, tiles, layers, warnings, error);
 }
 
-/* Whether an XYZ file has a line for every cell of a grid, and so is a raster. */
-static gboolean
-is_whole_grid (const char *path)
-{
-  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  GDALDatasetH dataset = ali_gdal_open (path, GDAL_OF_RASTER, NULL, NULL);
-  gint64 left = dataset != NULL ? (gint64) GDALGetRasterXSize (dataset) * GDALGetRasterYSize (dataset) : 0;
-  FILE *file = left > 1 ? fopen (path, "re") : NULL;
-
-  g_clear_pointer (&dataset, GDALClose);
-  if (file == NULL)
-    return FALSE;
-  for (int c; (c = getc_unlocked (file)) != EOF;)
-    left -= c == '\n';
-  fclose (file);
-  return ABS (left) <= 1;
-}
-
 static gboolean
 add_layers (const AliOpenRequest *request, GPtrArray *layers, GPtrArray *warnings, GError **error)
 {
@@ -219,7 +201,7 @@ add_layers (const AliOpenRequest *request, GPtrArray *layers, GPtrArray *warning
   if (ali_las_has_signature (request->path))
     return add_tiles (request, stem, (char *[]){ (char *) request->path, NULL }, layers, warnings, error);
   if (request->as_cloud || request->z != NULL || ali_path_has_ending (request->path, ".pts") ||
-      (ali_path_has_ending (request->path, ".xyz") && !is_whole_grid (request->path)))
+      ali_path_has_ending (request->path, ".xyz"))
     return add_layer (layers, ali_xyz_layer_new (request, stem, error));
   if (ali_path_get_table_file (request->path) == ALI_TABLE_FILE_NONE)
     return open_with_gdal (request, stem, layers, warnings, error);

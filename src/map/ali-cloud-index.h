@@ -1,6 +1,6 @@
 /* Finds a cloud's points by place, coarsely or in full. The rows are cut into segments, and the points of each segment
- * are sorted into leaves of neighbours. A leaf is ordered so that any start of it is an even sample of the whole, with
- * the highest points first. The leaves lie in a file, which for a large cloud is kept in the user's cache folder.
+ * are sorted into leaves of neighbours. A leaf is ordered so that any start of it has the highest point of each
+ * cube of some size. The leaves lie in a file, which for a large cloud is kept in the user's cache folder.
  * Immutable, reference counted, and usable from any thread. */
 
 #pragma once
@@ -28,8 +28,9 @@ typedef struct
 typedef struct
 {
   AliCloudBounds bounds;
-  double spacing; /* between neighbouring points there, those of other leaves included */
-  guint32 first;  /* the position of its first point in the index */
+  double spacing;         /* between neighbouring points as seen from above, those of other leaves included */
+  double surface_spacing; /* the same along the surfaces that they lie on, be those ground, walls or leaves */
+  guint32 first;          /* the position of its first point in the index */
   guint32 count, segment, unused;
 } AliCloudLeaf;
 

@@ -14,14 +14,12 @@
 constexpr guint MAX_WORKERS = 12;
 constexpr gsize READ_BYTES = 256 << 10;
 
-/* A sample comes from runs of rows, since a read costs far more than a point. Neighbours in a run lie close together,
- * so few of them are kept. */
-constexpr guint N_RUNS = 16384;
-constexpr guint32 RUN_ROWS = 128;
-constexpr guint32 KEPT_OF_A_RUN = 4;
+/* A packed file is sampled in runs of rows. Those lie close together, so few of them are kept. */
+constexpr guint N_SAMPLED = 100000;
 constexpr guint32 KEPT_OF_AN_ENTRANCE = 32;
 constexpr guint32 MOST_UNPACKED_FOR_A_SAMPLE = 640000;
-constexpr gint64 SAMPLING_US = 400000;
+constexpr gint64 SAMPLING_US = 80000;
+constexpr gint64 UNPACKING_US = 600000;
 
 typedef struct
 {
@@ -108,22 +106,25 @@ fill_from_entrances (Job *job, Worker *worker, const AliCloudSegment *segment, G
   return TRUE;
 }
 
-/* Steps by the golden ratio spread the runs evenly however soon a slow disk ends it, and keep no step with the sweeps
- * of a scanner. */
+/* Steps by the golden ratio spread the rows evenly, however soon a slow disk ends it. The jitter keeps them out of step
+ * with the sweeps of a scanner. */
 static gboolean
 fill_with_sample (Job *job, Worker *worker, const AliCloudSegment *segment, GError **error)
 {
   double share = (double) segment->n_rows / ali_cloud_get_n_rows (job->index->cloud);
-  guint32 count = MIN (RUN_ROWS, segment->n_rows), n_runs = (guint32) ceil (share * N_RUNS);
+  guint32 count = (guint32) ceil (share * N_SAMPLED);
   gint64 deadline = g_get_monotonic_time () + job->time_for_a_segment;
 
   if (ali_cloud_find_file (job->index->cloud, segment->first_row)->is_packed)
     return fill_from_entrances (job, worker, segment, error);
-  for (guint32 i = 0; i < n_runs && (i == 0 || g_get_monotonic_time () < deadline); i++)
+  for (guint32 i = 0, turn = 0; i < count && (i % 16 != 1 || g_get_monotonic_time () < deadline);
+       i++, turn += 0x9e3779b9)
     {
-      guint32 start = (guint32) (fmod (i * 0.6180339887498949, 1) * (segment->n_rows - count));
+      guint32 jitter = (guint32) ((guint64) turn * turn * 0x9e3779b97f4a7c15U >> 32) / count;
 
-      if (!add_run (job, worker, (AliCloudRun){ segment->first_row + start, count }, RUN_ROWS / KEPT_OF_A_RUN, error))
+      if (!add_run (job, worker,
+                    (AliCloudRun){ segment->first_row + ((guint64) (turn + 2 * jitter) * segment->n_rows >> 32), 1 }, 1,
+                    error))
         return FALSE;
     }
   return TRUE;
@@ -261,6 +262,8 @@ ali_cloud_index_sample (AliCloud *cloud, AliProgress *progress, GError **error)
   if (index->fd < 0)
     return NULL;
   cut_segments (index, ali_cloud_get_n_rows (cloud) / n_parts + 1);
-  job.time_for_a_segment = SAMPLING_US * count_workers (index) / MAX (index->n_segments, 1);
+  job.time_for_a_segment =
+      (ali_cloud_index_locate_points (cloud) > ALI_CLOUD_INDEX_RECORDS_AT ? UNPACKING_US : SAMPLING_US) *
+      count_workers (index) / MAX (index->n_segments, 1);
   return run (&job, error) ? g_steal_pointer (&index) : NULL;
 }

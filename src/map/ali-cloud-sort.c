@@ -8,6 +8,13 @@ constexpr guint GRID_SIZE = 1 << GRID_BITS;
 constexpr guint LEAF_BITS = 13;
 static_assert (1 << LEAF_BITS == ALI_CLOUD_LEAF_POINTS);
 
+/* Two points that first differ in the n-th bit of their keys are apart at the level n. */
+constexpr guint N_LEVELS = 33;
+constexpr double METRES_IN_A_DEGREE = 111000;
+
+/* A surface that passes through a cube has, on average, two thirds of the area of its side there. */
+constexpr double FILL_OF_A_CUBE = 2.0 / 3;
+
 /* A point's cell along a Z-shaped curve, and where the point is among those added. */
 typedef struct
 {
@@ -23,6 +30,7 @@ struct _AliCloudSorter
   guint32 *low_colors;                   /* the low bytes, which are all that many surveys fill */
   double (*unrounded)[ALI_CLOUD_N_AXES]; /* for a file that does not store whole steps */
   Item *items, *spare;
+  double cube_size;
   guint32 spread[GRID_SIZE];
   guint16 reversed[ALI_CLOUD_LEAF_POINTS];
 };
@@ -40,7 +48,7 @@ ali_cloud_sorter_new (AliCloud *cloud, guint32 capacity)
   self->items = g_new (Item, capacity + 1);
   self->spare = g_new (Item, capacity + 1);
   for (guint i = 1; i < GRID_SIZE; i++)
-    self->spread[i] = self->spread[i / 2] << 2 | (i & 1);
+    self->spread[i] = self->spread[i / 2] << 3 | (i & 1);
   for (guint i = 1; i < ALI_CLOUD_LEAF_POINTS; i++)
     self->reversed[i] = self->reversed[i / 2] >> 1 | (i & 1) << (LEAF_BITS - 1);
   return self;
@@ -151,87 +159,118 @@ accumulate (guint32 counts[GRID_SIZE])
     }
 }
 
+/* The cubes are as wide as the segment needs. Heights start over after a thousand of them, which only mixes points that
+ * are far apart. */
 static void
-sort_along_curve (AliCloudSorter *self, const AliCloudSegment *segment)
+sort_along_curve (AliCloudSorter *self, const AliCloudSegment *segment, gboolean is_in_degrees)
 {
   const AliBox box = segment->bounds.box;
-  const double cells = (GRID_SIZE - 1) / fmax (fmax (box.x1 - box.x0, box.y1 - box.y0), 0x1p-100);
-  const double x_factor = segment->scale[0] * cells, x_shift = (segment->offset[0] - box.x0) * cells;
-  const double y_factor = segment->scale[1] * cells, y_shift = (segment->offset[1] - box.y0) * cells;
+  const double cubes = (GRID_SIZE - 1) / fmax (ali_box_size (box), 0x1p-100);
+  const double z_cubes = fmin (is_in_degrees ? cubes / METRES_IN_A_DEGREE : cubes,
+                               0x1p30 / fmax (segment->bounds.z1 - segment->bounds.z0, 0x1p-100));
+  const double factors[] = { segment->scale[0] * cubes, segment->scale[1] * cubes, segment->scale[2] * z_cubes };
+  const double shifts[] = { (segment->offset[0] - box.x0) * cubes, (segment->offset[1] - box.y0) * cubes,
+                            (segment->offset[2] - segment->bounds.z0) * z_cubes };
   const guint32 count = self->count;
   Item *items = self->items, *spare = self->spare;
-  guint32 lows[GRID_SIZE] = { 0 }, highs[GRID_SIZE] = { 0 };
+  guint32 starts[3][GRID_SIZE] = { 0 };
+
+  self->cube_size = 1 / cubes;
+  for (guint32 i = 0; i < count; i++)
+    {
+      guint32 key = 0;
+
+#pragma GCC unroll 3
+      for (guint axis = 0; axis < ALI_CLOUD_N_AXES; axis++)
+        {
+          double place = self->points[i].steps[axis] * factors[axis] + shifts[axis];
+
+          key |= self->spread[(fabs (place) < 0x1p31 ? (guint) (int) place : 0) % GRID_SIZE] << axis;
+        }
+      spare[i] = (Item){ key, i };
+      starts[0][key % GRID_SIZE]++;
+      starts[1][key / GRID_SIZE % GRID_SIZE]++;
+      starts[2][key / GRID_SIZE / GRID_SIZE]++;
+    }
+  for (guint digit = 0; digit < G_N_ELEMENTS (starts); digit++)
+    {
+      const Item *from = digit == 1 ? items : spare;
+      Item *to = digit == 1 ? spare : items;
+
+      accumulate (starts[digit]);
+      for (guint32 i = 0; i < count; i++)
+        to[starts[digit][from[i].key >> digit * GRID_BITS & (GRID_SIZE - 1)]++] = from[i];
+    }
+}
+
+/* Neighbours along the curve meet in a tournament that the higher one wins, the nearest first. A point's level is that
+ * at which it loses. The one that never does gets the last. */
+static void
+hold_tournament (const AliCloudSorter *self, const Item *items, guint32 count, gint64 upwards, guint8 *levels)
+{
+  gint64 winners[N_LEVELS + 2] = { 0 }; /* a height above a place in the leaf */
+  guint gaps[N_LEVELS + 2] = { N_LEVELS }, depth = 0;
 
   for (guint32 i = 0; i < count; i++)
     {
-      double x = self->points[i].steps[0] * x_factor + x_shift, y = self->points[i].steps[1] * y_factor + y_shift;
-      guint32 key =
-          self->spread[x > 0 && x < GRID_SIZE ? (int) x : 0] | self->spread[y > 0 && y < GRID_SIZE ? (int) y : 0] << 1;
+      gint64 winner = upwards * self->points[items[i].place].steps[ALI_CLOUD_Z] * ALI_CLOUD_LEAF_POINTS + i;
+      guint32 difference = i + 1 < count ? items[i].key ^ items[i + 1].key : G_MAXUINT32;
+      guint gap = 63 - __builtin_clzll (2ULL * difference + 1);
 
-      items[i] = (Item){ key, i };
-      lows[key % GRID_SIZE]++;
-      highs[key / GRID_SIZE]++;
+      for (; gaps[depth] <= gap; depth--)
+        {
+          levels[MIN (winner, winners[depth]) & (ALI_CLOUD_LEAF_POINTS - 1)] = gaps[depth];
+          winner = MAX (winner, winners[depth]);
+        }
+      winners[++depth] = winner;
+      gaps[depth] = gap;
     }
-  accumulate (lows);
-  accumulate (highs);
-  for (guint32 i = 0; i < count; i++)
-    spare[lows[items[i].key % GRID_SIZE]++] = items[i];
-  for (guint32 i = 0; i < count; i++)
-    items[highs[spare[i].key / GRID_SIZE]++] = spare[i];
+  levels[winners[1] & (ALI_CLOUD_LEAF_POINTS - 1)] = N_LEVELS;
 }
 
-/* The area of the surface that the points lie on, be it ground or a wall. A stray height does not count for much. */
+/* By counting cubes that hold several points each. @starts has the number of points above each level. */
 static double
-estimate_area (const AliCloudPoint *points, guint32 count, const AliCloudSegment *segment, AliBox box,
-               gboolean has_like_units)
+estimate_surface (const AliCloudSorter *self, const guint32 *starts, guint32 count)
 {
-  double width = box.x1 - box.x0, depth = box.y1 - box.y0, longest = fmax (width, depth), height;
-  gint64 sum = 0, deviation = 0;
+  guint level = 0;
 
-  for (guint32 i = 0; i < count; i++)
-    sum += points[i].steps[ALI_CLOUD_Z];
-  sum /= MAX (count, 1);
-  for (guint32 i = 0; i < count; i++)
-    deviation += ABS (points[i].steps[ALI_CLOUD_Z] - sum);
-  height = has_like_units ? 2 * fabs ((double) deviation * segment->scale[ALI_CLOUD_Z]) / count : 0;
-  return longest * fmax (fmax (fmin (width, depth), fmin (height, 4 * longest)), longest / count);
+  while (level + 3 < N_LEVELS && starts[level] > MAX (count / 3, 1))
+    level += 3;
+  return FILL_OF_A_CUBE * starts[level] * pow (ldexp (self->cube_size, (int) level / 3), 2);
 }
 
-/* Neighbours meet in a tournament that the higher one wins. Reversing the bits of their places then lists the winner of
- * the whole, those of the halves, those of the quarters, and so on. */
+/* The points go in by level, and within a level with the bits of their places reversed, which spreads them evenly. */
 static void
 add_leaf (AliCloudSorter *self, guint32 first, guint32 count, const AliCloudSegment *segment, GArray *leaves)
 {
-  const AliCloudFile *file = ali_cloud_find_file (self->cloud, self->points[0].row);
-  const gint64 upwards = segment->scale[ALI_CLOUD_Z] > 0 ? 1 : -1;
   const guint unused_bits = LEAF_BITS - g_bit_storage (MAX (count, 2) - 1);
-  gint64 *ranks = (gint64 *) self->spare;
+  const Item *items = self->items + first;
   AliCloudPoint *sorted = self->sorted + first;
   AliCloudLeaf leaf = { .first = first, .count = count };
+  guint32 starts[N_LEVELS + 1] = { 0 };
+  guint8 levels[ALI_CLOUD_LEAF_POINTS] = { 0 };
+  double width, depth;
 
+  hold_tournament (self, items, count, segment->scale[ALI_CLOUD_Z] > 0 ? 1 : -1, levels);
   for (guint32 i = 0; i < count; i++)
+    starts[levels[i]]++;
+  for (guint32 level = N_LEVELS + 1, sum = 0; level-- > 0;)
     {
-      guint32 place = self->items[first + i].place;
-
-      ranks[i] = upwards * self->points[place].steps[ALI_CLOUD_Z] * 0x40000000 + place;
+      sum += starts[level];
+      starts[level] = sum - starts[level];
     }
-  for (guint32 stride = 1; stride < count; stride *= 2)
-    for (guint32 i = 0; i + stride < count; i += 2 * stride)
-      {
-        gint64 a = ranks[i], b = ranks[i + stride];
-
-        ranks[i] = MAX (a, b);
-        ranks[i + stride] = MIN (a, b);
-      }
-  for (guint32 i = 0, n = 0; n < count; i++)
+  leaf.surface_spacing = sqrt (estimate_surface (self, starts, count) / count);
+  for (guint32 i = 0; i < ALI_CLOUD_LEAF_POINTS >> unused_bits; i++)
     {
       guint32 slot = self->reversed[i] >> unused_bits;
 
-      sorted[n] = self->points[ranks[slot < count ? slot : 0] & 0x3fffffff];
-      n += slot < count;
+      if (slot < count)
+        sorted[starts[levels[slot]]++] = self->points[items[slot].place];
     }
   leaf.bounds = measure (sorted, count, segment);
-  leaf.spacing = sqrt (estimate_area (sorted, count, segment, leaf.bounds.box, !file->is_in_degrees) / count);
+  width = leaf.bounds.box.x1 - leaf.bounds.box.x0;
+  depth = leaf.bounds.box.y1 - leaf.bounds.box.y0;
+  leaf.spacing = fmax (sqrt (width * depth / count), fmax (width, depth) / count);
   g_array_append_val (leaves, leaf);
 }
 
@@ -269,7 +308,7 @@ ali_cloud_sorter_finish (AliCloudSorter *self, AliCloudSegment *segment, GArray 
   for (guint32 i = 0; self->brightest <= G_MAXUINT8 && i < self->count; i++)
     self->points[i].color = self->low_colors[i];
   segment->bounds = self->count > 0 ? measure (self->points, self->count, segment) : ALI_CLOUD_BOUNDS_EMPTY;
-  sort_along_curve (self, segment);
+  sort_along_curve (self, segment, file->is_in_degrees);
 
   for (guint32 first = 0; depth > 0;)
     if (ends[depth - 1] - first > ALI_CLOUD_LEAF_POINTS)
@@ -287,47 +326,46 @@ ali_cloud_sorter_finish (AliCloudSorter *self, AliCloudSegment *segment, GArray 
   return self->sorted;
 }
 
-typedef struct
-{
-  const AliCloudIndex *index;
-  double *spacings;
-} Sharing;
-
 static double
 get_area (AliBox box)
 {
   return ali_box_is_empty (box) ? 0 : (box.x1 - box.x0) * (box.y1 - box.y0);
 }
 
+/* About how many points the other leaves of @segment have in the box of @leaf. */
+static double
+count_beside (const AliCloudIndex *index, const AliCloudSegment *segment, const AliCloudLeaf *leaf)
+{
+  const AliBox box = leaf->bounds.box;
+  double count = 0;
+
+  for (const AliCloudLeaf *near = &index->leaves[segment->first_leaf], *end = near + segment->n_leaves; near < end;
+       near++)
+    if (near != leaf && ali_box_intersects (near->bounds.box, box) && get_area (near->bounds.box) > 0)
+      count += near->count * get_area (ali_box_intersection (near->bounds.box, box)) / get_area (near->bounds.box);
+  return count;
+}
+
 static void
 share_in_segment (guint number, gpointer data)
 {
-  const Sharing *sharing = data;
-  const AliCloudIndex *index = sharing->index;
+  const AliCloudIndex *index = data;
   const AliCloudSegment *own = &index->segments[number];
 
-  for (guint32 i = own->first_leaf; i < own->first_leaf + own->n_leaves; i++)
+  for (AliCloudLeaf *leaf = &index->leaves[own->first_leaf], *end = leaf + own->n_leaves; leaf < end; leaf++)
     {
-      const AliCloudLeaf *leaf = &index->leaves[i];
-      double count = leaf->count;
+      double own_count = leaf->count + count_beside (index, own, leaf), count = own_count;
 
       for (const AliCloudSegment *other = index->segments; other < index->segments + index->n_segments; other++)
         if (other != own && ali_box_intersects (other->bounds.box, leaf->bounds.box))
-          for (const AliCloudLeaf *near = &index->leaves[other->first_leaf], *end = near + other->n_leaves; near < end;
-               near++)
-            if (ali_box_intersects (near->bounds.box, leaf->bounds.box) && get_area (near->bounds.box) > 0)
-              count += near->count * get_area (ali_box_intersection (near->bounds.box, leaf->bounds.box)) /
-                       get_area (near->bounds.box);
-      sharing->spacings[i] = leaf->spacing * sqrt (leaf->count / count);
+          count += count_beside (index, other, leaf);
+      leaf->spacing *= sqrt (leaf->count / count);
+      leaf->surface_spacing *= sqrt (own_count / count);
     }
 }
 
 void
 ali_cloud_index_share_spacing (AliCloudIndex *index)
 {
-  g_autofree double *spacings = g_new (double, index->n_leaves + 1);
-
-  ali_parallel_for (index->n_segments, share_in_segment, &(Sharing){ index, spacings });
-  for (guint32 i = 0; i < index->n_leaves; i++)
-    index->leaves[i].spacing = spacings[i];
+  ali_parallel_for (index->n_segments, share_in_segment, index);
 }

@@ -3,11 +3,13 @@
 #include "base/ali-parallel.h"
 #include "render/ali-symbols.h"
 
-/* How many points a picture draws. A small cloud is drawn whole even in a small view. */
-constexpr double POINTS_IN_A_PIXEL = 0.6;
-constexpr guint32 LEAST_BUDGET = 1100000;
-constexpr guint32 GREATEST_BUDGET = 4000000;
-constexpr guint32 MOVING_SHARE = 3;
+/* How many points a picture draws. It draws all in view if they are few, however small it is. */
+constexpr double POINTS_IN_A_PIXEL = 2;
+constexpr double FRUGAL_POINTS_IN_A_PIXEL = 0.3;
+constexpr guint32 LEAST_BUDGET = 600000;
+constexpr guint32 GREATEST_BUDGET = 5000000;
+constexpr guint32 FEW_POINTS = 1100000;
+constexpr guint32 MOVING_SHARE = 2;
 
 constexpr guint32 LEAST_OF_A_LEAF = 4;
 constexpr guint32 COARSE_SHARE = 16;
@@ -35,6 +37,7 @@ typedef struct
 struct _AliCloudDetail
 {
   AliCloudLayer *layer;
+  gboolean is_frugal;
   AliCloudIndex *index;
   Leaf *leaves;
   AliBox *segment_boxes; /* in the map's CRS */
@@ -50,9 +53,9 @@ struct _AliCloudDetail
 };
 
 AliCloudDetail *
-ali_cloud_detail_new (AliCloudLayer *layer)
+ali_cloud_detail_new (AliCloudLayer *layer, gboolean is_frugal)
 {
-  return g_memdup2 (&(AliCloudDetail){ layer, .in_view = g_array_new (FALSE, FALSE, sizeof (guint32)) },
+  return g_memdup2 (&(AliCloudDetail){ layer, is_frugal, .in_view = g_array_new (FALSE, FALSE, sizeof (guint32)) },
                     sizeof (AliCloudDetail));
 }
 
@@ -187,13 +190,13 @@ sees (const AliCloudDetail *self, AliBox box, const AliCloudBounds *bounds, doub
       sight);
 }
 
-/* In the map's units. */
+/* From the layer's units to the map's. */
 static double
-get_spacing (const AliCloudDetail *self, guint32 number)
+get_stretch (const AliCloudDetail *self, guint32 number)
 {
   double stretch = ali_affine_get_stretch (&self->leaves[number].fit.affine);
 
-  return self->index->leaves[number].spacing * (isfinite (stretch) ? stretch : 0);
+  return isfinite (stretch) ? stretch : 0;
 }
 
 static void
@@ -208,7 +211,8 @@ look_at_leaf (AliCloudDetail *self, guint32 number, double height_unit)
   leaf->has_fit = TRUE;
   if (!sees (self, leaf->fit.bounds, &stored->bounds, height_unit, &sight))
     return;
-  leaf->density = pow (sight.pixel_size / fmax (get_spacing (self, number), sight.pixel_size / 1000), 2);
+  leaf->density =
+      pow (sight.pixel_size / fmax (get_stretch (self, number) * stored->surface_spacing, sight.pixel_size / 1000), 2);
   leaf->needs_projection = !(leaf->fit.error <= MAX_FIT_ERROR * sight.pixel_size);
   g_array_append_val (self->in_view, number);
 }
@@ -235,10 +239,9 @@ static void
 provide_pool (AliCloudDetail *self, guint32 budget)
 {
   guint64 slack = (guint64) count_leaves (self) * ALI_CLOUD_PAGE_SLOTS;
-  guint64 capacity = MIN (ali_cloud_get_n_rows (self->index->cloud), 3 * budget / 2) + MIN (slack, budget);
+  guint64 capacity = MIN (ali_cloud_get_n_rows (self->index->cloud), MAX (3 * budget / 2, FEW_POINTS)) +
+                     MIN (slack, 2 * GREATEST_BUDGET);
 
-  /* A sample's pool will do for the whole index too. */
-  capacity = self->index->is_sample ? MIN (capacity, LEAST_BUDGET / 4) : capacity;
   if (self->pool != NULL && ali_cloud_pool_get_capacity (self->pool) >= capacity)
     return;
   drop_pool (self);
@@ -250,8 +253,9 @@ static void
 choose (AliCloudDetail *self)
 {
   double height_unit = ali_layer_get_height_unit (ALI_LAYER (self->layer));
-  guint32 budget =
-      (guint32) CLAMP (POINTS_IN_A_PIXEL * self->camera.width * self->camera.height, LEAST_BUDGET, GREATEST_BUDGET);
+  double share =
+      (self->is_frugal ? FRUGAL_POINTS_IN_A_PIXEL : POINTS_IN_A_PIXEL) * self->camera.width * self->camera.height;
+  guint32 budget = (guint32) CLAMP (share, LEAST_BUDGET, GREATEST_BUDGET);
   int low = -64, high = 128;
 
   for (guint i = 0; i < self->in_view->len; i++)
@@ -267,6 +271,8 @@ choose (AliCloudDetail *self)
     }
   if (self->in_view->len > 0)
     provide_pool (self, budget);
+  if (!self->is_moving && thin_to (self, INFINITY) <= FEW_POINTS)
+    return;
   while (low < high)
     {
       int middle = high - (high - low) / 2;
@@ -447,6 +453,17 @@ ali_cloud_detail_get_revision (const AliCloudDetail *self)
   return self->revision;
 }
 
+/* Of the first @share of a leaf's points. From above, all the storeys of a wood help to cover the ground. */
+static double
+estimate_spacing (const AliCloudDetail *self, const AliCloudLeaf *leaf, double share)
+{
+  double whole = fmin (leaf->spacing, leaf->surface_spacing);
+
+  if (ali_camera_is_tilted (&self->camera))
+    whole = (whole + leaf->surface_spacing) / 2;
+  return hypot (whole, leaf->surface_spacing * sqrt (fmax (1 / share - 1, 0)));
+}
+
 GArray *
 ali_cloud_detail_list_parts (const AliCloudDetail *self)
 {
@@ -466,7 +483,8 @@ ali_cloud_detail_list_parts (const AliCloudDetail *self)
       part.projection =
           ali_camera_get_projection_from (&self->camera, leaf->is_projected ? &ALI_AFFINE_IDENTITY : &leaf->fit.affine,
                                           height_unit, get_origin (self, number, leaf->is_projected));
-      part.spacing = get_spacing (self, number) / sqrt (share) / self->camera.pixel_size;
+      part.spacing = get_stretch (self, number) * estimate_spacing (self, &self->index->leaves[number], share) /
+                     self->camera.pixel_size;
       part.is_stale = leaf->has_old_values;
       g_array_append_val (parts, part);
     }

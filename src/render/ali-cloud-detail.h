@@ -17,7 +17,8 @@ typedef struct
   gboolean is_stale;        /* their values are for an earlier style */
 } AliCloudPart;
 
-AliCloudDetail *ali_cloud_detail_new (AliCloudLayer *layer);
+/* If @is_frugal, it draws fewer points. */
+AliCloudDetail *ali_cloud_detail_new (AliCloudLayer *layer, gboolean is_frugal);
 void ali_cloud_detail_free (AliCloudDetail *self);
 
 void ali_cloud_detail_follow (AliCloudDetail *self, const AliChange *change);

@@ -1,21 +1,32 @@
-/* Draws a cloud in two steps. Compute shaders find the point of each pixel of the view, and that is kept until the view
- * or the points change. Colours, lighting and ids are made from it, so a new style or a click draws no points. */
+/* Draws a cloud in three steps, and keeps the result of each. Compute shaders find the point that wins each cell of the
+ * view. The cells get their colours, lighting and ids, and gaps are filled. Then they are laid over the target. So a
+ * new style draws no points, and a click colours none. A cell is a pixel, unless there is no GPU and much to draw. */
 
 #include "render/ali-painter.h"
 
 #include "render/ali-cloud-detail.h"
 #include "render/ali-symbols.h"
 
-/* Points lie unevenly, so they have to be wider than their spacing to close the gaps. */
-constexpr double OVERLAP = 1.5;
+/* Points lie unevenly, so they have to be wider than their spacing. What gaps are left get filled afterwards. */
+constexpr double OVERLAP = 1.2;
+constexpr double LEAST_SIZE_THAT_FILLS = 0.7;
 
 /* So few points, in view or in the selection, would be overlooked at the size of a pixel. */
 constexpr guint32 FEW_POINTS = 5000;
 constexpr double NOTICEABLE_SIZE = 3;
 
+/* For software. */
+constexpr double MOST_PIXELS_IN_FULL = 600000;
+constexpr double LARGEST_CELL = 4;
+
+/* As shaders/features.frag has them. */
+constexpr AliColor SELECTION_COLOR = 0xffc70d;
+constexpr double SELECTION_OPACITY = 0.7;
+
 constexpr int RAMP_COLORS = 1024;
 constexpr guint MAX_GROUPS = 65535;
-constexpr float SHADING = 0.72F;
+constexpr float SHADING = 0.7F;
+constexpr double SHADE_OF_A_SLOPE = 0.45;
 
 /* The units of shaders/cloud.frag. */
 enum
@@ -48,17 +59,26 @@ typedef struct
   AliPainter head;
   AliCloudDetail *detail;
 
-  GLuint images[2], framebuffer, spans, colors;
-  AliRect view;
+  GLuint images[2], image_framebuffer, cells, cell_framebuffer, spans, colors;
+  int image_width, image_height, n_colors;
+
   guint64 drawn_revision;
+  gboolean is_colored;
+  int cell_size;
+  AliRect grid; /* the cells in use */
   double usual_size, distance_per_depth;
-  int n_colors;
 } CloudPainter;
 
 static AliStyle *
 get_style (const CloudPainter *self)
 {
   return ali_feature_layer_get_style (ALI_FEATURE_LAYER (self->head.layer));
+}
+
+static AliCloudLook
+get_look (const CloudPainter *self)
+{
+  return ali_cloud_layer_get_look (ALI_CLOUD_LAYER (self->head.layer));
 }
 
 static void
@@ -82,7 +102,10 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
 
   ali_cloud_detail_follow (self->detail, &painter->pending);
   if (painter->pending.what & (ALI_CHANGED_STYLE | ALI_CHANGED_ROWS))
-    upload_colors (self);
+    {
+      upload_colors (self);
+      self->is_colored = FALSE;
+    }
   if (painter->pending.what & ALI_CHANGED_APPEARANCE)
     self->drawn_revision = 0;
   if (!ali_rect_is_empty (region) &&
@@ -96,32 +119,70 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
   return ali_layer_get_state (painter->layer) == ALI_LAYER_DRAWABLE ? ALI_FRAME_COARSE : ALI_FRAME_COMPLETE;
 }
 
-/* Also notes what the lighting needs to know of the points. */
-static GArray *
-list_spans (CloudPainter *self, double largest, guint64 *n_points)
+/* In pixels. */
+typedef struct
 {
-  g_autoptr (GArray) parts = ali_cloud_detail_list_parts (self->detail);
-  GArray *spans = g_array_sized_new (FALSE, FALSE, sizeof (Span), parts->len);
-  double factor = OVERLAP * ali_cloud_layer_get_look (ALI_CLOUD_LAYER (self->head.layer)).size, sizes = 0;
+  guint64 n_points;
+  double area, largest;
+} Tally;
+
+static Tally
+count_parts (const GArray *parts, double factor, double limit)
+{
+  Tally tally = { 0 };
 
   for (guint i = 0; i < parts->len; i++)
     {
       const AliCloudPart *part = &g_array_index (parts, AliCloudPart, i);
-      const AliSeen *up = &part->projection.z_axis;
-      Span span = { .size = (float) (factor * part->spacing), .is_stale = part->is_stale };
+      double size = fmin (factor * part->spacing / fmax (part->projection.origin.w, ALI_CAMERA_NEAR), limit);
+
+      tally = (Tally){ tally.n_points + part->count, tally.area + part->count * pow (fmax (size, 1), 2),
+                       fmax (tally.largest, size) };
+    }
+  return tally;
+}
+
+/* Points that are small anyway get a cell each, and large ones enough cells to look round. */
+static int
+choose_cell_size (const CloudPainter *self, const Tally *tally)
+{
+  const AliStudio *studio = self->head.studio;
+  double size = self->usual_size / studio->symbol_scale;
+
+  if (!studio->gl->is_software || tally->area < MOST_PIXELS_IN_FULL ||
+      (double) studio->camera.width * studio->camera.height < MOST_PIXELS_IN_FULL)
+    return 1;
+  return (int) ceil (studio->symbol_scale *
+                     (size < 1.4 * LARGEST_CELL ? CLAMP (floor (size + 0.25), 2, LARGEST_CELL) : 2));
+}
+
+/* Returns how many there are. */
+static guint
+upload_spans (CloudPainter *self, const GArray *parts, double factor)
+{
+  g_autoptr (GArray) spans = g_array_sized_new (FALSE, FALSE, sizeof (Span), 2 * parts->len);
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const AliCloudPart *part = &g_array_index (parts, AliCloudPart, i);
+      Span span = { .size = (float) (factor * part->spacing / self->cell_size), .is_stale = part->is_stale };
 
       ali_projection_to_floats (&part->projection, span.projection);
+      for (gsize column = 0; column < 4; column++)
+        {
+          span.projection[4 * column] /= (float) self->cell_size;
+          span.projection[4 * column + 1] /= (float) self->cell_size;
+        }
       for (guint32 done = 0; done < part->count; done += span.count)
         {
           span.count = ali_cloud_slots_get_run (part->slots, done, part->count, &span.first);
           g_array_append_val (spans, span);
         }
-      *n_points += part->count;
-      sizes += part->count * fmin (span.size / fmax (part->projection.origin.w, ALI_CAMERA_NEAR), largest);
-      self->distance_per_depth = up->w / up->z;
+      self->distance_per_depth = part->projection.z_axis.w / part->projection.z_axis.z;
     }
-  self->usual_size = sizes / (double) MAX (*n_points, 1);
-  return spans;
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 1, self->spans);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) (spans->len * sizeof (Span)), spans->data, GL_STREAM_DRAW);
+  return spans->len;
 }
 
 static void
@@ -129,47 +190,66 @@ clear_images (CloudPainter *self)
 {
   const AliCamera *camera = &self->head.studio->camera;
 
-  if (self->view.x1 != camera->width || self->view.y1 != camera->height)
-    for (gsize i = 0; i < G_N_ELEMENTS (self->images); i++)
-      ali_gl_make_texture (&self->images[i], GL_R32UI, camera->width, camera->height);
-  self->view = (AliRect){ 0, 0, camera->width, camera->height };
-  ali_gl_attach (&self->framebuffer, self->images, G_N_ELEMENTS (self->images));
+  self->grid = (AliRect){ 0, 0, (camera->width - 1) / self->cell_size + 1, (camera->height - 1) / self->cell_size + 1 };
+  if (self->image_width < self->grid.x1 || self->image_height < self->grid.y1)
+    {
+      self->image_width = self->grid.x1;
+      self->image_height = self->grid.y1;
+      for (gsize i = 0; i < G_N_ELEMENTS (self->images); i++)
+        ali_gl_make_texture (&self->images[i], GL_R32UI, self->image_width, self->image_height);
+      ali_gl_make_texture (&self->cells, GL_RGBA32UI, self->image_width, self->image_height);
+    }
+  ali_gl_attach (&self->image_framebuffer, self->images, G_N_ELEMENTS (self->images));
   for (guint i = 0; i < G_N_ELEMENTS (self->images); i++)
     {
-      ali_gl_clear_ids (i, self->view);
+      ali_gl_clear_ids (i, (AliRect){ 0, 0, self->image_width, self->image_height });
       glBindImageTexture (i, self->images[i], 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
+    }
+}
+
+static void
+run_passes (CloudPainter *self, AliProgram claim, guint n_spans, const float sizes[3])
+{
+  AliGl *gl = self->head.studio->gl;
+
+  ali_gl_bind_texture (POINTS, ali_cloud_pool_get_points (ali_cloud_detail_get_pool (self->detail)));
+  ali_gl_bind_texture (DEPTHS, self->images[0]);
+  for (AliProgram program = claim; program <= claim + 1; program++)
+    {
+      ali_gl_use (gl, program);
+      glUniform2i (ali_gl_uniform (gl, "last_cell"), self->grid.x1 - 1, self->grid.y1 - 1);
+      glUniform3fv (ali_gl_uniform (gl, "sizes"), 1, sizes);
+      for (guint first = 0; first < n_spans; first += MAX_GROUPS)
+        {
+          glUniform1ui (ali_gl_uniform (gl, "first_span"), first);
+          glDispatchCompute (MIN (n_spans - first, MAX_GROUPS), 1, 1);
+        }
+      glMemoryBarrier (GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
     }
 }
 
 static void
 draw_points (CloudPainter *self)
 {
-  AliGl *gl = self->head.studio->gl;
-  double scale = self->head.studio->camera.scale_factor, largest = ceil (ALI_CLOUD_POINT_SIZE * scale);
-  guint64 n_points = 0;
-  g_autoptr (GArray) spans = list_spans (self, largest, &n_points);
+  g_autoptr (GArray) parts = ali_cloud_detail_list_parts (self->detail);
+  double scale = self->head.studio->symbol_scale, factor = OVERLAP * get_look (self).size;
+  Tally tally = count_parts (parts, factor, ALI_CLOUD_POINT_SIZE * scale);
   guint32 n_selected = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (self->head.layer))->count;
-  float noticeable = (float) ceil (NOTICEABLE_SIZE * scale);
+  float noticeable, sizes[3];
+  gboolean are_small;
 
+  self->usual_size = sqrt (tally.area / (double) MAX (tally.n_points, 1));
+  self->cell_size = choose_cell_size (self, &tally);
+  noticeable = (float) ceil (NOTICEABLE_SIZE * scale / self->cell_size);
+  sizes[0] = tally.n_points < FEW_POINTS ? noticeable : 1;
+  sizes[1] = n_selected > 0 && n_selected < FEW_POINTS ? noticeable : sizes[0];
+  sizes[2] = (float) ceil (ALI_CLOUD_POINT_SIZE * scale / self->cell_size);
+  are_small = sizes[1] == 1 && tally.largest < 1.9 * self->cell_size && self->usual_size < 1.5 * self->cell_size;
   clear_images (self);
-  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 1, self->spans);
-  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) (spans->len * sizeof (Span)), spans->data, GL_STREAM_DRAW);
-  ali_gl_bind_texture (POINTS, ali_cloud_pool_get_points (ali_cloud_detail_get_pool (self->detail)));
-  ali_gl_bind_texture (DEPTHS, self->images[0]);
-  for (AliProgram program = ALI_PROGRAM_CLAIM_CLOUD; program <= ALI_PROGRAM_CLOUD; program++)
-    {
-      ali_gl_use (gl, program);
-      glUniform2i (ali_gl_uniform (gl, "view"), self->view.x1, self->view.y1);
-      glUniform3f (ali_gl_uniform (gl, "sizes"), n_points < FEW_POINTS ? noticeable : 1,
-                   MIN (n_points, n_selected) < FEW_POINTS ? noticeable : 1, (float) largest);
-      for (guint first = 0; first < spans->len; first += MAX_GROUPS)
-        {
-          glUniform1ui (ali_gl_uniform (gl, "first_span"), first);
-          glDispatchCompute (MIN (spans->len - first, MAX_GROUPS), 1, 1);
-        }
-      glMemoryBarrier (GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
-    }
+  run_passes (self, are_small ? ALI_PROGRAM_CLAIM_SMALL_CLOUD : ALI_PROGRAM_CLAIM_CLOUD,
+              upload_spans (self, parts, factor), sizes);
   self->drawn_revision = ali_cloud_detail_get_revision (self->detail);
+  self->is_colored = FALSE;
 }
 
 static void
@@ -192,34 +272,53 @@ set_colors (const CloudPainter *self)
 }
 
 static void
-draw (AliPainter *painter, const AliPass *pass, AliRect region)
+color_cells (CloudPainter *self, const AliPass *pass)
 {
-  CloudPainter *self = (CloudPainter *) painter;
   const AliCloudPool *pool = ali_cloud_detail_get_pool (self->detail);
-  AliGl *gl = painter->studio->gl;
-  AliShading shading = ali_cloud_layer_get_look (ALI_CLOUD_LAYER (painter->layer)).shading;
+  AliGl *gl = self->head.studio->gl;
+  AliCloudLook look = get_look (self);
   gboolean is_deep = pass->target->depth != 0;
-  gboolean is_shaded = shading == ALI_SHADING_ALWAYS || (shading == ALI_SHADING_IN_3D && is_deep);
+  gboolean is_shaded = look.shading == ALI_SHADING_ALWAYS || (look.shading == ALI_SHADING_IN_3D && is_deep);
+  int radius = (int) fmax (1, round (0.7 * self->usual_size / self->cell_size));
 
-  if (pool == NULL)
-    return;
-  if (self->drawn_revision != ali_cloud_detail_get_revision (self->detail))
-    draw_points (self);
-  ali_gl_use (gl, is_deep     ? ALI_PROGRAM_DEEP_CLOUD_COLORS
-                  : is_shaded ? ALI_PROGRAM_SHADED_CLOUD_COLORS
-                              : ALI_PROGRAM_CLOUD_COLORS);
+  ali_gl_attach (&self->cell_framebuffer, &self->cells, 1);
+  ali_gl_use (gl, is_deep || is_shaded ? ALI_PROGRAM_SHADED_CLOUD_COLORS : ALI_PROGRAM_CLOUD_COLORS);
   ali_gl_bind_texture (POINTS, ali_cloud_pool_get_points (pool));
   ali_gl_bind_texture (DEPTHS, self->images[0]);
   ali_gl_bind_texture (SLOTS, self->images[1]);
   ali_gl_bind_texture (VALUES, ali_cloud_pool_get_values (pool));
   ali_gl_bind_texture (COLORS, self->colors);
   set_colors (self);
-  glUniform2i (ali_gl_uniform (gl, "corner"), pass->target->rect.x0, pass->target->rect.y0);
+  glUniform1ui (ali_gl_uniform (gl, "opacity_bits"), (guint32) lround (255 * pass->opacity) << 24);
+  glUniform1ui (ali_gl_uniform (gl, "selected_bits"),
+                (guint32) lround (255 * fmax (pass->opacity, SELECTION_OPACITY)) << 24 | SELECTION_COLOR);
+  glUniform2i (ali_gl_uniform (gl, "last_cell"), self->grid.x1 - 1, self->grid.y1 - 1);
+  glUniform1i (ali_gl_uniform (gl, "gap"), look.size >= LEAST_SIZE_THAT_FILLS);
   glUniform1f (ali_gl_uniform (gl, "distance_per_depth"), (float) self->distance_per_depth);
   glUniform1f (ali_gl_uniform (gl, "shading"), is_shaded ? SHADING : 0);
-  glUniform1i (ali_gl_uniform (gl, "radius"),
-               (int) fmax (painter->studio->camera.scale_factor, self->usual_size * 0.7));
-  ali_target_draw (pass, gl, region);
+  glUniform1f (ali_gl_uniform (gl, "slope_factor"), (float) (SHADE_OF_A_SLOPE / radius / self->cell_size));
+  glUniform1i (ali_gl_uniform (gl, "radius"), radius);
+  ali_gl_draw (gl, self->grid, FALSE);
+  self->is_colored = TRUE;
+}
+
+static void
+draw (AliPainter *painter, const AliPass *pass, AliRect region)
+{
+  CloudPainter *self = (CloudPainter *) painter;
+  AliGl *gl = painter->studio->gl;
+
+  if (ali_cloud_detail_get_pool (self->detail) == NULL)
+    return;
+  if (self->drawn_revision != ali_cloud_detail_get_revision (self->detail))
+    draw_points (self);
+  if (!self->is_colored)
+    color_cells (self, pass);
+  ali_gl_use (gl, pass->target->depth != 0 ? ALI_PROGRAM_DEEP_CELLS : ALI_PROGRAM_CELLS);
+  ali_gl_bind_texture (0, self->cells);
+  glUniform3f (ali_gl_uniform (gl, "to_cell"), (float) pass->target->rect.x0, (float) pass->target->rect.y0,
+               1.0F / (float) self->cell_size);
+  ali_target_draw (&(AliPass){ pass->target, pass->layer, pass->opacity, pass->opacity == 1 }, gl, region);
 }
 
 static void
@@ -230,7 +329,9 @@ clear (AliPainter *painter)
   ali_cloud_detail_free (self->detail);
   glDeleteTextures (G_N_ELEMENTS (self->images), self->images);
   glDeleteTextures (1, &self->colors);
-  glDeleteFramebuffers (1, &self->framebuffer);
+  glDeleteTextures (1, &self->cells);
+  glDeleteFramebuffers (1, &self->image_framebuffer);
+  glDeleteFramebuffers (1, &self->cell_framebuffer);
   glDeleteBuffers (1, &self->spans);
 }
 
@@ -239,7 +340,7 @@ ali_cloud_painter_new (const AliPainter *head)
 {
   CloudPainter *self = g_new (CloudPainter, 1);
 
-  *self = (CloudPainter){ *head, ali_cloud_detail_new (ALI_CLOUD_LAYER (head->layer)) };
+  *self = (CloudPainter){ *head, ali_cloud_detail_new (ALI_CLOUD_LAYER (head->layer), head->studio->gl->is_software) };
   glGenBuffers (1, &self->spans);
   self->head.prepare = prepare;
   self->head.draw = draw;

@@ -1,10 +1,6 @@
 #include "render/ali-painter.h"
 
-#include "map/ali-cloud-layer.h"
 #include "render/ali-paint.h"
-
-/* Points lie unevenly, so they have to be wider than their spacing to close the gaps. */
-constexpr double CLOUD_OVERLAP = 1.6;
 
 typedef struct
 {
@@ -37,22 +33,10 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
   return ali_layer_get_state (painter->layer) == ALI_LAYER_OPENING ? ALI_FRAME_WAITING : ALI_FRAME_COMPLETE;
 }
 
-static int
-choose_point_size (AliCloudLayer *cloud, const AliCamera *camera)
-{
-  AliLayer *layer = ALI_LAYER (cloud);
-  double spacing = ali_cloud_layer_get_spacing (cloud);
-  AliBox step = ali_box_around (ali_box_center (ali_layer_get_extent (layer)), spacing / 2);
-  double pixels = ali_box_size (ali_transform_fit (ali_layer_get_transform (layer), step).bounds) / camera->pixel_size;
-
-  return (int) fmax (1, fmin (round (CLOUD_OVERLAP * pixels), ALI_MARKER_SIZE * camera->scale_factor));
-}
-
 static void
 draw (AliPainter *painter, const AliPass *pass, AliRect region)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
-  const AliCamera *camera = &painter->studio->camera;
   AliScene scene = get_scene (painter);
   g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, &scene, &region);
   AliDrawing drawing = { meshes, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (painter->layer)),
@@ -63,8 +47,6 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
   drawing.coarseness = painter->studio->coarseness;
   drawing.floor = ali_studio_lay_floor (painter->studio);
   drawing.is_raised = !ali_heights_is_empty (scene.heights);
-  if (ALI_IS_CLOUD_LAYER (painter->layer))
-    drawing.cloud_point_size = choose_point_size (ALI_CLOUD_LAYER (painter->layer), camera);
   ali_rasterizer_draw (painter->studio->rasterizer, &drawing, pass, region);
 }
 

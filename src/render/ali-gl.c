@@ -15,17 +15,20 @@ static const struct
   [ALI_PROGRAM_COVER] = { "shapes.comp", "#define COVER\n" },
   [ALI_PROGRAM_CLAIM_MARKERS] = { "points.comp", "#define CLAIM\n" },
   [ALI_PROGRAM_MARKERS] = { "points.comp", "" },
-  [ALI_PROGRAM_CLAIM_CLOUD] = { "cloud.comp", "#define CLAIM\n" },
-  [ALI_PROGRAM_CLOUD] = { "cloud.comp", "" },
-  [ALI_PROGRAM_CLOUD_COLORS] = { "cloud.frag", "" },
-  [ALI_PROGRAM_SHADED_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n" },
-  [ALI_PROGRAM_DEEP_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n#define DEEP\n" },
   [ALI_PROGRAM_FILLS] = { "features.frag", "" },
   [ALI_PROGRAM_FILLS_AND_STROKES] = { "features.frag", "#define STROKES\n" },
   [ALI_PROGRAM_IMAGE] = { "image.frag", "" },
   [ALI_PROGRAM_PRESENT] = { "present.frag", "" },
   [ALI_PROGRAM_HOVER] = { "present.frag", "#define HOVER\n" },
+  [ALI_PROGRAM_CLAIM_CLOUD] = { "cloud.comp", "#define CLAIM\n" },
+  [ALI_PROGRAM_CLOUD] = { "cloud.comp", "" },
+  [ALI_PROGRAM_CLAIM_SMALL_CLOUD] = { "cloud.comp", "#define SMALL\n#define CLAIM\n" },
+  [ALI_PROGRAM_SMALL_CLOUD] = { "cloud.comp", "#define SMALL\n" },
+  [ALI_PROGRAM_CLOUD_COLORS] = { "cloud.frag", "" },
+  [ALI_PROGRAM_CELLS] = { "cells.frag", "" },
   [ALI_PROGRAM_RELIEF] = { "relief.vert", "#define TILTED\n" },
+  [ALI_PROGRAM_SHADED_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n" },
+  [ALI_PROGRAM_DEEP_CELLS] = { "cells.frag", "#define DEEP\n" },
   [ALI_PROGRAM_SURFACE] = { "surface.frag", "" },
   [ALI_PROGRAM_TILTED_SPECKS] = { "specks.comp", "#define TILTED\n" },
   [ALI_PROGRAM_TILTED_EDGES] = { "shapes.comp", "#define TILTED\n#define EDGES\n" },
@@ -59,10 +62,22 @@ get_source (const char *file)
   return g_bytes_get_data (bytes, NULL);
 }
 
+static gboolean
+is_software (void)
+{
+  const char *renderer = (const char *) glGetString (GL_RENDERER);
+
+  return g_getenv ("ALIDADE_FULL_DETAIL") == NULL &&
+         (strstr (renderer, "llvmpipe") != NULL || strstr (renderer, "softpipe") != NULL);
+}
+
 static void
 attach_shader (GLuint program, GLenum stage, const char *file, const char *definitions, GString *log)
 {
-  const char *sources[] = { get_version_lines (), definitions, get_source ("common.glsl"),
+  const char *sources[] = { get_version_lines (),
+                            is_software () ? "#define SOFTWARE\n" : "",
+                            definitions,
+                            get_source ("common.glsl"),
                             stage == GL_COMPUTE_SHADER && !g_str_equal (file, "cloud.comp")
                                 ? get_source ("rasterize.glsl")
                                 : "",
@@ -108,6 +123,7 @@ ali_gl_new (GError **error)
                              "Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw without it."),
                           glGetString (GL_VERSION));
   self = g_new0 (AliGl, 1);
+  self->is_software = is_software ();
   glGenVertexArrays (1, &self->vertex_array);
   for (guint i = 0; i < ALI_PROGRAM_RELIEF; i++)
     {

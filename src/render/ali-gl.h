@@ -15,19 +15,22 @@ typedef enum
   ALI_PROGRAM_COVER,
   ALI_PROGRAM_CLAIM_MARKERS,
   ALI_PROGRAM_MARKERS,
-  ALI_PROGRAM_CLAIM_CLOUD,
-  ALI_PROGRAM_CLOUD,
-  ALI_PROGRAM_CLOUD_COLORS,
-  ALI_PROGRAM_SHADED_CLOUD_COLORS,
-  ALI_PROGRAM_DEEP_CLOUD_COLORS,
   ALI_PROGRAM_FILLS,
   ALI_PROGRAM_FILLS_AND_STROKES,
   ALI_PROGRAM_IMAGE,
   ALI_PROGRAM_PRESENT,
   ALI_PROGRAM_HOVER,
+  ALI_PROGRAM_CLAIM_CLOUD,
+  ALI_PROGRAM_CLOUD,
+  ALI_PROGRAM_CLAIM_SMALL_CLOUD,
+  ALI_PROGRAM_SMALL_CLOUD,
+  ALI_PROGRAM_CLOUD_COLORS,
+  ALI_PROGRAM_CELLS,
 
   /* Only a tilted view needs the rest, and they are built when it first does. */
   ALI_PROGRAM_RELIEF,
+  ALI_PROGRAM_SHADED_CLOUD_COLORS,
+  ALI_PROGRAM_DEEP_CELLS,
   ALI_PROGRAM_SURFACE,
   ALI_PROGRAM_TILTED_SPECKS,
   ALI_PROGRAM_TILTED_EDGES,
@@ -52,7 +55,8 @@ typedef struct
   GLuint programs[ALI_N_PROGRAMS];
   GLuint current;
   GLuint vertex_array;
-  GError *error; /* of a program that was built late */
+  gboolean is_software; /* there is no GPU behind it */
+  GError *error;        /* of a program that was built late */
 } AliGl;
 
 /* Whole pixels, from the first up to but not including the second. */

@@ -1,6 +1,5 @@
 #include "render/ali-mesh.h"
 
-#include "map/ali-cloud-layer.h"
 #include "map/ali-vector-layer.h"
 
 /* In pixels: what simplifying may stray by when the mesh is built, and before it has to be built again. */
@@ -309,30 +308,6 @@ add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
     }
 }
 
-/* Unsigned integers that order as the heights do. */
-static guint32
-rank_height (float height)
-{
-  guint32 bits = float_bits (height);
-
-  return bits >> 31 ? ~bits : bits | 1U << 31;
-}
-
-static void
-add_cloud (Builder *self, const AliChunk *chunk)
-{
-  AliCloudLayer *cloud = ALI_CLOUD_LAYER (self->layer);
-  g_autofree AliPoint *positions = g_new (AliPoint, chunk->count);
-
-  for (guint32 i = 0; i < chunk->count; i++)
-    positions[i] = ali_cloud_layer_get_position (cloud, chunk->first + i);
-  if (self->request->projected)
-    ali_transform_points (ali_layer_get_transform (ALI_LAYER (cloud)), positions, chunk->count);
-  for (guint32 i = 0; i < chunk->count; i++)
-    add_point (self, positions[i], rank_height ((float) ali_cloud_layer_get_height (cloud, chunk->first + i)),
-               chunk->first + i);
-}
-
 static int
 compare_parts (gconstpointer a, gconstpointer b)
 {
@@ -408,9 +383,7 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
                      .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
                      .finest = request->projected && !is_whole ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
                      .coarsest = INFINITY };
-  if (ALI_IS_CLOUD_LAYER (layer))
-    add_cloud (&builder, chunk);
-  else if (is_raised)
+  if (is_raised)
     add_raised_features (&builder, chunk);
   else
     add_features (&builder, chunk, fit);

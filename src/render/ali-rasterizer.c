@@ -156,9 +156,7 @@ use_program (AliRasterizer *self, AliProgram program)
     }
   glUniform4i (ali_gl_uniform (gl, "tile"), self->tile.x0, self->tile.y0, self->tile.x1, self->tile.y1);
   glUniform1f (ali_gl_uniform (gl, "symbol_scale"), (float) drawing->symbol_scale);
-  glUniform1i (ali_gl_uniform (gl, "side"), drawing->cloud_point_size > 0
-                                                ? drawing->cloud_point_size
-                                                : (int) ceil (ALI_MARKER_SIZE * drawing->symbol_scale));
+  glUniform1i (ali_gl_uniform (gl, "side"), (int) ceil (ALI_MARKER_SIZE * drawing->symbol_scale));
 }
 
 static void
@@ -433,14 +431,12 @@ draw_all (AliRasterizer *self, AliProgram program)
 static void
 draw_phase (AliRasterizer *self, Phase phase)
 {
-  gboolean is_cloud = self->drawing->cloud_point_size > 0;
-
   self->phase = phase;
   draw_all (self, ALI_PROGRAM_SPECKS);
   draw_all (self, ALI_PROGRAM_EDGES);
   if (phase != PHASE_WINNING)
-    draw_all (self, is_cloud ? ALI_PROGRAM_CLAIM_CLOUD : ALI_PROGRAM_CLAIM_MARKERS);
-  draw_all (self, is_cloud ? ALI_PROGRAM_CLOUD : ALI_PROGRAM_MARKERS);
+    draw_all (self, ALI_PROGRAM_CLAIM_MARKERS);
+  draw_all (self, ALI_PROGRAM_MARKERS);
 }
 
 static void

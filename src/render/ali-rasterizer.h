@@ -18,7 +18,6 @@ typedef struct
   double coarseness;     /* above 1, detail is given up for speed */
   const AliFloor *floor; /* NULL in a flat view */
   gboolean is_raised;    /* whether the layer has heights that show, or else lies on the floor */
-  int cloud_point_size;  /* 0 if the points are markers */
 } AliDrawing;
 
 AliRasterizer *ali_rasterizer_new (AliGl *gl, AliArena *arena);

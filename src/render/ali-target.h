@@ -32,6 +32,7 @@ typedef struct
   AliTarget *target;
   guint32 layer;
   double opacity;
+  gboolean is_opaque; /* wherever it draws at all, which spares the blending */
 } AliPass;
 
 /* Keeps the textures if the size stays the same. */
