@@ -17,6 +17,7 @@
     <file>ui/layer-row.ui</file>
     <file>ui/location-dialog.ui</file>
     <file>ui/new-layer.ui</file>
+    <file>ui/profile-panel.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
     <file>ui/status-bar.ui</file>
@@ -53,6 +54,7 @@
     <file alias="ali-part-symbolic.svg">icons/ali-part-symbolic.svg</file>
     <file alias="ali-point-symbolic.svg">icons/ali-point-symbolic.svg</file>
     <file alias="ali-polygon-symbolic.svg">icons/ali-polygon-symbolic.svg</file>
+    <file alias="ali-profile-symbolic.svg">icons/ali-profile-symbolic.svg</file>
     <file alias="ali-raster-symbolic.svg">icons/ali-raster-symbolic.svg</file>
     <file alias="ali-rectangle-symbolic.svg">icons/ali-rectangle-symbolic.svg</file>
     <file alias="ali-reshape-symbolic.svg">icons/ali-reshape-symbolic.svg</file>
@@ -62,6 +64,7 @@
     <file alias="ali-snap-symbolic.svg">icons/ali-snap-symbolic.svg</file>
     <file alias="ali-split-symbolic.svg">icons/ali-split-symbolic.svg</file>
     <file alias="ali-square-symbolic.svg">icons/ali-square-symbolic.svg</file>
+    <file alias="ali-stretch-symbolic.svg">icons/ali-stretch-symbolic.svg</file>
     <file alias="ali-summary-symbolic.svg">icons/ali-summary-symbolic.svg</file>
     <file alias="ali-table-symbolic.svg">icons/ali-table-symbolic.svg</file>
     <file alias="ali-topology-symbolic.svg">icons/ali-topology-symbolic.svg</file>

@@ -15,11 +15,11 @@ gl_apis = ['gl', 'gles']
 
 support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'render', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'render', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
@@ -52,6 +52,7 @@ suites = {
   'geometry_edits': [''],
   'new_layers': [''],
   'opening': [''],
+  'profile': [''],
   'queries': [''],
   'recovery': [''],
   'rewriting': [''],

@@ -98,6 +98,13 @@ def test_steps_are_undone_and_redone(alidade):
     assert is_unsaved(alidade) and unpacked(alidade) == edited
 
 
+def test_a_point_is_reverted_to_what_was_saved(alidade):
+    records = scatter(10)
+    alidade.do("open " + write("a.las", records), "select fid 1", "set classification 2", "save", "select fid 1 2 3",
+               "set classification 3", "set intensity 0", "select fid 3", "delete", "revert 1", "revert 2", "revert 3")
+    assert not is_unsaved(alidade) and unpacked(alidade) == pack(classify(records, 1, 2))
+
+
 def test_returns_are_counted_again_and_all_points_can_go(alidade):
     records = scatter(50)
     alidade.do("open " + write("a.las", records), "set return_number 2 --all", "save")
@@ -144,6 +151,58 @@ def test_a_selection_is_exported_in_the_system_that_the_layer_was_given(alidade)
     alidade.do("open --crs EPSG:25832 " + write("a.las", records), "select where 'y = 1'", "export b.las --selected")
     assert np.array_equal(read("b.las"), records[100:200]) and "exists" in alidade.error("export b.las")
     assert alidade.do("open b.las")["layers"][0]["crs"] == "EPSG:25832"
+
+
+def write_tiles():
+    tiles = [scatter(100, seed=seed) for seed in range(3)]
+    for number, records in enumerate(tiles):
+        write(f"tiles/{number}.las", records, offset=(100 * number, 0, 0))
+    return tiles
+
+
+def test_only_the_tiles_that_have_changed_are_written(alidade):
+    tiles, files = write_tiles(), [Path(f"tiles/{number}.las") for number in range(3)]
+    untouched = files[1].stat()
+    alidade.do("open tiles", "select fid 5", "delete", "select fid 205", "set classification 2", "save")
+    assert files[0].read_bytes() == pack(np.delete(tiles[0], 5, 0))
+    assert files[2].read_bytes() == pack(classify(tiles[2], 5, 2), offset=(200, 0, 0))
+    assert (files[1].stat().st_ino, files[1].stat().st_mtime_ns) == (untouched.st_ino, untouched.st_mtime_ns)
+    assert selected(alidade) == [204] and not alidade.do("layers")["layers"][0]["outdated"]
+
+
+def test_a_tile_that_fails_keeps_its_edits(alidade):
+    tiles = write_tiles()
+    alidade.do("open tiles", "select fid 5 205", "delete")
+    os.rename(write("other.las", tiles[2]), "tiles/2.las")
+    assert "2.las: Another program" in alidade.error("save")
+    assert len(read("tiles/0.las")) == 99 and alidade.do("changes")["deleted"] == [204]
+
+
+def test_tiles_are_exported_as_one_file(alidade):
+    tiles = write_tiles()
+    alidade.do("open tiles", "export all.las")
+    assert np.array_equal(read("all.las")[:, 12:], np.concatenate(tiles)[:, 12:])
+    assert np.allclose(places(read("all.las")), np.concatenate([places(tiles[i], (100 * i, 0, 0)) for i in range(3)]))
+
+
+def test_tiles_of_different_formats_keep_their_values(alidade):
+    write("tiles/old.las", scatter(50, 0))
+    write("tiles/new.las", scatter(50, 8), offset=(0.5, 0, 0))
+    before = alidade.do("open tiles", "rows")["rows"]
+    after = alidade.do("export all.las", "open all.las", "rows")["rows"]
+    for old, new in zip(before, after, strict=True):
+        known = {name: value for name, value in old["attributes"].items() if value is not None}
+        assert {name: new["attributes"][name] for name in known} == pytest.approx(known, abs=0.003)
+
+
+def test_a_text_cloud_is_exported_and_not_saved(alidade):
+    Path("a.xyz").write_text("x y z intensity weight\n500000.1234 5400000.5 7 -3 0.25\n500001 5400003 8.5 40 1e-3\n"
+                             "500007 5400001 9 1 2\n")
+    alidade.do("open a.xyz --crs EPSG:25832", "select fid 2", "delete")
+    assert "Export" in alidade.error("save")
+    assert alidade.do("export a.las", "open a.las")["layers"][0]["crs"] == "EPSG:25832"
+    assert alidade.column("x") == pytest.approx([500000.1234, 500001], abs=1e-9) and alidade.column("z") == [7, 8.5]
+    assert alidade.column("weight") == [0.25, 1e-3] and alidade.column("source_intensity") == [-3, 40]
 
 
 def crash(*lines):

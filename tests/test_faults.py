@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from osgeo import gdal
 
+import clouds
 from support import Alidade, box, write_vector
 
 NAMES_THE_DISK = re.compile("The disk is full|No space left|disk I/O error")
@@ -145,3 +146,84 @@ def test_a_full_disk_while_a_geopackage_gains_or_replaces_a_layer_leaves_it_as_i
         assert layers() == {"things": 1}
     program.finish()
     assert step > 5 and layers() == {"things": 1, name: 3}
+
+
+POINT_EDITS = ["select where 'x % 100 = 1'", "delete", "select where 'x % 100 = 2'", "set classification 9"]
+CLOUDS = ["las", pytest.param("laz", marks=clouds.needs_laszip), "tiles"]
+
+
+def write_cloud(kind):
+    shutil.rmtree("data", ignore_errors=True)
+    for number in range(1 + (kind == "tiles")):
+        path = clouds.write(f"data/{number}.las", clouds.scatter(4, seed=number), offset=(100 * number, 0, 0))
+    return "data" if kind == "tiles" else clouds.compress(path, "data/0.laz") if kind == "laz" else path
+
+
+def points(program):
+    return [row["attributes"] for row in program.do("rows")["rows"]]
+
+
+def points_in(reader, path):
+    reader.do("open " + path)
+    found = points(reader)
+    reader.do("remove")
+    return found
+
+
+@pytest.mark.parametrize("kind", CLOUDS)
+def test_a_full_disk_at_any_step_of_a_clouds_save_loses_nothing(alidade, kind):
+    program = start("data")
+    # LASzip writes a header field by field.
+    for step in itertools.count(0, 3 if kind == "laz" else 1):
+        path = write_cloud(kind)
+        program.do("open " + path)
+        old = points(program)
+        program.do(*POINT_EDITS)
+        new = points(program)
+        arm(step, "full")
+        reply = program.attempt("save")
+        reached = disarm()
+        assert points(program) == new and program.do("layers")["layers"][0]["unsaved"] != reply["ok"]
+        assert points_in(alidade, path) in ([new] if reply["ok"] else [old, new[:3] + old[4:]][:1 + (kind == "tiles")])
+        assert program.do("save") and points_in(alidade, path) == new
+        assert not [name for name in os.listdir("data") if name.startswith(".")]
+        program.do("remove")
+        if not reached:
+            break
+    program.finish()
+    assert step > 5
+
+
+@pytest.mark.parametrize("kind", CLOUDS)
+def test_a_kill_at_any_step_of_a_clouds_save_loses_nothing(alidade, kind):
+    # Each costs a process.
+    for step in itertools.count(0, {"laz": 11, "tiles": 2}.get(kind, 1)):
+        shutil.rmtree("STATE/alidade", ignore_errors=True)
+        path, program = write_cloud(kind), start("data")
+        program.do("open " + path, *POINT_EDITS)
+        new = points(program)
+        arm(step, "kill")
+        program.process.communicate("save\n")
+        if not disarm():
+            break
+        alidade.do("open " + path)
+        assert points(alidade) == new or (alidade.do("recover") and points(alidade) == new)
+        alidade.do("remove --discard")
+    assert step > 5
+
+
+@pytest.mark.parametrize("ending", CLOUDS[:2])
+def test_a_full_disk_at_any_step_of_a_clouds_export_leaves_no_file_or_a_whole_one(ending):
+    program, records = start("out"), clouds.scatter(4, 6)
+    program.do("open " + clouds.write("a.las", records))
+    for step in itertools.count():
+        arm(step, "full")
+        reply = program.attempt(f"export out/b.{ending}")
+        reached = disarm()
+        assert points_in(program, f"out/b.{ending}") == points(program) if reply["ok"] else os.listdir("out") == []
+        shutil.rmtree("out")
+        os.mkdir("out")
+        if not reached:
+            break
+    program.finish()
+    assert step > 5 and reply["ok"]

@@ -1,5 +1,6 @@
 import pytest
 
+import clouds
 from support import BARE_DESKTOP, Alidade, becomes, box, find_windows, read_shapes, sql, write_vector, xdotool
 
 
@@ -168,3 +169,18 @@ def test_the_lasso_takes_what_its_loop_touches(window):
     window.at(70, 30)
     window.at(80, 60, "mouseup 1")
     becomes(window.selected, [2])
+
+
+def test_points_are_selected_in_a_profile_deleted_and_saved(window):
+    records = clouds.scatter(10_000)
+    window.do("open " + clouds.write("b.las", records), "view 0 0 100 100", "tool profile")
+    window.at(20, 50, "mousedown 1")
+    window.at(80, 50, "mouseup 1")
+    assert window.do("frame", "profile --width 0.5")["count"] == 61
+    window.xdotool("key Page_Up Page_Up")
+    becomes(lambda: [point["fid"] for point in window.do("profile --points")["points"][:1]], [5120])
+    window.at(16, -8.2, "keydown shift mousedown 1")
+    window.at(98, -32, "mouseup 1 keyup shift")
+    becomes(window.selected, list(range(5120, 5181)))
+    window.xdotool("key Delete ctrl+s")
+    becomes(lambda: len(clouds.read("b.las")), 10_000 - 61)

@@ -275,19 +275,22 @@ outline_new (const GArray *vertices, AliPathKind kind)
 static void
 label_measure (const AliTool *tool, const GArray *vertices, AliSketch *sketch)
 {
-  const AliCrs *crs = ali_map_get_crs (tool->map);
-  g_autoptr (AliOutline) line = outline_new (vertices, ALI_PATH_LINE), ring = outline_new (vertices, ALI_PATH_SHELL);
-  g_autofree char *length = ali_format_length (ali_measure_on_ground (crs, line).length, crs != NULL ? "m" : NULL);
-  g_autofree char *area = ali_format_area (ali_measure_on_ground (crs, ring).area, crs != NULL ? "m" : NULL);
-  AliAffine to_pixels = ali_camera_get_affine (ali_map_get_camera (tool->map));
+  g_autoptr (AliOutline) ring = outline_new (vertices, ALI_PATH_SHELL);
+  g_autofree AliXyz *places = g_new (AliXyz, vertices->len);
 
+  for (guint i = 0; i < vertices->len; i++)
+    {
+      const AliSnap *vertex = ali_snap_nth (vertices, i);
+
+      places[i] = ali_xyz_new (
+          vertex->position, vertex->layer != NULL ? vertex->stored.z * ali_layer_get_height_unit (vertex->layer) : NAN);
+    }
+  ali_tool_label_measure (tool, places, vertices->len, sketch);
   if (!tool->sketching)
     sketch->labelled = ali_tool_to_pixel (tool, ali_snap_nth (vertices, vertices->len - 1)->position);
-  g_string_printf (sketch->label, _ ("Length %s"), length);
   if (vertices->len < 3)
     return;
-  g_string_append_printf (g_string_append_c (sketch->label, '\n'), _ ("Area %s"), area);
-  ali_outline_apply (ring, &to_pixels);
+  ali_map_project_outline (tool->map, ring);
   ali_outline_append (sketch->result, ring);
 }
 

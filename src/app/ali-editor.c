@@ -23,6 +23,7 @@ struct _AliEditor
   AliOpener *opener;
   AliSelector *selector;
   AliOptions *options;
+  AliProfile *profile;
   AliEdit *unconfirmed;
 };
 
@@ -42,6 +43,7 @@ ali_editor_finalize (GObject *object)
   AliEditor *self = ALI_EDITOR (object);
 
   drop_unconfirmed (self);
+  g_object_unref (self->profile);
   g_object_unref (self->options);
   g_object_unref (self->selector);
   g_object_unref (self->opener);
@@ -72,6 +74,7 @@ ali_editor_init (AliEditor *self)
   self->opener = ali_opener_new (self->map);
   self->selector = ali_selector_new (self->map);
   self->options = ali_options_new ();
+  self->profile = ali_profile_new (self->map, self->selector);
   g_signal_connect_object (self->history, "changed", G_CALLBACK (drop_unconfirmed), self, G_CONNECT_SWAPPED);
 }
 
@@ -109,6 +112,12 @@ AliOptions *
 ali_editor_get_options (AliEditor *self)
 {
   return self->options;
+}
+
+AliProfile *
+ali_editor_get_profile (AliEditor *self)
+{
+  return self->profile;
 }
 
 AliSelector *
@@ -340,6 +349,20 @@ ali_editor_delete_selection (AliEditor *self, GError **error)
     return delete_points (self, error);
   edit = ali_editor_begin (self, error);
   return edit != NULL && ali_edit_delete_selection (edit, error) && ali_editor_commit (self, edit, error);
+}
+
+gboolean
+ali_editor_revert (AliEditor *self, guint32 row, GError **error)
+{
+  AliFeatureLayer *layer = ali_editor_get_changeable (self, error);
+  g_autoptr (AliEdit) edit = NULL;
+
+  if (layer == NULL || row >= ali_feature_layer_get_n_rows (layer))
+    return layer != NULL;
+  if (ALI_IS_CLOUD_LAYER (layer))
+    return ali_editor_apply (self, ali_revert_point_command_new (ALI_CLOUD_LAYER (layer), row));
+  edit = ali_editor_begin (self, error);
+  return edit != NULL && ali_edit_revert (edit, row, error) && ali_editor_commit (self, edit, error);
 }
 
 gboolean

@@ -8,6 +8,7 @@
 #include "app/ali-keeper.h"
 #include "app/ali-opener.h"
 #include "app/ali-options.h"
+#include "app/ali-profile.h"
 #include "app/ali-selector.h"
 #include "edit/ali-edit.h"
 #include "edit/ali-history.h"
@@ -25,6 +26,7 @@ AliHistory *ali_editor_get_history (AliEditor *self);
 AliKeeper *ali_editor_get_keeper (AliEditor *self);
 AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
+AliProfile *ali_editor_get_profile (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);
 
 /* The active layer, if it is a vector layer or a cloud that may change now. */
@@ -56,6 +58,7 @@ gboolean ali_fail_for_losses (AliExtras lost, GError **error);
 /* These edit the active layer, each as one step. On failure nothing has changed. In a cloud, the first is a job. */
 gboolean ali_editor_calculate (AliEditor *self, const AliCalculation *calculation, GError **error);
 gboolean ali_editor_delete_selection (AliEditor *self, GError **error);
+gboolean ali_editor_revert (AliEditor *self, guint32 row, GError **error);
 gboolean ali_editor_add_field (AliEditor *self, const char *name, AliFieldType type, GError **error);
 
 /* The same for any layer. It does nothing if the cell has that value already. */

@@ -79,7 +79,7 @@ ali_pen_aim (const AliPen *self, const AliTool *tool, AliPoint pixel, AliSnap *t
   if (count > 2 && ali_point_distance (pixel, ali_tool_to_pixel (tool, ali_snap_nth (self->vertices, 0)->position)) <=
                        ali_tool_scale_length (tool, 2 * ALI_JITTER))
     *target = *ali_snap_nth (self->vertices, 0);
-  else if (squares && target->kind < ALI_SNAP_INTERSECTION)
+  else if (squares && (target->kind < ALI_SNAP_INTERSECTION || !ALI_IS_VECTOR_LAYER (target->layer)))
     *target = (AliSnap){ .position = squared };
   return TRUE;
 }
@@ -90,7 +90,8 @@ find_route (AliPen *self, const AliTool *tool, const AliSnap *target)
   const AliCamera *camera = ali_map_get_camera (tool->map);
   const AliSnap *last = ali_pen_count (self) > 0 ? ali_snap_nth (self->vertices, self->vertices->len - 1) : NULL;
 
-  if (last == NULL || last->layer == NULL || target->layer == NULL || !ali_tool_get_option (tool, ALI_OPTION_TRACING))
+  if (last == NULL || !ALI_IS_VECTOR_LAYER (last->layer) || !ALI_IS_VECTOR_LAYER (target->layer) ||
+      !ali_tool_get_option (tool, ALI_OPTION_TRACING))
     return NULL;
   if (!ali_camera_equal (camera, &self->traced_view))
     drop_tracer (self);

@@ -44,8 +44,9 @@ typedef enum
 /* What a tool wants drawn over the map, in device pixels. A point that is not finite is not drawn. */
 typedef struct
 {
-  AliOutline *preview; /* what is being drawn or dragged */
-  AliOutline *result;  /* the features as they would be */
+  AliOutline *preview;  /* what is being drawn or dragged */
+  AliOutline *result;   /* the features as they would be */
+  AliOutline *corridor; /* of the profile */
   AliBox box;
   GArray *handles[ALI_N_HANDLE_KINDS]; /* AliPoint */
   AliPoint grip;                       /* the handle in hand or under the pointer */
@@ -117,7 +118,7 @@ struct _AliTool
 
 extern const AliToolClass ali_select_tool, ali_vertex_tool, ali_move_tool, ali_rotate_tool, ali_scale_tool,
     ali_draw_tool, ali_rectangle_tool, ali_circle_tool, ali_split_tool, ali_reshape_tool, ali_hole_tool, ali_part_tool,
-    ali_measure_tool, ali_lasso_tool;
+    ali_measure_tool, ali_profile_tool, ali_lasso_tool;
 
 /* Stands in for the measure tool in a tilted view. */
 extern const AliToolClass ali_ruler_tool;
@@ -150,6 +151,9 @@ gboolean ali_tool_can_preview_selection (const AliTool *self);
 
 /* Marks the first new geometry of @edit that is not valid and, if @outlined, shows them all. */
 void ali_tool_preview (const AliTool *self, AliEdit *edit, gboolean outlined, AliSketch *sketch);
+
+/* Makes @outline the profile's corridor, with a tick on the side that it looks towards, or else nothing. */
+void ali_tool_sketch_corridor (const AliTool *self, AliOutline *outline);
 
 /* The vertices that the vertex tool has chosen, or NULL. */
 const AliCoordSet *ali_vertex_tool_get_chosen (const AliTool *self);

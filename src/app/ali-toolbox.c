@@ -10,7 +10,7 @@ static const AliToolClass *const tools[] = { &ali_select_tool,    &ali_vertex_to
                                              &ali_rotate_tool,    &ali_scale_tool,  &ali_draw_tool,
                                              &ali_rectangle_tool, &ali_circle_tool, &ali_split_tool,
                                              &ali_reshape_tool,   &ali_hole_tool,   &ali_part_tool,
-                                             &ali_measure_tool,   &ali_lasso_tool };
+                                             &ali_measure_tool,   &ali_lasso_tool,  &ali_profile_tool };
 
 typedef enum
 {
@@ -69,6 +69,7 @@ ali_toolbox_finalize (GObject *object)
   g_free (self->tool);
   ali_outline_free (self->sketch.preview);
   ali_outline_free (self->sketch.result);
+  ali_outline_free (self->sketch.corridor);
   g_string_free (self->sketch.label, TRUE);
   for (guint i = 0; i < ALI_N_HANDLE_KINDS; i++)
     g_array_unref (self->sketch.handles[i]);
@@ -86,7 +87,8 @@ ali_toolbox_class_init (AliToolboxClass *klass)
 static void
 ali_toolbox_init (AliToolbox *self)
 {
-  self->sketch = (AliSketch){ ali_outline_new (), ali_outline_new (), .label = g_string_new (NULL) };
+  self->sketch =
+      (AliSketch){ ali_outline_new (), ali_outline_new (), ali_outline_new (), .label = g_string_new (NULL) };
   for (guint i = 0; i < ALI_N_HANDLE_KINDS; i++)
     self->sketch.handles[i] = g_array_new (FALSE, FALSE, sizeof (AliPoint));
   self->exhibited_fault = self->clicked = ALI_NOWHERE;
@@ -133,7 +135,8 @@ on_active_changed (AliToolbox *self)
 {
   AliVectorLayer *layer = ali_tool_get_layer (self->tool);
 
-  if (self->tool->sketching && !self->is_tilted && self->tool->klass != &ali_measure_tool)
+  if (self->tool->sketching && !self->is_tilted && self->tool->klass != &ali_measure_tool &&
+      self->tool->klass != &ali_profile_tool)
     cancel (self->tool);
   if (layer != NULL && ali_vector_layer_get_shape_type (layer)->kind == ALI_SHAPE_ANY &&
       ali_vector_layer_get_family (layer) != ALI_FAMILY_MIXED)
@@ -186,6 +189,7 @@ ali_toolbox_new (AliEditor *editor, AliCanvas *canvas)
   g_signal_connect_object (map, "view-changed", G_CALLBACK (on_view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (follow_map), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_editor_get_options (editor), "notify", G_CALLBACK (announce), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ali_editor_get_profile (editor), "changed", G_CALLBACK (announce), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_editor_get_selector (editor), "changed", G_CALLBACK (follow_map), self,
                            G_CONNECT_SWAPPED);
   return self;
@@ -346,6 +350,9 @@ ali_toolbox_press_key (AliToolbox *self, AliKey key, GError **error)
   /* In the other tools, one Enter too many would make an edit. */
   if (key == ALI_KEY_FINISH && !tool->sketching)
     return self->button != BUTTON_UP || tool->klass != &ali_select_tool || ali_toolbox_click_middle (self, 0, error);
+  if ((key == ALI_KEY_NEXT || key == ALI_KEY_PREVIOUS) && tool->klass != &ali_vertex_tool &&
+      ali_profile_check (ali_editor_get_profile (tool->editor), NULL))
+    return ali_profile_step (ali_editor_get_profile (tool->editor), key == ALI_KEY_NEXT ? -1 : 1, error);
   if (tool->klass->key != NULL && (tool->sketching || tool->klass->draws == NULL))
     return settle (self, tool->klass->key (tool, key, error));
   return key != ALI_KEY_DELETE || tool->holding || ali_editor_delete_selection (tool->editor, error);
@@ -453,10 +460,12 @@ ali_toolbox_sketch (AliToolbox *self)
     ali_outline_append (sketch->result, self->exhibit);
   ali_map_project_outline (self->tool->map, sketch->result);
   self->tool->klass->sketch (self->tool, sketch);
+  ali_tool_sketch_corridor (self->tool, sketch->corridor);
 
   /* Toolkits draw with fixed-point or float coordinates, which far places overflow. */
   ali_outline_clip (sketch->preview, limit);
   ali_outline_clip (sketch->result, limit);
+  ali_outline_clip (sketch->corridor, limit);
   sketch->box = ali_box_intersection (sketch->box, limit);
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (!ali_box_contains (limit, ali_box_around (*marks[i], 0)))

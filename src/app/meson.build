@@ -16,6 +16,8 @@ sources = files(
   'ali-pen.c',
   'ali-pick.c',
   'ali-point-editor.c',
+  'ali-profile-tool.c',
+  'ali-profile.c',
   'ali-recovery.c',
   'ali-reloader.c',
   'ali-ruler-tool.c',

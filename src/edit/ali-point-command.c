@@ -141,3 +141,38 @@ ali_delete_points_command_new (AliCloudLayer *layer, const AliBitset *rows)
       g_array_append_vals (self->words, &(Word){ i, rows->words[i] }, 1);
   return &self->head;
 }
+
+static void
+copy_bits (guint32 row, const guint64 *bits, gpointer patch)
+{
+  ali_cloud_patch_append (patch, row, bits);
+}
+
+AliCommand *
+ali_revert_point_command_new (AliCloudLayer *layer, guint32 row)
+{
+  const AliCloudUnsaved *unsaved = ali_cloud_layer_get_unsaved (layer);
+  g_autoptr (AliBitset) toggled = ali_bitset_new (unsaved->toggled->size);
+  AliCommand *step;
+
+  ali_bitset_put (toggled, row, ali_bitset_has (unsaved->toggled, row));
+  step = ali_delete_points_command_new (layer, toggled);
+  step->label = _ ("Revert Point");
+  for (guint i = ALI_CLOUD_N_AXES; i < ali_cloud_count_columns (unsaved->cloud); i++)
+    {
+      AliCloudPatch *patch;
+      AliCommand *part;
+
+      if (ali_cloud_patch_get_count (ali_cloud_get_overlay (unsaved->cloud, i)) == 0 &&
+          ali_cloud_patch_get_count (unsaved->saved[i]) == 0)
+        continue;
+      patch = ali_cloud_new_patch (unsaved->cloud, i, NULL);
+      ali_cloud_patch_foreach (unsaved->saved[i], row, row + 1, copy_bits, patch);
+      if (ali_cloud_patch_get_count (patch) == 0)
+        ali_cloud_patch_append (patch, row, NULL);
+      part = ali_patch_command_new (layer, step->label, patch);
+      part->next = step;
+      step = part;
+    }
+  return step;
+}

@@ -25,3 +25,6 @@ AliCommand *ali_set_point_cells_command_new (AliCloudLayer *layer, const AliColu
 AliCommand *ali_patch_command_new (AliCloudLayer *layer, const char *label, AliCloudPatch *patch);
 
 AliCommand *ali_delete_points_command_new (AliCloudLayer *layer, const AliBitset *rows);
+
+/* Makes one point what the files have, which may bring it back or take it away. */
+AliCommand *ali_revert_point_command_new (AliCloudLayer *layer, guint32 row);

@@ -1,5 +1,6 @@
 #include "edit/ali-snap.h"
 
+#include "edit/ali-point-snap.h"
 #include "geo/ali-geometry.h"
 
 /* Comparing each with each has to stay quick where the map is crowded. */
@@ -204,6 +205,29 @@ ali_layer_attracts (AliLayer *layer)
          ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer));
 }
 
+static void
+search_clouds (Search *search, AliMap *map)
+{
+  double reach = search->query->reach, position[ALI_CLOUD_N_AXES];
+  guint32 row;
+
+  for (guint i = ali_map_count_layers (map); i-- > 0;)
+    {
+      AliLayer *layer = ali_map_get_layer (map, i);
+
+      if (!ALI_IS_CLOUD_LAYER (layer) || !ali_layer_get_visible (layer) ||
+          !ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer)) ||
+          !ali_find_point_near (ALI_CLOUD_LAYER (layer), ali_map_get_camera (map), search->pixel, &reach, &row))
+        continue;
+      ali_cloud_get_position (ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)), row, position);
+      if (!isnan (position[ALI_CLOUD_Z]))
+        search->best = (AliSnap){
+          ALI_SNAP_VERTEX, .layer = layer, .row = row,
+          .stored = { { position[ALI_CLOUD_X], position[ALI_CLOUD_Y] }, position[ALI_CLOUD_Z], ALI_UNKNOWN }
+        };
+    }
+}
+
 AliSnap
 ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query)
 {
@@ -226,6 +250,9 @@ ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query)
   for (guint i = 0; i < search->n_segments && query->kinds & ALI_SNAP_INTERSECTION; i++)
     for (guint j = i + 1; j < search->n_segments; j++)
       cross (search, &search->segments[i], &search->segments[j]);
+  /* A cloud has a point nearly everywhere, so anything else goes first. */
+  if (search->best.layer == NULL && query->kinds & ALI_SNAP_VERTEX && query->selected == NULL)
+    search_clouds (search, map);
   search->best.position =
       search->best.layer != NULL
           ? ali_transform_forward (ali_layer_get_transform (search->best.layer), search->best.stored.at)
@@ -250,6 +277,9 @@ ali_snaps_in_layer (const AliSnap *snaps, guint count, AliLayer *layer, GArray *
         }
       if (snap->layer == NULL || !same_crs)
         coord.at = ali_transform_inverse (ali_layer_get_transform (layer), snap->position);
+      if (!same_crs && ALI_IS_CLOUD_LAYER (snap->layer) && ali_layer_get_crs (layer) != NULL &&
+          ali_layer_get_crs (snap->layer) != NULL)
+        coord.z *= ali_layer_get_height_unit (snap->layer) / ali_layer_get_height_unit (layer);
       g_array_append_val (coords, coord);
     }
 }

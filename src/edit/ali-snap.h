@@ -35,7 +35,7 @@ typedef struct
 /* Where a vertex put at @pixel would go, among the visible layers that snap. */
 AliSnap ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query);
 
-/* Whether tools snap to @layer and trace along it. */
+/* Whether it is a vector layer that tools snap to and trace along. */
 gboolean ali_layer_attracts (AliLayer *layer);
 
 /* Appends the places of @snaps in @layer's CRS to @coords. Each is its target's own, bit for bit, if the two layers

@@ -11,6 +11,7 @@ sources = files(
   'ali-history.c',
   'ali-layer-command.c',
   'ali-point-command.c',
+  'ali-point-snap.c',
   'ali-preview.c',
   'ali-reshape.c',
   'ali-snap.c',

@@ -233,13 +233,17 @@ ali_crs_is_geographic (const AliCrs *self)
 }
 
 const char *
+ali_name_unit (double metres)
+{
+  return metres == 1 ? "m" : fabs (metres - METRES_IN_A_FOOT) < 1e-5 ? "ft" : NULL;
+}
+
+const char *
 ali_crs_get_length_unit (const AliCrs *self)
 {
   if (self == NULL)
     return NULL;
-  if (self->geographic || self->unit == 1)
-    return "m";
-  return fabs (self->unit - METRES_IN_A_FOOT) < 1e-5 ? "ft" : NULL;
+  return ali_name_unit (self->geographic ? 1 : self->unit);
 }
 
 /* Returns the system of longitude and latitude that @self is based on, or NULL. */

@@ -35,6 +35,9 @@ gboolean ali_crs_is_geographic (const AliCrs *self);
 /* The symbol for the lengths of its AliPlane, or NULL if there is none. @self may be NULL. */
 const char *ali_crs_get_length_unit (const AliCrs *self);
 
+/* The symbol for a unit of so many metres, or NULL. */
+const char *ali_name_unit (double metres);
+
 /* Either may be NULL. */
 gboolean ali_crs_equal (const AliCrs *a, const AliCrs *b);
 

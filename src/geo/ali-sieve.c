@@ -2,7 +2,9 @@
 
 #include "geo/ali-join.h"
 
-constexpr int SIDE = 512;
+/* There are two grids, and the fine one is asked only where the coarse one cannot tell. */
+constexpr int COARSE_SIDE = 32;
+constexpr int FINE_SIDE = 1024;
 
 /* A cell is judged once so many points have been in it, since that costs about as much as they do. */
 constexpr guint8 PATIENCE = 4;
@@ -20,7 +22,7 @@ struct _AliSieve
   double distance;
   gboolean inside;
   AliBox reach;
-  guint8 cells[SIDE * SIDE];
+  guint8 coarse[COARSE_SIDE * COARSE_SIDE], fine[FINE_SIDE * FINE_SIDE];
 };
 
 AliSieve *
@@ -78,10 +80,10 @@ ali_sieve_meets (AliSieve *self, AliBox box)
 }
 
 static guint8
-judge_cell (AliSieve *self, int column, int line)
+judge_cell (AliSieve *self, double side, int column, int line)
 {
-  AliBox box = ali_box_from_corners (ali_box_at (self->reach, (double) column / SIDE, (double) line / SIDE),
-                                     ali_box_at (self->reach, (column + 1.0) / SIDE, (line + 1.0) / SIDE));
+  AliBox box = ali_box_from_corners (ali_box_at (self->reach, column / side, line / side),
+                                     ali_box_at (self->reach, (column + 1) / side, (line + 1) / side));
   double spare = self->distance - ali_box_size (box);
 
   if (!reaches_box (self, box, self->distance, FALSE))
@@ -92,25 +94,33 @@ judge_cell (AliSieve *self, int column, int line)
 }
 
 static int
-find_cell (double value, double low, double high)
+find_cell (double value, double low, double high, int side)
 {
-  double cell = (value - low) / (high - low) * SIDE;
+  double cell = (value - low) / (high - low) * side;
 
-  return cell < SIDE ? (int) cell : SIDE - 1;
+  return cell < side ? (int) cell : side - 1;
+}
+
+static guint8
+ask_grid (AliSieve *self, guint8 *cells, int side, AliPoint point)
+{
+  int column = find_cell (point.x, self->reach.x0, self->reach.x1, side),
+      line = find_cell (point.y, self->reach.y0, self->reach.y1, side);
+  guint8 *cell = &cells[line * side + column];
+
+  if (*cell <= PATIENCE)
+    *cell = *cell < PATIENCE ? *cell + 1 : judge_cell (self, side, column, line);
+  return *cell > PATIENCE ? *cell : CELL_MIXED;
 }
 
 gboolean
 ali_sieve_passes (AliSieve *self, AliPoint point)
 {
-  int column, line;
-  guint8 *cell;
+  guint8 verdict = ali_box_contains (self->reach, ali_box_around (point, 0))
+                       ? ask_grid (self, self->coarse, COARSE_SIDE, point)
+                       : CELL_OUT;
 
-  if (!ali_box_contains (self->reach, ali_box_around (point, 0)))
-    return FALSE;
-  column = find_cell (point.x, self->reach.x0, self->reach.x1);
-  line = find_cell (point.y, self->reach.y0, self->reach.y1);
-  cell = &self->cells[line * SIDE + column];
-  if (*cell <= PATIENCE)
-    *cell = *cell < PATIENCE ? *cell + 1 : judge_cell (self, column, line);
-  return *cell == CELL_IN || (*cell != CELL_OUT && reaches_point (self, point, self->distance, self->inside));
+  if (verdict == CELL_MIXED)
+    verdict = ask_grid (self, self->fine, FINE_SIDE, point);
+  return verdict == CELL_IN || (verdict == CELL_MIXED && reaches_point (self, point, self->distance, self->inside));
 }

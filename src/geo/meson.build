@@ -1,5 +1,6 @@
 sources = files(
   'ali-coord.c',
+  'ali-corridor.c',
   'ali-crs.c',
   'ali-edges.c',
   'ali-figure.c',

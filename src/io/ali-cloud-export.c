@@ -210,7 +210,10 @@ ali_cloud_export (const AliCloudContent *content, const AliCrs *crs, const AliFo
           ? ali_staging_new (path, error)
           : NULL;
 
-  return staging != NULL && stage (content, crs, format->id == ALI_FORMAT_LAZ, staging, error) &&
-         ali_export_check_absent (path, replaces, error) &&
-         ali_staging_commit (staging, g_file_test (path, G_FILE_TEST_EXISTS) ? format->sidecars : NULL, error);
+  if (staging == NULL)
+    return FALSE;
+  return (stage (content, crs, format->id == ALI_FORMAT_LAZ, staging, error) &&
+          ali_export_check_absent (path, replaces, error) &&
+          ali_staging_commit (staging, g_file_test (path, G_FILE_TEST_EXISTS) ? format->sidecars : NULL, error)) ||
+         ali_staging_blame_disk (staging, error);
 }

@@ -57,3 +57,18 @@ ali_point_class_describe (gint64 number)
   return g_strdup_printf ("%" G_GINT64_FORMAT "%s%s", number, is_standard (number) ? " " : "",
                           is_standard (number) ? ali_point_class_get_name (number) : "");
 }
+
+gboolean
+ali_point_class_parse (const char *text, gint64 *number)
+{
+  g_autofree char *wanted = g_utf8_casefold (text, -1);
+
+  for (*number = 0; is_standard (*number); ++*number)
+    {
+      g_autofree char *description = ali_point_class_describe (*number), *folded = g_utf8_casefold (description, -1);
+
+      if (g_str_equal (folded, wanted) || g_str_equal (strchr (folded, ' ') + 1, wanted))
+        return TRUE;
+    }
+  return FALSE;
+}

@@ -11,3 +11,6 @@ AliColor ali_point_class_get_color (gint64 number);
 
 /* Such as "2 Ground". Free with g_free(). */
 char *ali_point_class_describe (gint64 number);
+
+/* Reads that, or only the name, in any case of letters. */
+gboolean ali_point_class_parse (const char *text, gint64 *number);

@@ -25,6 +25,7 @@ sources = files(
   'ali-raster-layer.c',
   'ali-row-list.c',
   'ali-scratch.c',
+  'ali-section.c',
   'ali-source.c',
   'ali-style.c',
   'ali-terrain.c',

@@ -40,6 +40,17 @@ delete_selection (AliScript *script, const AliArguments *arguments, GError **err
 }
 
 static gboolean
+revert (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliFeatureLayer *layer = ali_script_get_features (script, error);
+  guint32 row;
+
+  ali_script_settle_followers (script);
+  return layer != NULL && ali_script_find_any_row (layer, ali_arguments_word (arguments, 0), &row, error) &&
+         ali_editor_revert (script->editor, row, error);
+}
+
+static gboolean
 undo (AliScript *script, const AliArguments *arguments, GError **error)
 {
   return ali_history_undo (ali_editor_get_history (script->editor), error);
@@ -100,6 +111,7 @@ const AliScriptCommand ali_edit_commands[] = {
   { "set", "FIELD EXPR [--all] [--new TYPE]", set_field },
   { "add-field", "NAME TYPE", add_field },
   { "delete", "", delete_selection },
+  { "revert", "FID", revert },
   { "undo", "", undo },
   { "redo", "", redo },
   { "history", "[DONE]", go_through_history },

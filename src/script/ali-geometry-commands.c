@@ -355,15 +355,6 @@ repair (AliScript *script, AliEdit *edit, const AliArguments *arguments, GError 
 }
 
 static gboolean
-revert (AliScript *script, AliEdit *edit, const AliArguments *arguments, GError **error)
-{
-  guint32 row;
-
-  return ali_script_find_any_row (ALI_FEATURE_LAYER (edit->layer), ali_arguments_word (arguments, 0), &row, error) &&
-         ali_edit_revert (edit, row, error);
-}
-
-static gboolean
 paste (AliScript *script, AliEdit *edit, const AliArguments *arguments, GError **error)
 {
   const char *text = ali_arguments_word (arguments, 0);
@@ -447,6 +438,5 @@ const AliScriptCommand ali_geometry_commands[] = {
   { "simplify", "TOLERANCE [--alone] [--lossy]", .edit = simplify },
   { "grow", "DISTANCE [--lossy]", .edit = grow },
   { "repair", "[--lossy]", .edit = repair },
-  { "revert", "FID", .edit = revert },
   { NULL },
 };

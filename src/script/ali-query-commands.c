@@ -90,9 +90,14 @@ snap (AliScript *script, const AliArguments *arguments, GError **error)
     return FALSE;
   if (ali_camera_is_tilted (ali_map_get_camera (script->map)))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("Vertices are placed only in the view from above."));
+  for (guint i = 0; i < ali_map_count_layers (script->map); i++)
+    if (ALI_IS_CLOUD_LAYER (ali_map_get_layer (script->map, i)))
+      ali_script_settle (ali_map_get_layer (script->map, i));
   found = ali_editor_snap (script->editor, pixel, NULL);
   ali_json_add (script->reply, "x", ALI_REAL (found.position.x));
   ali_json_add (script->reply, "y", ALI_REAL (found.position.y));
+  if (found.layer != NULL && isfinite (found.stored.z))
+    ali_json_add (script->reply, "z", ALI_REAL (found.stored.z));
   ali_json_add_text (script->reply, "kind", kinds[found.kind]);
   return TRUE;
 }
@@ -105,8 +110,8 @@ get_searched (AliScript *script, GError **error)
                                                                : ali_query_active (script->map, error);
 }
 
-static gboolean
-reply_count (AliScript *script)
+gboolean
+ali_script_reply_selected (AliScript *script)
 {
   ali_json_add (
       script->reply, "count",
@@ -118,7 +123,7 @@ reply_count (AliScript *script)
 static gboolean
 select_rows (AliScript *script, AliFeatureLayer *layer, AliBitset *rows, AliSelectMode mode)
 {
-  return ali_select_rows (layer, rows, mode) && reply_count (script);
+  return ali_select_rows (layer, rows, mode) && ali_script_reply_selected (script);
 }
 
 static gboolean
@@ -148,8 +153,8 @@ select_fids (AliScript *script, const AliArguments *arguments, GError **error)
   return select_rows (script, layer, g_steal_pointer (&rows), ALI_SELECT_REPLACE);
 }
 
-static AliSelectMode
-get_mode (const AliArguments *arguments)
+AliSelectMode
+ali_arguments_select_mode (const AliArguments *arguments)
 {
   return ali_arguments_option (arguments, "--remove") != NULL ? ALI_SELECT_REMOVE
          : ali_arguments_option (arguments, "--add") != NULL  ? ALI_SELECT_ADD
@@ -169,8 +174,9 @@ select_where (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
 
-  return layer != NULL && ali_select_where (layer, ali_arguments_word (arguments, 0), get_mode (arguments), error) &&
-         reply_count (script);
+  return layer != NULL &&
+         ali_select_where (layer, ali_arguments_word (arguments, 0), ali_arguments_select_mode (arguments), error) &&
+         ali_script_reply_selected (script);
 }
 
 static gboolean
@@ -179,8 +185,9 @@ select_box (AliScript *script, const AliArguments *arguments, GError **error)
   AliBox box;
 
   return ali_arguments_box (arguments, 0, &box, error) && get_searched (script, error) != NULL &&
-         ali_selector_take_box (ali_editor_get_selector (script->editor), box, get_mode (arguments), error) &&
-         reply_count (script);
+         ali_selector_take_box (ali_editor_get_selector (script->editor), box, ali_arguments_select_mode (arguments),
+                                error) &&
+         ali_script_reply_selected (script);
 }
 
 static gboolean
@@ -190,8 +197,9 @@ select_by_lasso (AliScript *script, const AliArguments *arguments, GError **erro
   g_autoptr (AliShape) area = layer != NULL ? ali_wkt_parse (ali_arguments_word (arguments, 0), error) : NULL;
 
   return area != NULL &&
-         ali_select_in_reach (layer, ali_reach_new_area (layer, area, NULL, error), get_mode (arguments), error) &&
-         reply_count (script);
+         ali_select_in_reach (layer, ali_reach_new_area (layer, area, NULL, error),
+                              ali_arguments_select_mode (arguments), error) &&
+         ali_script_reply_selected (script);
 }
 
 static gboolean
@@ -209,7 +217,8 @@ select_by_pixels (AliScript *script, const AliArguments *arguments, GError **err
       pixels[i] = ali_point_plus (pixels[i], (AliPoint){ 0.5, 0.5 });
     }
   return get_searched (script, error) != NULL &&
-         ali_select_in_loop (script->map, pixels, count, get_mode (arguments), error) && reply_count (script);
+         ali_select_in_loop (script->map, pixels, count, ali_arguments_select_mode (arguments), error) &&
+         ali_script_reply_selected (script);
 }
 
 static gboolean
@@ -222,8 +231,9 @@ select_by_location (AliScript *script, const AliArguments *arguments, AliRelatio
     location.other = ali_map_find_layer (script->map, ali_arguments_word (arguments, 0), error);
   ali_script_settle (location.other);
   return location.other != NULL &&
-         ali_select_in_reach (layer, ali_reach_new (layer, &location, error), get_mode (arguments), error) &&
-         reply_count (script);
+         ali_select_in_reach (layer, ali_reach_new (layer, &location, error), ali_arguments_select_mode (arguments),
+                              error) &&
+         ali_script_reply_selected (script);
 }
 
 static gboolean

@@ -5,6 +5,7 @@ sources = files(
   'ali-file-commands.c',
   'ali-geometry-commands.c',
   'ali-layer-commands.c',
+  'ali-profile-commands.c',
   'ali-query-commands.c',
   'ali-review-commands.c',
   'ali-scratch-commands.c',

@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-cells.h"
+#include "app/ali-point-editor.h"
+#include "map/ali-point-class.h"
 #include "table/ali-statistics.h"
+#include "ui/ali-legend.h"
 #include "ui/ali-widget.h"
 
 /* A longer value gets a line of its own. */
@@ -19,9 +22,11 @@ struct _AliFieldRow
   AliFeatureLayer *layer;
   AliColumn *column;
   guint32 row;
-  GArray *rows;     /* in place of that, where it stands for several features that can be edited */
-  gboolean is_many; /* then these are its values */
+  GArray *rows;            /* in place of that, where it stands for several features that can be edited */
+  const AliBitset *points; /* or for several points */
+  gboolean is_many;        /* then these are its values */
   AliTotals totals;
+  gboolean has_totals;
   gboolean typed, choosing;
 
   GtkLabel *name;
@@ -35,7 +40,7 @@ G_DEFINE_FINAL_TYPE (AliFieldRow, ali_field_row, GTK_TYPE_LIST_BOX_ROW)
 static gboolean
 varies (AliFieldRow *self)
 {
-  return self->is_many && !ali_totals_is_uniform (&self->totals);
+  return self->is_many && (!self->has_totals || !ali_totals_is_uniform (&self->totals));
 }
 
 /* NULL too where the features differ. */
@@ -53,15 +58,37 @@ get_placeholder (AliFieldRow *self, AliValue value)
   if (value.type != ALI_VALUE_NULL)
     return "";
   if (varies (self))
-    return _ ("Various");
+    return self->has_totals ? _ ("Various") : "…";
   return self->column != NULL && ali_column_get_field (self->column)->required ? _ ("Required") : "NULL";
+}
+
+static gboolean
+holds_classes (AliFieldRow *self)
+{
+  return self->column != NULL && ali_column_get_field (self->column)->holds_classes;
+}
+
+static char *
+describe (AliFieldRow *self, AliValue value)
+{
+  if (value.type == ALI_VALUE_INTEGER && holds_classes (self))
+    return ali_point_class_describe (value.as.integer);
+  return value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
+}
+
+/* The values that a cloud has would take too long to find. */
+static gboolean
+has_offers (AliFieldRow *self)
+{
+  return gtk_editable_get_editable (GTK_EDITABLE (self->entry)) &&
+         (ALI_IS_VECTOR_LAYER (self->layer) || holds_classes (self));
 }
 
 static void
 show_value (AliFieldRow *self, AliValue value, gboolean editable)
 {
-  g_autofree char *text = value.type != ALI_VALUE_NULL ? ali_value_to_string (value) : g_strdup ("");
-  gboolean is_long = g_utf8_strlen (text, -1) > CHARS_BESIDE_NAME;
+  g_autofree char *text = describe (self, value);
+  gboolean is_long = g_utf8_strlen (text, -1) > CHARS_BESIDE_NAME || holds_classes (self);
 
   if (g_utf8_strlen (text, -1) > ALI_LONGEST_EDITABLE_CHARS)
     {
@@ -70,9 +97,13 @@ show_value (AliFieldRow *self, AliValue value, gboolean editable)
     }
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->entry))))
     gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
-  g_object_set (self->entry, "editable", editable, "placeholder-text", get_placeholder (self, value),
-                "secondary-icon-name", editable ? "pan-down-symbolic" : NULL, "secondary-icon-tooltip-text",
-                editable ? _ ("Existing Values (Alt+Down)") : NULL, NULL);
+  g_object_set (self->entry, "editable", editable, "placeholder-text", get_placeholder (self, value), NULL);
+  g_object_set (self->entry, "secondary-icon-name", has_offers (self) ? "pan-down-symbolic" : NULL,
+                "secondary-icon-tooltip-text",
+                !has_offers (self)     ? NULL
+                : holds_classes (self) ? _ ("Choose a Class (Alt+Down)")
+                                       : _ ("Existing Values (Alt+Down)"),
+                NULL);
   g_object_set (self->line, "orientation", is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->entry), is_long && editable ? text : NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "field.clear",
@@ -85,8 +116,7 @@ void
 ali_field_row_refresh (AliFieldRow *self)
 {
   if (self->column != NULL && !self->typed)
-    show_value (self, get_value (self),
-                ALI_IS_VECTOR_LAYER (self->layer) && !ali_column_get_field (self->column)->read_only);
+    show_value (self, get_value (self), !ali_column_get_field (self->column)->read_only);
 }
 
 void
@@ -112,9 +142,13 @@ show_totals (AliFieldRow *self, const AliTotals *totals)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  gtk_widget_set_visible (self->figures, totals->minimum.type != ALI_VALUE_NULL);
-  append_figure (text, _ ("count"), ALI_INTEGER (totals->count), "\u00a0· ");
-  append_figure (text, _ ("sum"), ali_totals_get_sum (totals), varies (self) ? "\n" : "");
+  gtk_widget_set_visible (self->figures, totals->minimum.type != ALI_VALUE_NULL &&
+                                             (self->points == NULL || (varies (self) && !holds_classes (self))));
+  if (self->points == NULL)
+    {
+      append_figure (text, _ ("count"), ALI_INTEGER (totals->count), "\u00a0· ");
+      append_figure (text, _ ("sum"), ali_totals_get_sum (totals), varies (self) ? "\n" : "");
+    }
   if (varies (self))
     {
       append_figure (text, _ ("min"), totals->minimum, "\u00a0· ");
@@ -125,14 +159,16 @@ show_totals (AliFieldRow *self, const AliTotals *totals)
 }
 
 void
-ali_field_row_show_features (AliFieldRow *self, GArray *rows, const AliTotals *totals)
+ali_field_row_show_features (AliFieldRow *self, GArray *rows, const AliBitset *points, const AliTotals *totals)
 {
-  self->typed &= self->is_many && rows == self->rows;
+  self->typed &= self->is_many && rows == self->rows && points == self->points;
   self->is_many = TRUE;
-  self->totals = *totals;
+  self->points = points;
+  self->has_totals = totals != NULL;
+  self->totals = totals != NULL ? *totals : (AliTotals){ 0 };
   g_clear_pointer (&self->rows, g_array_unref);
   self->rows = rows != NULL ? g_array_ref (rows) : NULL;
-  show_totals (self, totals);
+  show_totals (self, &self->totals);
   ali_field_row_refresh (self);
 }
 
@@ -143,6 +179,9 @@ write_value (AliFieldRow *self, AliValue value, GError **error)
 
   if (!self->is_many)
     return ali_editor_set_cell (self->editor, self->layer, self->column, self->row, value, error);
+  if (self->points != NULL)
+    return ali_editor_set_points (self->editor, ALI_CLOUD_LAYER (self->layer), self->column, self->points, NULL, value,
+                                  error);
   g_ptr_array_add (columns, self->column);
   return ali_cells_fill (&(AliCells){ self->layer, self->rows, columns }, self->editor, value, error);
 }
@@ -168,10 +207,13 @@ ali_field_row_commit (AliFieldRow *self)
 {
   g_autofree char *text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry)));
   AliValue value;
+  gint64 number;
 
   if (!self->typed || !ali_map_find_position (ali_editor_get_map (self->editor), ALI_LAYER (self->layer), NULL))
     return TRUE;
   value = ali_cells_read_typed (ali_column_get_field (self->column), text, get_value (self));
+  if (holds_classes (self) && value.type == ALI_VALUE_TEXT && ali_point_class_parse (value.as.text, &number))
+    value = ALI_INTEGER (number);
 
   /* Where the features differ, an empty entry is how it began, and must not wipe them. */
   self->typed = value.type != ALI_VALUE_NULL || !varies (self);
@@ -229,24 +271,29 @@ clear (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_value_chosen (AliFieldRow *self, GtkListBoxRow *row)
 {
-  gtk_editable_set_text (GTK_EDITABLE (self->entry), gtk_label_get_text (GTK_LABEL (gtk_list_box_row_get_child (row))));
+  GtkWidget *child = gtk_list_box_row_get_child (row);
+
+  gtk_editable_set_text (
+      GTK_EDITABLE (self->entry),
+      gtk_label_get_text (GTK_LABEL (holds_classes (self) ? gtk_widget_get_last_child (child) : child)));
   gtk_popover_popdown (self->popover);
-  ali_field_row_commit (self);
-  gtk_entry_grab_focus_without_selecting (self->entry);
+  if (holds_classes (self))
+    on_activated (self);
+  else
+    {
+      ali_field_row_commit (self);
+      gtk_entry_grab_focus_without_selecting (self->entry);
+    }
 }
 
 /* Lists the values that the field has in other features, or those that contain what has been typed. */
 static void
-offer_values (AliFieldRow *self)
+list_values (AliFieldRow *self)
 {
-  g_autoptr (GArray) values = NULL;
+  g_autoptr (GArray) values = ali_statistics_commonest (
+      self->column, ali_feature_layer_get_present (self->layer),
+      self->typed ? gtk_editable_get_text (GTK_EDITABLE (self->entry)) : "", MAX_OFFERED_VALUES);
 
-  if (!gtk_editable_get_editable (GTK_EDITABLE (self->entry)))
-    return;
-  values = ali_statistics_commonest (self->column, ali_feature_layer_get_present (self->layer),
-                                     self->typed ? gtk_editable_get_text (GTK_EDITABLE (self->entry)) : "",
-                                     MAX_OFFERED_VALUES);
-  ali_widget_empty (self->offers);
   for (guint i = 0; i < values->len; i++)
     {
       g_autofree char *text = ali_value_to_string (g_array_index (values, AliValue, i));
@@ -257,6 +304,29 @@ offer_values (AliFieldRow *self)
                                            PANGO_ELLIPSIZE_END, "max-width-chars", 30, "width-chars", 18,
                                            "single-line-mode", TRUE, NULL));
     }
+}
+
+static void
+list_classes (AliFieldRow *self)
+{
+  for (gint64 number = 0; ali_point_class_get_name (number) != NULL; number++)
+    {
+      g_autofree char *text = ali_point_class_describe (number);
+      GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
+
+      gtk_box_append (GTK_BOX (line), ali_swatch_new (ali_point_class_get_color (number)));
+      gtk_box_append (GTK_BOX (line), gtk_label_new (text));
+      gtk_list_box_append (GTK_LIST_BOX (self->offers), line);
+    }
+}
+
+static void
+offer_values (AliFieldRow *self)
+{
+  if (!has_offers (self))
+    return;
+  ali_widget_empty (self->offers);
+  (holds_classes (self) ? list_classes : list_values) (self);
   if (gtk_widget_get_first_child (self->offers) == NULL)
     {
       ali_widget_tell (self, _ ("The field has no such values to choose from."));
@@ -345,5 +415,7 @@ ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column)
   self->layer = g_object_ref (layer);
   self->column = ali_column_ref (column);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
+  if (holds_classes (self))
+    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "chooser");
   return GTK_WIDGET (self);
 }

@@ -13,9 +13,10 @@ G_DECLARE_FINAL_TYPE (AliFieldRow, ali_field_row, ALI, FIELD_ROW, GtkListBoxRow)
 GtkWidget *ali_field_row_new (AliEditor *editor, AliFeatureLayer *layer, AliColumn *column);
 GtkWidget *ali_field_row_new_read_only (const char *name, AliValue value);
 
-/* Each drops what was typed for other features. @rows are guint32, and NULL for a layer that cannot be edited. */
+/* Each drops what was typed for other features. Several features are @rows, of guint32, and several points are @points,
+ * which it borrows until the next call. @totals is NULL if they are not known. */
 void ali_field_row_show_feature (AliFieldRow *self, guint32 row);
-void ali_field_row_show_features (AliFieldRow *self, GArray *rows, const AliTotals *totals);
+void ali_field_row_show_features (AliFieldRow *self, GArray *rows, const AliBitset *points, const AliTotals *totals);
 
 /* Shows the cell's present value, unless the user is in the middle of typing another. */
 void ali_field_row_refresh (AliFieldRow *self);

@@ -11,6 +11,9 @@
 /* Measuring a larger geometry would hold up the frame. */
 constexpr int LARGEST_MEASURED_BYTES = 256 * 1024;
 
+/* So would reading more points than these. */
+constexpr guint32 MAX_TALLIED_POINTS = 100000;
+
 struct _AliInspector
 {
   AdwBin parent_instance;
@@ -19,7 +22,8 @@ struct _AliInspector
   guint32 index; /* within a selection that is not from a click: 0 for all of it, and then its features from 1 */
   AliHit listed; /* what the rows are of; its layer is only compared, and NULL if they are out of date */
   gboolean lists_many;
-  GArray *rows;       /* those many, if they can be edited */
+  GArray *rows;       /* those many, if they are features */
+  AliBitset *points;  /* or points */
   AliChanged pending; /* in that layer */
 
   GtkStack *pages;
@@ -85,14 +89,25 @@ list_bands (AliInspector *self, AliRasterLayer *layer)
     }
 }
 
+/* In the order of the rows. A cloud's class comes first, since that is what is edited. */
+static AliColumn *
+get_column (AliFeatureLayer *layer, guint position)
+{
+  const AliTable *table = ali_feature_layer_get_table (layer);
+
+  for (guint i = position; !ALI_IS_VECTOR_LAYER (layer) && i < ali_table_n_columns (table); i++)
+    if (ali_table_field (table, i)->holds_classes)
+      return ali_table_column (table, position == 0 ? i : position - 1);
+  return ali_table_column (table, position);
+}
+
 static void
 list_fields (AliInspector *self, AliFeatureLayer *layer)
 {
   const AliTable *table = ali_feature_layer_get_table (layer);
 
   for (guint i = 0; i < ali_table_n_columns (table); i++)
-    gtk_list_box_append (GTK_LIST_BOX (self->fields),
-                         ali_field_row_new (self->editor, layer, ali_table_column (table, i)));
+    gtk_list_box_append (GTK_LIST_BOX (self->fields), ali_field_row_new (self->editor, layer, get_column (layer, i)));
 }
 
 typedef struct
@@ -106,8 +121,8 @@ tally_column (guint index, gpointer data)
 {
   const Tally *tally = data;
 
-  tally->totals[index] = ali_totals_compute (ali_table_column (ali_feature_layer_get_table (tally->layer), index),
-                                             ali_feature_layer_get_selection (tally->layer));
+  tally->totals[index] =
+      ali_totals_compute (get_column (tally->layer, index), ali_feature_layer_get_selection (tally->layer));
 }
 
 static void
@@ -116,6 +131,7 @@ show_many (AliInspector *self, AliFeatureLayer *layer)
   const AliBitset *selection = ali_feature_layer_get_selection (layer);
   guint n_columns = ali_table_n_columns (ali_feature_layer_get_table (layer)), index = 0;
   g_autofree AliTotals *totals = g_new (AliTotals, n_columns + 1);
+  gboolean is_tallied = ALI_IS_VECTOR_LAYER (layer) || selection->count <= MAX_TALLIED_POINTS;
 
   if (self->rows == NULL && ALI_IS_VECTOR_LAYER (layer))
     {
@@ -123,9 +139,12 @@ show_many (AliInspector *self, AliFeatureLayer *layer)
 
       self->rows = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint32)), list, selection->count);
     }
-  ali_parallel_for (n_columns, tally_column, &(Tally){ layer, totals });
+  if (self->points == NULL && !ALI_IS_VECTOR_LAYER (layer))
+    self->points = ali_bitset_copy (selection);
+  if (is_tallied)
+    ali_parallel_for (n_columns, tally_column, &(Tally){ layer, totals });
   for (GtkWidget *row = gtk_widget_get_first_child (self->fields); row != NULL; row = gtk_widget_get_next_sibling (row))
-    ali_field_row_show_features (ALI_FIELD_ROW (row), self->rows, &totals[index++]);
+    ali_field_row_show_features (ALI_FIELD_ROW (row), self->rows, self->points, is_tallied ? &totals[index++] : NULL);
 }
 
 /* The rows stay while the layer does, since making hundreds anew would slow each step through the table. */
@@ -133,6 +152,7 @@ static void
 show_values (AliInspector *self, AliHit hit, gboolean is_many)
 {
   g_autoptr (GError) unloaded = NULL;
+  g_autoptr (AliBitset) former = NULL; /* the rows point to it until they are shown again */
   gboolean any, is_other, is_other_layer;
 
   if (hit.layer != NULL && !ali_layer_check_loaded (hit.layer, &unloaded))
@@ -144,6 +164,7 @@ show_values (AliInspector *self, AliHit hit, gboolean is_many)
     {
       ali_inspector_commit (self);
       g_clear_pointer (&self->rows, g_array_unref);
+      former = g_steal_pointer (&self->points);
     }
   if (is_other_layer)
     {
@@ -233,8 +254,7 @@ show_heading_of_many (AliInspector *self, const Subject *subject)
   g_autofree char *position = g_strdup_printf (ngettext ("All %s selected", "All %s selected", subject->count), count);
 
   gtk_label_set_text (self->title, ali_layer_get_name (subject->hit.layer));
-  gtk_label_set_text (self->subtitle,
-                      ALI_IS_VECTOR_LAYER (subject->hit.layer) ? _ ("Edits apply to all") : _ ("Points"));
+  gtk_label_set_text (self->subtitle, _ ("Edits apply to all"));
   gtk_label_set_text (self->position, position);
   gtk_widget_set_visible (self->revert, FALSE);
   gtk_widget_set_visible (self->stepper, TRUE);
@@ -326,6 +346,7 @@ static void
 ali_inspector_finalize (GObject *object)
 {
   g_clear_pointer (&ALI_INSPECTOR (object)->rows, g_array_unref);
+  g_clear_pointer (&ALI_INSPECTOR (object)->points, ali_bitset_free);
   G_OBJECT_CLASS (ali_inspector_parent_class)->finalize (object);
 }
 

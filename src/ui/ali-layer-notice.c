@@ -67,14 +67,15 @@ look_soon (AliLayerNotice *self)
   self->timer = g_timeout_add (QUIET_MS, look_at_file, self);
 }
 
-/* Any of the files that begin like the layer's may be a part of it. */
+/* Any of the files that begin like the layer's may be a part of it, and any at all a tile of a cloud. */
 static void
 on_folder_changed (AliLayerNotice *self, GFile *file)
 {
   const char *dot = strrchr (self->path, '.');
 
-  if (strncmp (g_file_peek_path (file), self->path, dot != NULL ? (gsize) (dot - self->path) : strlen (self->path)) ==
-      0)
+  if (!ALI_IS_VECTOR_LAYER (self->layer) ||
+      strncmp (g_file_peek_path (file), self->path, dot != NULL ? (gsize) (dot - self->path) : strlen (self->path)) ==
+          0)
     look_soon (self);
 }
 
@@ -91,7 +92,9 @@ on_layer_changed (AliLayerNotice *self)
   g_clear_object (&self->monitor);
   self->path = g_strdup (ali_layer_get_path (self->layer));
   file = g_file_new_for_path (self->path);
-  folder = g_file_get_parent (file);
+  folder = !ALI_IS_VECTOR_LAYER (self->layer) && g_file_test (self->path, G_FILE_TEST_IS_DIR)
+               ? g_object_ref (file)
+               : g_file_get_parent (file);
   self->monitor = folder != NULL ? g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
   if (self->monitor != NULL)
     g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_folder_changed), self, G_CONNECT_SWAPPED);

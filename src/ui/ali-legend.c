@@ -191,3 +191,9 @@ ali_palette_swatch_new (const AliPalette *palette)
     swatch.colors[i] = ali_palette_sample (palette, i / (PALETTE_WIDTH - 1.0));
   return swatch_new (&swatch, PALETTE_WIDTH);
 }
+
+GtkWidget *
+ali_swatch_new (AliColor color)
+{
+  return swatch_new (&(Swatch){ ALI_WKB_AREAS, 1, { color } }, SWATCH_SIZE);
+}

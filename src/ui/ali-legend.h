@@ -11,3 +11,4 @@ GtkWidget *ali_layer_emblem_new (AliLayer *layer);
 void ali_legend_fill (GtkBox *box, AliFeatureLayer *layer);
 
 GtkWidget *ali_palette_swatch_new (const AliPalette *palette);
+GtkWidget *ali_swatch_new (AliColor color);

@@ -13,6 +13,7 @@ constexpr float LABEL_OFFSET = 18.0F;
 constexpr int WHITE = 0xffffff;
 constexpr int SNAP_COLOR = 0xe0218a;
 constexpr int PIN_COLOR = 0xffc70d;
+constexpr int CORRIDOR_COLOR = 0xe66100;
 constexpr int FAULT_COLOR = 0xe01b24;
 
 /* What holds still during a drag is a render node of its own, so that the toolkit redraws only where the rest is. */
@@ -218,6 +219,7 @@ measure_moving (const AliSketch *sketch)
 {
   AliBox box = add_points (add_points (sketch->box, sketch->preview->points), sketch->result->points);
 
+  box = add_points (box, sketch->corridor->points);
   ali_box_add (&box, sketch->grip);
   ali_box_add (&box, sketch->pin);
   ali_box_add (&box, sketch->fault);
@@ -237,6 +239,7 @@ draw_moving (AliSketchView *self)
 
   if (!ali_box_is_empty (sketch->box))
     ali_outline_set_box (box, sketch->box);
+  draw_outline (cr, sketch->corridor, CORRIDOR_COLOR, 0.12, 1.5, scale);
   draw_outline (cr, box, color, 0.15, 1.5, scale);
   draw_outline (cr, sketch->result, color, 0.25, 1, scale);
   draw_outline (cr, sketch->preview, color, sketch->result->paths->len > 0 ? 0 : 0.2, 2, scale);

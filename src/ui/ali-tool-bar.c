@@ -31,8 +31,9 @@ update (GtkWidget *widget)
 
   gtk_widget_set_visible (widget, tool->klass->typing != ALI_TYPES_NOTHING);
   gtk_widget_set_visible (self->topology, tool->klass == &ali_vertex_tool ||
-                                              (tool->klass->draws != NULL && tool->klass != &ali_measure_tool));
-  gtk_widget_set_visible (self->tracing, is_free);
+                                              (tool->klass->draws != NULL && tool->klass != &ali_measure_tool &&
+                                               tool->klass != &ali_profile_tool));
+  gtk_widget_set_visible (self->tracing, is_free && tool->klass != &ali_profile_tool);
   gtk_widget_set_visible (self->squaring, is_free);
   gtk_widget_set_visible (self->fit, adds && family == ALI_FAMILY_AREAS);
   gtk_widget_set_visible (self->continuing, tool->klass == &ali_draw_tool && family == ALI_FAMILY_LINES);

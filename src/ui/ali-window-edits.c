@@ -273,11 +273,8 @@ static void
 revert (GtkWidget *widget, const char *action, GVariant *row)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (AliEdit) edit = ali_editor_begin (ALI_WINDOW (widget)->editor, &error);
 
-  if (edit != NULL && g_variant_get_uint32 (row) < ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (edit->layer)) &&
-      ali_edit_revert (edit, g_variant_get_uint32 (row), &error))
-    ali_editor_commit (ALI_WINDOW (widget)->editor, edit, &error);
+  ali_editor_revert (ALI_WINDOW (widget)->editor, g_variant_get_uint32 (row), &error);
   ali_widget_report (widget, error);
 }
 

@@ -7,6 +7,7 @@
 #include "ui/ali-inspector.h"
 #include "ui/ali-layer-panel.h"
 #include "ui/ali-map-view.h"
+#include "ui/ali-profile-panel.h"
 #include "ui/ali-prompt.h"
 #include "ui/ali-sketch-view.h"
 #include "ui/ali-status-bar.h"
@@ -51,6 +52,7 @@ struct _AliWindow
   GtkBox *palette;
   AliToolBar *tool_bar;
   AliPrompt *prompt;
+  AliProfilePanel *profile_panel;
   AliVertexPanel *vertex_panel;
   AliHistoryPanel *history_panel;
   AliCheckPanel *check_panel;

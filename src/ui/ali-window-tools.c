@@ -25,12 +25,19 @@ static const struct
   { &ali_hole_tool, N_ ("Cut or Fill a Hole"), GDK_KEY_9 },
   { &ali_part_tool, N_ ("Add or Delete a Part"), GDK_KEY_p },
   { &ali_measure_tool, N_ ("Measure"), GDK_KEY_0, TRUE },
+  { &ali_profile_tool, N_ ("Draw a Profile"), GDK_KEY_x },
 };
 
 static void
 type_for_tool (GtkWidget *widget, const char *action, GVariant *text)
 {
   ali_tool_bar_type (ALI_WINDOW (widget)->tool_bar, g_variant_get_string (text, NULL));
+}
+
+static void
+step_profile (GtkWidget *widget, const char *action, GVariant *steps)
+{
+  ali_profile_step (ali_editor_get_profile (ALI_WINDOW (widget)->editor), g_variant_get_int32 (steps), NULL);
 }
 
 /* These keys lie beside those for the options, and a slip must not cost a sketch. */
@@ -46,6 +53,9 @@ ali_window_install_tool_actions (GtkWidgetClass *klass)
 {
   gtk_widget_class_install_property_action (klass, "map.tool", "tool");
   gtk_widget_class_install_action (klass, "map.type", "s", type_for_tool);
+  gtk_widget_class_install_action (klass, "view.step-profile", "i", step_profile);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_Page_Up, 0, "view.step-profile", "i", 1);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_Page_Down, 0, "view.step-profile", "i", -1);
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
     gtk_widget_class_add_binding (klass, tools[i].key, 0, on_tool_key, "s", tools[i].tool->name);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_s, 0, "options.snapping", NULL);

@@ -183,11 +183,11 @@ ali_window_class_init (AliWindowClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  const GType child_types[] = { ALI_TYPE_CHECK_PANEL,  ALI_TYPE_HISTORY_PANEL, ALI_TYPE_INSPECTOR,
-                                ALI_TYPE_LAYER_PANEL,  ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROMPT,
-                                ALI_TYPE_SKETCH_VIEW,  ALI_TYPE_STATUS_BAR,    ALI_TYPE_TOOL_BAR,
-                                ALI_TYPE_VERTEX_PANEL, ALI_TYPE_VIEW_SWITCH,   ALI_TYPE_WELCOME,
-                                GDK_TYPE_FILE_LIST };
+  const GType child_types[] = { ALI_TYPE_CHECK_PANEL, ALI_TYPE_HISTORY_PANEL, ALI_TYPE_INSPECTOR,
+                                ALI_TYPE_LAYER_PANEL, ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROFILE_PANEL,
+                                ALI_TYPE_PROMPT,      ALI_TYPE_SKETCH_VIEW,   ALI_TYPE_STATUS_BAR,
+                                ALI_TYPE_TOOL_BAR,    ALI_TYPE_VERTEX_PANEL,  ALI_TYPE_VIEW_SWITCH,
+                                ALI_TYPE_WELCOME,     GDK_TYPE_FILE_LIST };
 
   object_class->get_property = ali_window_get_property;
   object_class->set_property = ali_window_set_property;
@@ -228,6 +228,7 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, palette);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, tool_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, prompt);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, profile_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, vertex_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, history_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, check_panel);
@@ -256,6 +257,7 @@ ali_window_init (AliWindow *self)
   ali_view_switch_bind (self->view_switch, self->map, self->toolbox);
   ali_tool_bar_bind (self->tool_bar, self->editor, self->toolbox);
   ali_prompt_bind (self->prompt, self->editor, self->toolbox);
+  ali_profile_panel_bind (self->profile_panel, self->editor);
   ali_vertex_panel_bind (self->vertex_panel, self->toolbox);
   ali_history_panel_bind (self->history_panel, self->editor);
   ali_check_panel_bind (self->check_panel, self->editor, self->toolbox);
