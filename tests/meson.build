@@ -40,6 +40,7 @@ environment += {'FAULTS': faults.full_path()}
 # The distribution's Python comes first, since its packages are the ones that ./dev installs.
 python = find_program('/usr/bin/python3', 'python3')
 suites = {
+  '3d': gl_apis,
   'attributes': [''],
   'cloud_editing': [''],
   'clouds': gl_apis,
