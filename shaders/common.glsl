@@ -55,6 +55,10 @@ const float NEAR = 1.0 / 64.0;
 // What the depth attachment holds: 1 at NEAR, and 0 for nothing. Over a plane, it changes evenly from pixel to pixel.
 float nearness_at (float distance) { return NEAR / distance; }
 
+// A raised layer keeps the bits of a nearness for each pixel. The top one is set in the claim of a fill, which so
+// outranks any stroke, and the lowest say how dark that fill is.
+const uint CLAIMED = 0x80000000u, SHADES = 15u;
+
 #ifdef TILTED
 
 // The ground, as ali_floor_bind() gives it.

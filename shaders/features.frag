@@ -18,6 +18,8 @@ const float OUTLINE_SHADE = 0.58, SELECTION_OPACITY = 0.7;
 // A vertex that was snapped to a point of a cloud has to show in front of it.
 const float RAISED_LEAD = 1.002;
 
+const float DARKEST_SHADE = 0.32;
+
 // The red outline tells the selection from a style's own yellows.
 vec4 color_of (uint id, bool is_outline) {
   vec4 texel = texelFetch (paint, texel_of_id (id), 0);
@@ -32,6 +34,11 @@ void main () {
   uint id = texelFetch (fills, texel, 0).r;
 
   color = id != 0u ? color_of (id, false) : vec4 (0.0);
+#ifdef RAISED
+  uint claim = texelFetch (depths, texel, 0).r;
+
+  color.rgb *= 1.0 - DARKEST_SHADE * float (claim & SHADES) / float (SHADES);
+#endif
 #ifdef STROKES
   Stroke stroke = stroke_from_key (texelFetch (strokes, texel, 0).r);
 
@@ -50,7 +57,7 @@ void main () {
     discard;
   identity = uvec2 (layer, id);
 #if defined RAISED
-  gl_FragDepth = RAISED_LEAD * uintBitsToFloat (texelFetch (depths, texel, 0).r & 0x7fffffffu);
+  gl_FragDepth = RAISED_LEAD * uintBitsToFloat (claim & ~CLAIMED);
 #elif defined TILTED
   vec2 pixel = gl_FragCoord.xy + vec2 (target_corner);
 

@@ -23,6 +23,7 @@ struct Span {
   uint heights;   // how many records later the heights are, or 0 if there are none
   float largest;  // unless 0, a speck shows only if its size is at most this times its distance
   uint stride;    // from one record that is drawn to the next
+  uint shade;     // of a raised polygon
 };
 
 layout (std430, binding = 1) readonly buffer Spans { Span spans[]; };
@@ -49,9 +50,6 @@ vec2 near_tile (vec2 position) { return clamp (position, vec2 (tile.xy - 64), ve
 // where they are nearest, and then only those that won, or tied, are drawn.
 const int DRAPING = 0, CLAIMING = 1, WINNING = 2;
 
-// Set in a claim, which so outranks the nearness of strokes.
-const uint CLAIMED = 0x80000000u;
-
 const float NO_HEIGHT = 1e38; // ALI_MESH_GAP is above this
 
 // How much farther than the winner something may be. An outline reaches past the edge of its polygon.
@@ -62,6 +60,7 @@ layout (binding = 3, r32ui) uniform coherent uimage2D depths;
 uniform int phase;
 
 float nearness; // of what is being drawn
+uint shade = 0u;
 
 float height_of_ground (vec2 on_grid) {
   if (!has_relief)
@@ -101,7 +100,7 @@ bool wins (ivec2 pixel, float tie) {
 void put_fill (ivec2 pixel, uint id) {
 #ifdef TILTED
   if (phase == CLAIMING)
-    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) | CLAIMED);
+    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES | shade | CLAIMED);
   if (!wins (pixel, FILL_TIE))
     return;
 #endif
@@ -114,7 +113,7 @@ void put_stroke (ivec2 pixel, Stroke stroke) {
   if (stroke.coverage < FAINTEST || !wins (pixel, STROKE_TIE))
     return;
   if (phase == WINNING)
-    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness));
+    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES);
 #endif
   if (stroke.coverage >= FAINTEST && imageLoad (strokes, pixel - tile.xy).r < stroke_to_key (stroke))
     imageAtomicMax (strokes, pixel - tile.xy, stroke_to_key (stroke));

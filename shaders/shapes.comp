@@ -181,6 +181,9 @@ void draw (Shape shape, uint line, float state) {
   uint word = first_word (shape, int (line));
   bool inside = false;
 
+#ifdef TILTED
+  shade = spans[shape.span].shade;
+#endif
   for (int column = 0; column < width; column += 32, word++) {
     // Taking the bits leaves the buffer clear for the next batch.
     uint bits = atomicExchange (flips[word], 0u);

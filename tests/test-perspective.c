@@ -27,6 +27,17 @@ is_far_from_edges (const AliCamera *camera, AliPoint pixel, RayFunc follow, gcon
   return TRUE;
 }
 
+/* Slopes are darker than their style says. */
+static gboolean
+is_shade_of (AliColor found, AliColor color)
+{
+  double light = ali_color_channel (found, 1) / ali_color_channel (color, 1);
+
+  return light > 0.66 && light <= 1 &&
+         fabs (ali_color_channel (found, 0) - light * ali_color_channel (color, 0)) < 0.02 &&
+         fabs (ali_color_channel (found, 2) - light * ali_color_channel (color, 2)) < 0.02;
+}
+
 /* Returns how many pixels showed a feature. A sliver between two rays has an outline too, so a few may be darker. */
 static guint
 compare_with_rays (Bench *bench, RayFunc follow, gconstpointer data)
@@ -41,7 +52,8 @@ compare_with_rays (Bench *bench, RayFunc follow, gconstpointer data)
 
       if (!is_far_from_edges (camera, (AliPoint){ x + 0.5, y + 0.5 }, follow, data))
         continue;
-      if (bench_color_at (picture, x, y) != (row < 0 ? WHITE : ali_color_for_category (row)))
+      if (row < 0 ? bench_color_at (picture, x, y) != WHITE
+                  : !is_shade_of (bench_color_at (picture, x, y), ali_color_for_category (row)))
         n_wrong++;
       else if (row >= 0 && n_shown++ % 150 == 0)
         {

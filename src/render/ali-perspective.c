@@ -73,3 +73,15 @@ ali_perspective_see_facet (const AliPerspective *self, const AliFacet *facet, fl
   plane[1] = (float) (normal.y / offset);
   plane[2] = (float) (normal.z / offset);
 }
+
+/* Files wind their rings either way, so both sides of a wall are alike. */
+guint32
+ali_perspective_shade_facet (const AliPerspective *self, const AliFacet *facet)
+{
+  double rise = self->floor->camera.units_per_metre;
+  AliXyz normal = { facet->normal.x * rise, facet->normal.y * rise, facet->normal.z };
+  double shade = (8 * hypot (normal.x, normal.y) + 7 * fabs (0.94 * normal.x + 0.34 * normal.y)) /
+                 sqrt (ali_xyz_dot (normal, normal));
+
+  return (guint32) fmin (fmax (round (shade), 0), 15);
+}

@@ -29,3 +29,6 @@ gboolean ali_perspective_see_part (const AliPerspective *self, const AliMeshPart
 
 /* Finds the three numbers whose product with (x, y, 1) is the nearness of @facet at a pixel. */
 void ali_perspective_see_facet (const AliPerspective *self, const AliFacet *facet, float plane[3]);
+
+/* From 0 for a level facet, which keeps the colour of its style, to the 15 of the darkest wall. */
+guint32 ali_perspective_shade_facet (const AliPerspective *self, const AliFacet *facet);

@@ -60,7 +60,7 @@ typedef struct
   float plane[3], farthest;
   guint32 heights;
   float largest;
-  guint32 stride, unused;
+  guint32 stride, shade;
 } Span;
 
 typedef struct
@@ -381,6 +381,7 @@ add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMes
 
       if (!facet->touches_ground)
         ali_perspective_see_facet (&self->perspective, facet, span->plane);
+      span->shade = facet->touches_ground ? 0 : ali_perspective_shade_facet (&self->perspective, facet);
       span->farthest = facet->touches_ground ? 0 : sight.farthest;
     }
   /* Towards the horizon polygons crowd in height long before they do in width. */
