@@ -36,7 +36,8 @@ def hits_at(alidade, *place):
 
 
 def test_flat_layers_follow_the_ground_and_roofs_stand_out(alidade, town):
-    alidade.do("open " + write_vector("a.gpkg", [box(20, 20, 70)]), "style single #ff0000", "view 3d 60 20 50 50 310 0.4")
+    alidade.do("open " + write_vector("a.gpkg", [box(20, 20, 70)]), "style single #ff0000")
+    alidade.do("view 3d 60 20 50 50 310 0.4")
     for x, y in (25, 25), (85, 30), (50, 50):
         assert alidade.do(f"project {x} {y}")["z"] == pytest.approx(hillside(x, y), abs=1.2)
     places = [pixel_of(alidade, x, y, hillside(x, y)) for x, y in [(25, 25), (85, 30), (10, 50)]]
