@@ -157,7 +157,7 @@ test_a_fitted_box_fills_the_view (void)
 static double
 hill_at (double x, double y)
 {
-  return 200 + 0.1 * x + 15 * sin (y / 60);
+  return 200 - 0.5 * fabs (x - 300) + 15 * sin (y / 60);
 }
 
 static void
@@ -166,7 +166,7 @@ test_the_terrain_lies_beneath_roofs_and_trees (void)
   g_autoptr (GRand) rand = seeded_rand_new ();
   g_autoptr (GArray) points = g_array_new (FALSE, FALSE, sizeof (AliXyz));
   g_autoptr (AliTerrain) terrain = NULL;
-  AliCamera camera = { { 200, 200 }, 0.5, 800, 600, 1, 1, 65, 40, 220, 1 };
+  AliCamera camera = { { 200, 200 }, 0.5, 800, 600, 1, 1, 45, 40, 150, 1 };
 
   for (int i = 0; i < 100000; i++)
     {

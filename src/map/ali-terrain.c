@@ -9,11 +9,14 @@ constexpr int N_NODES = SIDE * SIDE;
 constexpr int MARGIN = 12;
 
 /* In metres: half the width of the largest roof that is told from a hill, and the height of the lowest. */
-constexpr double WIDEST_ROOF = 40.0;
+constexpr double WIDEST_ROOF = 80.0;
 constexpr double LOWEST_ROOF = 1.5;
 
-/* The steepest hilltop that stays whole. */
-constexpr double HILL_SLOPE = 0.25;
+/* A bump that is steeper than the first is in doubt. It is ground if there is a way up to it that is nowhere steeper
+ * than the second, and whose slope nowhere grows by more than the third. */
+constexpr double HILL_SLOPE = 0.1;
+constexpr double STEEPEST_SLOPE = 0.9;
+constexpr double SHARPEST_BEND = 0.25;
 
 constexpr int MARCHING_STEPS = 4 * SIDE;
 constexpr int HALVINGS = 32;
@@ -110,7 +113,7 @@ choose_higher (float a, float b)
   return b > a || isnan (a) ? b : a;
 }
 
-/* Shaves off ever wider bumps, and drops those that were too steep for a hill. */
+/* Shaves off ever wider bumps, and drops those that may be roofs. */
 static void
 drop_roofs (float *nodes, double spacing)
 {
@@ -124,6 +127,34 @@ drop_roofs (float *nodes, double spacing)
       for (int i = 0; i < N_NODES; i++)
         if (nodes[i] - shaved[i] > LOWEST_ROOF + HILL_SLOPE * reach * spacing)
           nodes[i] = NAN;
+    }
+}
+
+/* Whether the ground in two nodes leads on to @height in the next, without the break that a wall makes. */
+static gboolean
+leads_up_to (const float *nodes, int node, int step, float height, double spacing)
+{
+  double slope = nodes[node + step] - nodes[node + 2 * step], rise = height - nodes[node + step];
+
+  return rise < STEEPEST_SLOPE * spacing && rise - slope < SHARPEST_BEND * spacing;
+}
+
+/* Ridges and summits are bumps too. */
+static void
+restore_hills (float *nodes, const float *lowest, double spacing)
+{
+  static const int steps[] = { -1, 1, -SIDE, SIDE };
+
+  for (gboolean has_grown = TRUE; has_grown;)
+    {
+      has_grown = FALSE;
+      for (int i = 2 * SIDE; i < N_NODES - 2 * SIDE; i++)
+        for (gsize j = 0; j < G_N_ELEMENTS (steps) && isnan (nodes[i]) && !isnan (lowest[i]); j++)
+          if (leads_up_to (nodes, i, steps[j], lowest[i], spacing))
+            {
+              nodes[i] = lowest[i];
+              has_grown = TRUE;
+            }
     }
 }
 
@@ -181,6 +212,7 @@ ali_terrain_new (const GArray *points, AliPoint metres)
 {
   AliHeights heights = ALI_HEIGHTS_EMPTY;
   AliBox box = ALI_BOX_EMPTY;
+  g_autofree float *lowest = NULL;
   AliTerrain *self;
 
   for (guint i = 0; i < points->len; i++)
@@ -209,7 +241,9 @@ ali_terrain_new (const GArray *points, AliPoint metres)
       *node = choose_lower (*node, (float) point.z);
     }
   drop_pits (self->nodes, LOWEST_ROOF + self->spacing);
+  lowest = g_memdup2 (self->nodes, sizeof self->nodes);
   drop_roofs (self->nodes, self->spacing);
+  restore_hills (self->nodes, lowest, self->spacing);
   fill_holes (self->nodes);
   even_out_rim (self);
   return self;
