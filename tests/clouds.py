@@ -15,7 +15,7 @@ needs_laszip = pytest.mark.skipif("COMPRESS_LAS" not in os.environ, reason="buil
 
 
 def scatter(count, layout=3, seed=1):
-    """Random records with two extra bytes, on a grid of 100 a row, a metre apart and up to 50 m high. All are class 1."""
+    """Random records of class 1 with two extra bytes, in rows of 100, a metre apart and up to 50 m high."""
     random = np.random.default_rng(seed)
     records = random.integers(0, 256, (count, SIZES[layout] + 2), np.uint8)
     steps = np.stack([np.arange(count) % 100 * 100, np.arange(count) // 100 * 100, random.integers(0, 5000, count)], 1)

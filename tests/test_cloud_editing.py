@@ -230,3 +230,10 @@ def test_edits_are_not_recovered_into_another_file(alidade):
     alidade.do("open " + write("a.las", scatter(99)))
     assert "no longer fit" in alidade.error("recover") and not is_unsaved(alidade)
     assert not alidade.do("recover --discard", "layers")["layers"][0]["recoverable"]
+
+
+def test_tiles_have_a_journal_of_their_own(alidade):
+    write_tiles()
+    crash("open-tiles tiles/0.las tiles/2.las", "select fid 1 101", "delete")
+    assert not alidade.do("open tiles/0.las")["layers"][0]["recoverable"]
+    assert alidade.do("open-tiles tiles/2.las tiles/0.las", "recover", "changes")["deleted"] == [1, 101]

@@ -2,8 +2,10 @@
 
 import itertools
 import os
+import resource
 import re
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -227,3 +229,16 @@ def test_a_full_disk_at_any_step_of_a_clouds_export_leaves_no_file_or_a_whole_on
             break
     program.finish()
     assert step > 5 and reply["ok"]
+
+
+@clouds.needs_laszip
+def test_a_laz_file_that_lacks_only_its_last_bytes_is_not_swapped_in():
+    path, ignored = clouds.compress(clouds.write("a.las", clouds.scatter(5000)), "a.laz"), {signal.SIGXFSZ}
+    # The program inherits the mask, and so gets an error at the limit and no signal.
+    signal.pthread_sigmask(signal.SIG_BLOCK, ignored)
+    program, old = Alidade(), Path(path).read_bytes()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, ignored)
+    program.do("open " + path, "select fid 1", "set classification 2", "export whole.laz")
+    resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (os.path.getsize("whole.laz") - 1, -1))
+    assert "too large" in program.error("save") and Path(path).read_bytes() == old
+    program.finish()

@@ -36,7 +36,7 @@ match (AliFeatureLayer *layer, const char *condition, AliProgress *progress, GEr
 {
   enum
   {
-    STEP = 128 * ALI_BATCH_SIZE
+    STEP = 4096 * ALI_BATCH_SIZE
   };
   g_autoptr (AliExpression) expression =
       ali_expression_new_condition (condition, ali_feature_layer_get_table (layer), error);

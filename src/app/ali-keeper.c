@@ -65,15 +65,26 @@ describe_reading (const AliOpenRequest *request)
   return text[strspn (text, "0 \n")] != '\0' ? g_intern_string (text) : "";
 }
 
+/* Tiles that were chosen together have the path of the first, but must not share its journal. */
+static const char *
+get_stored_name (AliFeatureLayer *layer)
+{
+  const AliOpenRequest *request = ali_layer_get_request (ALI_LAYER (layer));
+  g_autofree char *tiles =
+      request != NULL && request->tiles != NULL && request->tiles[1] != NULL ? g_strjoinv ("\n", request->tiles) : NULL;
+  g_autofree char *digest = tiles != NULL ? g_compute_checksum_for_string (G_CHECKSUM_SHA1, tiles, -1) : NULL;
+
+  return digest != NULL ? g_intern_string (digest) : ali_feature_layer_get_stored_name (layer);
+}
+
 AliJournalOwner
 ali_get_journal_owner (AliFeatureLayer *layer)
 {
   const char *path = ali_layer_get_path (ALI_LAYER (layer));
 
-  return (AliJournalOwner){
-    path, path != NULL ? ali_feature_layer_get_stored_name (layer) : ali_layer_get_name (ALI_LAYER (layer)),
-    ali_feature_layer_get_stamp (layer), describe_reading (ali_layer_get_request (ALI_LAYER (layer)))
-  };
+  return (AliJournalOwner){ path, path != NULL ? get_stored_name (layer) : ali_layer_get_name (ALI_LAYER (layer)),
+                            ali_feature_layer_get_stamp (layer),
+                            describe_reading (ali_layer_get_request (ALI_LAYER (layer))) };
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
+#include "map/ali-cloud-layer.h"
 #include "map/ali-writing.h"
 
 typedef struct
@@ -56,6 +57,8 @@ copy_look (AliLayer *from, AliLayer *to)
   ali_layer_set_opacity (to, ali_layer_get_opacity (from));
   ali_feature_layer_set_locked (ALI_FEATURE_LAYER (to), ali_feature_layer_get_locked (ALI_FEATURE_LAYER (from)));
   ali_feature_layer_set_snaps (ALI_FEATURE_LAYER (to), ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (from)));
+  if (ALI_IS_CLOUD_LAYER (from))
+    ali_cloud_layer_set_look (ALI_CLOUD_LAYER (to), ali_cloud_layer_get_look (ALI_CLOUD_LAYER (from)));
   ali_feature_layer_set_filter (ALI_FEATURE_LAYER (to), ali_feature_layer_get_filter (ALI_FEATURE_LAYER (from)),
                                 &error);
   ali_feature_layer_set_style (ALI_FEATURE_LAYER (to), &ali_feature_layer_get_style (ALI_FEATURE_LAYER (from))->request,

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "io/ali-stamp.h"
+#include "map/ali-job.h"
 
 GPtrArray *
 ali_list_unsaved_layers (AliMap *map)
@@ -89,7 +90,7 @@ save_next (GTask *task)
       /* While it waited its turn, the user may have removed it, and so discarded its edits. */
       if (!ali_map_find_position (saving->map, layer, NULL) || !ali_layer_has_unsaved_edits (layer))
         continue;
-      if (ali_is_file_busy (saving->map, ali_layer_get_path (layer)))
+      if (ali_is_file_busy (saving->map, ali_layer_get_path (layer)) || ali_layer_is_working (layer))
         g_timeout_add_once (ALI_BUSY_RETRY_MS, try_again, g_object_ref (task));
       else
         {

@@ -185,7 +185,7 @@ merge (const AliCloudContent *content, const GPtrArray *files, const AliCrs *crs
   ali_progress_set_part (content->progress, 0.2, 1);
   ali_las_begin_writing (content->progress);
   return writer != NULL && pour_all (content, files, add_records, &(Merging){ recoder, writer }, error) &&
-         ali_las_end_writing (writer, TRUE, staging, content->progress, error);
+         ali_las_end_writing (writer, TRUE, content->progress, error);
 }
 
 static gboolean

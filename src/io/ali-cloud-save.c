@@ -64,12 +64,11 @@ ali_las_begin_writing (AliProgress *progress)
 }
 
 gboolean
-ali_las_end_writing (AliLasWriter *writer, gboolean recounts, const AliStaging *staging, AliProgress *progress,
-                     GError **error)
+ali_las_end_writing (AliLasWriter *writer, gboolean recounts, AliProgress *progress, GError **error)
 {
   ali_progress_set_part (progress, progress->start + progress->share,
                          progress->start + progress->share / WRITING_SHARE);
-  return ali_las_writer_finish (writer, recounts, progress, error) && ali_staging_check_room (staging, error);
+  return ali_las_writer_finish (writer, recounts, progress, error);
 }
 
 static gboolean
@@ -116,7 +115,7 @@ ali_las_stage_file (const AliCloudContent *content, const AliCloudFile *file, Al
   return writer != NULL &&
          ali_cloud_pour (content, file, file->first_row, file->first_row + file->n_rows, add_records, writer, error) &&
          ali_las_end_writing (writer, !has_all (content->rows, file) || has_other_returns (content->cloud, file),
-                              staging, content->progress, error);
+                              content->progress, error);
 }
 
 AliLasFrame *

@@ -32,7 +32,6 @@ gboolean ali_las_stage_file (const AliCloudContent *content, const AliCloudFile 
 
 /* Splits the part of the progress that is in hand into writing and reading back. */
 void ali_las_begin_writing (AliProgress *progress);
-gboolean ali_las_end_writing (AliLasWriter *writer, gboolean recounts, const AliStaging *staging, AliProgress *progress,
-                              GError **error);
+gboolean ali_las_end_writing (AliLasWriter *writer, gboolean recounts, AliProgress *progress, GError **error);
 
 AliLasFrame *ali_las_source_read_frame (AliLasSource *source, GError **error);

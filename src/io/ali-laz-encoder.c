@@ -1,6 +1,8 @@
 #include "io/ali-laz-encoder.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "base/ali-file.h"
 #include "config.h"
@@ -18,14 +20,19 @@ struct _AliLazEncoder
   laszip_point_struct *point;
   AliLasFormat format;
   guint record_size;
+  char *path;
+  gboolean is_stuck; /* open */
 };
 
 void
 ali_laz_encoder_free (AliLazEncoder *self)
 {
-  if (self->point != NULL)
-    laszip_close_writer (self->writer);
+  /* LASzip cannot close a file that it cannot write to, which would then keep the disk full. */
+  if ((self->is_stuck || (self->point != NULL && laszip_close_writer (self->writer) != 0)) &&
+      truncate (self->path, 0) != 0)
+    g_debug ("%s could not be emptied", self->path);
   laszip_destroy (self->writer);
+  g_free (self->path);
   g_free (self);
 }
 
@@ -50,6 +57,7 @@ open_encoder (const AliLasBlock *block, guint32 chunk_size, guint32 room, const 
                                   .user_data_after_header = zeros };
 
   self->format = *ali_las_format_get (block->format);
+  self->path = g_strdup (path);
   self->record_size = block->record_size;
   if (laszip_create (&self->writer) != 0 || laszip_set_header (self->writer, &header) != 0 ||
       laszip_request_native_extension (self->writer, TRUE) != 0 ||
@@ -154,23 +162,36 @@ unpack (const AliLazEncoder *self, const guint8 *record)
     memcpy (point->extra_bytes, record + format->size, point->num_extra_bytes);
 }
 
+/* LASzip keeps quiet about most failures to write, and a table of chunks that lacks its end still reads back. */
+static gboolean
+check_writing (gboolean has_succeeded, GError **error)
+{
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
+    return ali_fail_to_write (error);
+  return has_succeeded || ali_fail_as_not_whole (error);
+}
+
 gboolean
 ali_laz_encoder_add (AliLazEncoder *self, const guint8 *records, guint32 count, GError **error)
 {
-  for (gsize i = 0; i < count; i++)
+  gboolean has_succeeded = TRUE;
+
+  errno = 0;
+  for (gsize i = 0; has_succeeded && i < count; i++)
     {
       unpack (self, records + i * self->record_size);
-      if (laszip_write_point (self->writer) != 0)
-        return ali_fail_as_not_whole (error);
+      has_succeeded = laszip_write_point (self->writer) == 0;
     }
-  return TRUE;
+  return check_writing (has_succeeded, error);
 }
 
 gboolean
 ali_laz_encoder_finish (AliLazEncoder *self, GError **error)
 {
   self->point = NULL;
-  return laszip_close_writer (self->writer) == 0 || ali_fail_as_not_whole (error);
+  errno = 0;
+  self->is_stuck = laszip_close_writer (self->writer) != 0;
+  return check_writing (!self->is_stuck, error);
 }
 #else
 AliLazEncoder *

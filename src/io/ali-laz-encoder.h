@@ -13,7 +13,6 @@ typedef struct _AliLazEncoder AliLazEncoder;
 AliLazEncoder *ali_laz_encoder_new (AliLasFrame *frame, const char *path, GError **error);
 void ali_laz_encoder_free (AliLazEncoder *self);
 
-/* LASzip keeps quiet about most failures to write, so only reading back tells. */
 gboolean ali_laz_encoder_add (AliLazEncoder *self, const guint8 *records, guint32 count, GError **error);
 gboolean ali_laz_encoder_finish (AliLazEncoder *self, GError **error);
 
