@@ -9,6 +9,10 @@ constexpr double RANGE_STEP = 2.5;
 constexpr double HORIZON = 1000.0;
 constexpr double LARGEST_SIDE = 2048.0;
 
+/* One more image has the surroundings, for when the view turns. In its pixels, and in lengths of the view. */
+constexpr double SURROUNDINGS_SIDE = 640.0;
+constexpr double SURROUNDINGS_REACH = 4.0;
+
 /* The images of one view. */
 typedef struct
 {
@@ -133,32 +137,43 @@ count_pixels (double length, double pixel_size)
 }
 
 static void
+plan_image (View *view, AliBox box, double pixel_size)
+{
+  if (box.x0 < box.x1 && box.y0 < box.y1)
+    view->images[view->n_images++] =
+        (AliImage){ box, count_pixels (box.x1 - box.x0, pixel_size), count_pixels (box.y1 - box.y0, pixel_size) };
+}
+
+static void
 plan_tilted_images (View *view, AliBox extent, const AliTerrain *terrain)
 {
   const AliCamera *camera = &view->camera;
   AliBox pixels = { 0, 0, camera->width, camera->height };
   AliHeights heights = ali_terrain_get_heights (terrain, extent);
   AliBox all = ali_box_intersection (extent, ali_camera_get_footprint (camera, pixels, heights, HORIZON));
+  AliBox around;
   AliSight sight;
   double distance;
 
   if (!ali_camera_sees_box (camera, all, heights, pixels, &sight))
     return;
   distance = fmax (sight.pixel_size / camera->pixel_size, 1 / RANGE_STEP);
-  for (guint i = 1; i <= ALI_RASTER_MAX_IMAGES; i++)
+  for (guint i = 1; i < ALI_RASTER_MAX_IMAGES; i++)
     {
       double size = camera->pixel_size * distance * sqrt (RANGE_STEP) / 1.25;
       AliBox box = all;
 
       distance *= RANGE_STEP;
-      if (i < ALI_RASTER_MAX_IMAGES)
+      if (i + 1 < ALI_RASTER_MAX_IMAGES)
         box = ali_box_intersection (all, ali_camera_get_footprint (camera, pixels, heights, distance));
-      if (box.x0 < box.x1 && box.y0 < box.y1)
-        view->images[view->n_images++] =
-            (AliImage){ box, count_pixels (box.x1 - box.x0, size), count_pixels (box.y1 - box.y0, size) };
+      plan_image (view, box, size);
       if (ali_box_contains (box, all))
         break;
     }
+  around = ali_box_around (camera->center, SURROUNDINGS_REACH * ali_box_size (pixels) * camera->pixel_size);
+  around = ali_box_union (all, ali_box_intersection (extent, around));
+  if (!ali_box_contains (all, around))
+    plan_image (view, around, ali_box_size (around) / SURROUNDINGS_SIDE);
 }
 
 gboolean

@@ -4,7 +4,7 @@
 #include "map/ali-source.h"
 
 /* A flat view has one image, and a tilted one up to this many. */
-constexpr guint ALI_RASTER_MAX_IMAGES = 4;
+constexpr guint ALI_RASTER_MAX_IMAGES = 5;
 
 #define ALI_TYPE_RASTER_LAYER (ali_raster_layer_get_type ())
 G_DECLARE_FINAL_TYPE (AliRasterLayer, ali_raster_layer, ALI, RASTER_LAYER, AliLayer)

@@ -11,8 +11,9 @@ constexpr double COVERED_SHARE = 0.2;
 constexpr double COVERED_PIXELS = 1.5;
 
 static void
-draw_relief (AliFloor *self, AliGl *gl)
+draw_relief (AliFloor *self, AliGl *gl, int stride)
 {
+  int n_cells = (ALI_TERRAIN_SIDE - 2) / stride + 1;
   const AliCamera *camera = &self->camera;
   AliAffine to_map = ali_affine_invert (&self->terrain->to_grid);
   AliPoint middle = ali_affine_apply (&self->terrain->to_grid, camera->center);
@@ -27,16 +28,18 @@ draw_relief (AliFloor *self, AliGl *gl)
   glUniformMatrix4fv (ali_gl_uniform (gl, "projection"), 1, GL_FALSE, matrix);
   glUniform3f (ali_gl_uniform (gl, "origin"), (float) origin.x, (float) origin.y, (float) origin.z);
   glUniform2f (ali_gl_uniform (gl, "size"), (float) camera->width, (float) camera->height);
+  glUniform1i (ali_gl_uniform (gl, "stride"), stride);
+  glUniform1i (ali_gl_uniform (gl, "n_cells"), n_cells);
   glViewport (0, 0, camera->width, camera->height);
   glEnable (GL_DEPTH_TEST);
   glDepthFunc (GL_GEQUAL);
   glBindVertexArray (gl->vertex_array);
-  glDrawArrays (GL_TRIANGLES, 0, 6 * (ALI_TERRAIN_SIDE - 1) * (ALI_TERRAIN_SIDE - 1));
+  glDrawArrays (GL_TRIANGLES, 0, 6 * n_cells * n_cells);
   glDisable (GL_DEPTH_TEST);
 }
 
 void
-ali_floor_update (AliFloor *self, AliGl *gl, AliTerrain *terrain, const AliCamera *camera)
+ali_floor_update (AliFloor *self, AliGl *gl, AliTerrain *terrain, const AliCamera *camera, gboolean is_coarse)
 {
   gboolean is_new = terrain != self->terrain;
 
@@ -57,7 +60,7 @@ ali_floor_update (AliFloor *self, AliGl *gl, AliTerrain *terrain, const AliCamer
   glFramebufferTexture2D (GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, self->nearness, 0);
   glClearBufferfv (GL_DEPTH, 0, (GLfloat[1]){ 0 });
   if (terrain->has_relief)
-    draw_relief (self, gl);
+    draw_relief (self, gl, is_coarse ? 2 : 1);
 }
 
 void

@@ -12,8 +12,8 @@ typedef struct
   GLuint nodes, nearness, framebuffer;
 } AliFloor;
 
-/* Does nothing if both are as they were. */
-void ali_floor_update (AliFloor *self, AliGl *gl, AliTerrain *terrain, const AliCamera *camera);
+/* Does nothing if terrain and camera are as they were. */
+void ali_floor_update (AliFloor *self, AliGl *gl, AliTerrain *terrain, const AliCamera *camera, gboolean is_coarse);
 void ali_floor_release (AliFloor *self);
 
 /* Gives the current program what the TILTED part of shaders/common.glsl asks for. */

@@ -28,7 +28,7 @@ ali_studio_lay_floor (const AliStudio *self)
 {
   if (!ali_camera_is_tilted (&self->camera))
     return NULL;
-  ali_floor_update (self->floor, self->gl, ali_map_get_terrain (self->map), &self->camera);
+  ali_floor_update (self->floor, self->gl, ali_map_get_terrain (self->map), &self->camera, self->coarseness > 1);
   return self->floor;
 }
 

@@ -20,7 +20,7 @@ constexpr double OUTLINE_FULL = 12.0;
 constexpr double SPECK_OVERLAP = 1.05;
 
 /* How many a pixel of a coarse picture needs. */
-constexpr double COARSE_SPECKS = 0.7;
+constexpr double COARSE_SPECKS = 1.5;
 constexpr double COARSE_MARKERS = 0.25;
 
 /* The bindings and structs of shaders/rasterize.glsl and shapes.comp. */

@@ -20,8 +20,8 @@ constexpr int QUICK_DRAW_US = 25000;
 constexpr int TILTED_SETTLE_MS = 200;
 
 /* While it moves, its pixels grow until a picture takes less than the first, and shrink below the second. */
-constexpr int SLOW_MOVING_US = 45000;
-constexpr int QUICK_MOVING_US = 15000;
+constexpr int SLOW_MOVING_US = 55000;
+constexpr int QUICK_MOVING_US = 22000;
 constexpr int MAX_COARSENESS = 4;
 
 struct _AliMapView
@@ -175,6 +175,9 @@ draw_moving (AliMapView *self, gint64 now)
 {
   gint64 duration;
 
+  /* The flat picture is the first guess at what a tilted one costs. */
+  if (!self->was_tilted)
+    self->coarseness = (int) fmin (ceil (sqrt ((double) (self->draw_duration + 1) / QUICK_MOVING_US)), MAX_COARSENESS);
   ali_renderer_set_coarseness (self->renderer, self->coarseness);
   draw (self, now);
   ali_renderer_set_coarseness (self->renderer, 0);
@@ -184,6 +187,13 @@ draw_moving (AliMapView *self, gint64 now)
       CLAMP (self->coarseness + (duration > SLOW_MOVING_US) - (duration < QUICK_MOVING_US), 1, MAX_COARSENESS);
   g_clear_handle_id (&self->redraw_timer, g_source_remove);
   redraw_after (self, TILTED_SETTLE_MS);
+}
+
+void
+ali_map_view_warm_up (AliMapView *self)
+{
+  if (acquire (ALI_CANVAS (self), NULL) != NULL)
+    draw_moving (self, g_get_monotonic_time ());
 }
 
 static gboolean

@@ -14,3 +14,6 @@ void ali_map_view_set_map (AliMapView *self, AliMap *map);
 
 /* Outlines what a click on @pixel would take, or nothing for NULL. */
 void ali_map_view_hover (AliMapView *self, const AliPoint *pixel);
+
+/* Draws a view that has just been tilted, now, so that building its shaders takes no time out of an animation. */
+void ali_map_view_warm_up (AliMapView *self);

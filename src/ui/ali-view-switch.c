@@ -102,6 +102,8 @@ move_to (AliViewSwitch *self, Pose pose)
   self->from = now;
   self->to = pose;
   take_step (0, self);
+  if (now.perspective == 0)
+    ali_map_view_warm_up (ALI_MAP_VIEW (ali_toolbox_get_tool (self->toolbox)->canvas));
   adw_animation_play (self->animation);
 }
 
