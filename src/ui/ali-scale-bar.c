@@ -47,6 +47,6 @@ ali_scale_bar_attach (GtkDrawingArea *area, AliMap *map)
 {
   gtk_drawing_area_set_draw_func (area, draw_scale_bar, g_object_ref (map), g_object_unref);
   ali_widget_set_update (area, gtk_widget_queue_draw);
-  ali_widget_follow (area, map, "view-changed");
+  g_signal_connect_object (map, "view-changed", G_CALLBACK (gtk_widget_queue_draw), area, G_CONNECT_SWAPPED);
   ali_widget_follow (area, adw_style_manager_get_default (), "notify::dark");
 }

@@ -24,7 +24,7 @@ struct _AliSketchView
   AliEditor *editor;
   AliToolbox *toolbox;
   const AliSketch *sketch;
-  gboolean showed_anything;
+  gboolean showed_anything, has_moved;
   GskRenderNode *changes, *handles;
   GByteArray *drawn_handles;
 };
@@ -300,6 +300,9 @@ snapshot_all (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (!self->showed_anything)
     return;
+  if (self->has_moved)
+    self->sketch = ali_toolbox_sketch (self->toolbox);
+  self->has_moved = FALSE;
   if (shows_changes (self) && self->changes == NULL)
     draw_changes (self);
   if (shows_changes (self))
@@ -320,6 +323,7 @@ update (GtkWidget *widget)
   gboolean showed = self->showed_anything;
 
   self->sketch = ali_toolbox_sketch (self->toolbox);
+  self->has_moved = FALSE;
   self->showed_anything =
       shows_changes (self) || !ali_box_is_empty (measure_moving (self->sketch)) || self->sketch->label->len > 0;
   for (guint i = 0; i < ALI_N_HANDLE_KINDS; i++)
@@ -336,6 +340,16 @@ drop_nodes (AliSketchView *self)
   ali_widget_queue_update (self);
 }
 
+/* An update waits for a pause in the events, and until then the sketch would lag behind a map that is dragged. */
+static void
+on_view_changed (AliSketchView *self)
+{
+  drop_nodes (self);
+  self->has_moved = TRUE;
+  if (self->showed_anything)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 void
 ali_sketch_view_bind (AliSketchView *self, AliEditor *editor, AliToolbox *toolbox)
 {
@@ -345,7 +359,7 @@ ali_sketch_view_bind (AliSketchView *self, AliEditor *editor, AliToolbox *toolbo
   self->toolbox = g_object_ref (toolbox);
   ali_widget_set_update (self, update);
   ali_widget_follow (self, toolbox, "changed");
-  g_signal_connect_object (map, "view-changed", G_CALLBACK (drop_nodes), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (map, "view-changed", G_CALLBACK (on_view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (drop_nodes), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (drop_nodes), self, G_CONNECT_SWAPPED);
 }

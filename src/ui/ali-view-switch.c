@@ -210,6 +210,9 @@ on_view_changed (AliViewSwitch *self)
   if (!self->is_moving_view && is_animating (self) && get_pose (self).perspective == 0)
     adw_animation_pause (self->animation);
   ali_widget_queue_update (self);
+
+  /* An update waits for a pause in the events, which a drag over a slow map does not have. */
+  gtk_widget_queue_draw (GTK_WIDGET (self->needle));
 }
 
 void
