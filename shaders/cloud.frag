@@ -29,11 +29,11 @@ float depth_at (ivec2 cell, float otherwise) {
   return key != 0u ? depth_from_key (key) : otherwise;
 }
 
-// A bend counts for more than a slope, since level ground seen from the side is all slope.
+// A bend counts for more than a slope, since level ground seen from the side is all slope, and uneven steps of it.
 float obscurity (ivec2 cell, ivec2 step, float depth) {
   float a = depth_at (cell - step, depth), b = depth_at (cell + step, depth);
 
-  return max (depth - (a + b) / 2.0, 0.0) + 0.15 * max (depth - min (a, b), 0.0);
+  return max (depth - (a + b) / 2.0 - abs (a - b) / 4.0, 0.0) + 0.15 * max (depth - min (a, b), 0.0);
 }
 #endif
 

@@ -40,6 +40,7 @@ clear_index (gpointer data)
   AliCloudIndex *self = data;
 
   ali_cloud_unref (self->cloud);
+  g_clear_pointer (&self->rest, ali_cloud_index_unref);
   g_free (self->segments);
   g_free (self->leaves);
   if (self->fd >= 0)
@@ -62,7 +63,7 @@ ali_cloud_index_sum_up (AliCloudIndex *self)
       const AliCloudFile *file = ali_cloud_find_file (self->cloud, self->segments[first].first_row);
       guint32 brightest = 0;
 
-      for (end = first; end < self->n_segments && self->segments[end].first_row < file->first_row + file->n_rows; end++)
+      for (end = first; end < self->n_segments && self->segments[end].first_row - file->first_row < file->n_rows; end++)
         brightest = MAX (brightest, self->segments[end].brightest);
       for (guint32 i = first; i < end; i++)
         {
@@ -177,14 +178,21 @@ guint32
 ali_cloud_index_read_leaf (const AliCloudIndex *self, const AliCloudLeaf *leaf, guint32 count, AliCloudPoint *points)
 {
   const AliCloudSegment *segment = &self->segments[leaf->segment];
+  const AliCloudIndex *holder = self->rest != NULL && ali_cloud_index_samples (self, leaf) ? self->rest : self;
+  guint32 n_kept = 0;
   gboolean is_sound;
 
   count = MIN (count, leaf->count);
-  is_sound = ali_file_read_at (self->fd, self->points_at + leaf->first * sizeof (AliCloudPoint), points,
+  is_sound = ali_file_read_at (holder->fd, holder->points_at + leaf->first * sizeof (AliCloudPoint), points,
                                count * sizeof (AliCloudPoint));
   for (guint32 i = 0; is_sound && i < count; i++)
     is_sound = points[i].row - segment->first_row < segment->n_rows;
-  return is_sound ? count : 0;
+  if (!is_sound || holder == self)
+    return is_sound ? count : 0;
+  for (guint32 i = 0; i < count; i++)
+    if (points[i].row >= self->n_whole_rows)
+      points[n_kept++] = points[i];
+  return n_kept;
 }
 
 typedef struct

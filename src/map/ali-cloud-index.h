@@ -45,7 +45,9 @@ typedef struct
   guint32 unused;
 } AliCloudSegment;
 
-typedef struct
+typedef struct _AliCloudIndex AliCloudIndex;
+
+struct _AliCloudIndex
 {
   AliCloud *cloud;
   AliCloudBounds bounds;
@@ -56,17 +58,38 @@ typedef struct
 
   int fd;
   guint64 points_at;
-} AliCloudIndex;
 
-/* These three run on a worker. The first gives NULL unless the cache has the index of exactly these files. */
+  /* Of an index that is half made: the rows and segments from these on are those of a sample. */
+  AliCloudIndex *rest;
+  guint32 n_whole_rows, n_whole_segments;
+};
+
+/* While an index is made, @func gets one that is half made about every second, on a worker. It takes that over. */
+typedef struct
+{
+  AliCloudIndex *sample;
+  void (*func) (AliCloudIndex *half_made, gpointer data);
+  gpointer data;
+} AliCloudPreviews;
+
+/* These three run on a worker. The first gives NULL unless the cache has the index of exactly these files. @previews
+ * may be NULL. */
 AliCloudIndex *ali_cloud_index_load (AliCloud *cloud);
-AliCloudIndex *ali_cloud_index_build (AliCloud *cloud, AliProgress *progress, GError **error);
+AliCloudIndex *ali_cloud_index_build (AliCloud *cloud, const AliCloudPreviews *previews, AliProgress *progress,
+                                      GError **error);
 
 /* Of points from all over the cloud, as many as can be read in a moment. */
 AliCloudIndex *ali_cloud_index_sample (AliCloud *cloud, AliProgress *progress, GError **error);
 
 AliCloudIndex *ali_cloud_index_ref (AliCloudIndex *self);
 void ali_cloud_index_unref (AliCloudIndex *self);
+
+/* Whether only a sample stands for the points there. */
+static inline gboolean
+ali_cloud_index_samples (const AliCloudIndex *self, const AliCloudLeaf *leaf)
+{
+  return self->is_sample && leaf->segment >= self->n_whole_segments;
+}
 
 /* Reads up to the first @count points of @leaf, and returns how many it has read. */
 guint32 ali_cloud_index_read_leaf (const AliCloudIndex *self, const AliCloudLeaf *leaf, guint32 count,

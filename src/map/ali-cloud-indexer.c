@@ -3,6 +3,7 @@
 #include "map/ali-cloud-index-private.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
@@ -12,6 +13,7 @@
 
 /* Each takes 15 MB. */
 constexpr guint MAX_WORKERS = 12;
+constexpr gint64 PREVIEW_US = 1000000;
 constexpr gsize READ_BYTES = 256 << 10;
 
 /* A packed file is sampled in runs of rows. Those lie close together, so few of them are kept. */
@@ -34,12 +36,15 @@ struct Job
   AliCloudIndex *index;
   AliProgress *progress;
   gboolean (*fill) (Job *job, Worker *worker, const AliCloudSegment *segment, GError **error);
+  const AliCloudPreviews *previews;
   guint32 capacity;
   GArray **leaves; /* of each segment */
   gint64 time_for_a_segment;
 
   GMutex lock;
   guint32 n_taken, n_done, n_points;
+  gboolean *is_done; /* of each segment */
+  gint64 previewed_at;
   GError *error;
 };
 
@@ -152,6 +157,72 @@ make_segment (Job *job, Worker *worker, guint32 number, GError **error)
          fail_to_write (error);
 }
 
+/* Returns the leaves of the first @n_segments, and tells those where theirs are. */
+static GArray *
+join_leaves (const Job *job, AliCloudSegment *segments, guint32 n_segments)
+{
+  GArray *all = g_array_new (TRUE, FALSE, sizeof (AliCloudLeaf));
+
+  for (guint32 i = 0; i < n_segments; i++)
+    {
+      segments[i].first_leaf = all->len;
+      segments[i].n_leaves = job->leaves[i]->len;
+      g_array_append_vals (all, job->leaves[i]->data, job->leaves[i]->len);
+    }
+  return all;
+}
+
+static void
+take_leaves (AliCloudIndex *index, GArray *leaves)
+{
+  index->n_leaves = leaves->len;
+  index->leaves = (AliCloudLeaf *) g_array_free (leaves, FALSE);
+}
+
+/* Of the first @n_whole segments, and the sample for the rest. */
+static AliCloudIndex *
+make_preview (const Job *job, guint32 n_whole)
+{
+  AliCloudIndex *preview = ali_cloud_index_new (job->index->cloud), *sample = job->previews->sample;
+  GArray *leaves;
+
+  preview->is_sample = TRUE;
+  preview->fd = fcntl (job->index->fd, F_DUPFD_CLOEXEC, 0);
+  preview->points_at = job->index->points_at;
+  preview->rest = ali_cloud_index_ref (sample);
+  preview->n_whole_segments = n_whole;
+  preview->n_whole_rows = job->index->segments[n_whole].first_row;
+  preview->n_segments = n_whole + sample->n_segments;
+  preview->segments = g_new (AliCloudSegment, preview->n_segments);
+  memcpy (preview->segments, job->index->segments, n_whole * sizeof (AliCloudSegment));
+  memcpy (preview->segments + n_whole, sample->segments, sample->n_segments * sizeof (AliCloudSegment));
+  leaves = join_leaves (job, preview->segments, n_whole);
+  for (guint32 i = n_whole; i < preview->n_segments; i++)
+    preview->segments[i].first_leaf += leaves->len;
+  for (guint32 i = 0; i < sample->n_leaves; i++)
+    {
+      g_array_append_val (leaves, sample->leaves[i]);
+      g_array_index (leaves, AliCloudLeaf, leaves->len - 1).segment += n_whole;
+    }
+  take_leaves (preview, leaves);
+  ali_cloud_index_sum_up (preview);
+  return preview;
+}
+
+static void
+send_preview_if_due (Job *job)
+{
+  guint32 n_whole = 0;
+
+  if (job->previews == NULL || g_get_monotonic_time () - job->previewed_at < PREVIEW_US)
+    return;
+  while (n_whole < job->index->n_segments && job->is_done[n_whole])
+    n_whole++;
+  if (n_whole < job->index->n_segments)
+    job->previews->func (make_preview (job, n_whole), job->previews->data);
+  job->previewed_at = g_get_monotonic_time ();
+}
+
 static void
 work (guint item, gpointer data)
 {
@@ -170,6 +241,8 @@ work (guint item, gpointer data)
       g_mutex_lock (&job->lock);
       if (error == NULL && !job->index->is_sample)
         ali_progress_update (job->progress, ++job->n_done, job->index->n_segments, &error);
+      job->is_done[number] = error == NULL;
+      send_preview_if_due (job);
       if (job->error == NULL)
         job->error = g_steal_pointer (&error);
     }
@@ -206,25 +279,22 @@ run (Job *job, GError **error)
 {
   AliCloudIndex *index = job->index;
   g_autofree GArray **leaves = g_new (GArray *, index->n_segments + 1);
-  GArray *all = g_array_new (TRUE, FALSE, sizeof (AliCloudLeaf));
+  g_autofree gboolean *is_done = g_new0 (gboolean, index->n_segments + 1);
 
   for (guint32 i = 0; i < index->n_segments; i++)
     leaves[i] = g_array_new (FALSE, FALSE, sizeof (AliCloudLeaf));
   job->leaves = leaves;
+  job->is_done = is_done;
+  job->previewed_at = g_get_monotonic_time ();
   job->capacity = MIN (ALI_CLOUD_SEGMENT_ROWS, ali_cloud_get_n_rows (index->cloud));
   g_mutex_init (&job->lock);
   ali_parallel_for (count_workers (index), work, job);
   g_mutex_clear (&job->lock);
-  job->leaves = NULL;
+  take_leaves (index, join_leaves (job, index->segments, index->n_segments));
   for (guint32 i = 0; i < index->n_segments; i++)
-    {
-      index->segments[i].first_leaf = all->len;
-      index->segments[i].n_leaves = leaves[i]->len;
-      g_array_append_vals (all, leaves[i]->data, leaves[i]->len);
-      g_array_unref (leaves[i]);
-    }
-  index->n_leaves = all->len;
-  index->leaves = (AliCloudLeaf *) g_array_free (all, FALSE);
+    g_array_unref (leaves[i]);
+  job->leaves = NULL;
+  job->is_done = NULL;
   if (job->error != NULL)
     {
       g_propagate_error (error, job->error);
@@ -236,7 +306,7 @@ run (Job *job, GError **error)
 }
 
 AliCloudIndex *
-ali_cloud_index_build (AliCloud *cloud, AliProgress *progress, GError **error)
+ali_cloud_index_build (AliCloud *cloud, const AliCloudPreviews *previews, AliProgress *progress, GError **error)
 {
   g_autoptr (AliCloudIndex) index = ali_cloud_index_new (cloud);
 
@@ -245,7 +315,7 @@ ali_cloud_index_build (AliCloud *cloud, AliProgress *progress, GError **error)
   if (index->fd < 0)
     return NULL;
   cut_segments (index, ALI_CLOUD_SEGMENT_ROWS);
-  if (!run (&(Job){ index, progress, fill_with_all }, error) || !ali_cloud_index_store (index, error))
+  if (!run (&(Job){ index, progress, fill_with_all, previews }, error) || !ali_cloud_index_store (index, error))
     return NULL;
   return g_steal_pointer (&index);
 }

@@ -42,13 +42,8 @@ read_first (AliLayer *layer, AliProgress *progress, GError **error)
 
   if (cloud == NULL || cached != NULL)
     return cached;
-  return (is_small (cloud) ? ali_cloud_index_build : ali_cloud_index_sample) (cloud, progress, error);
-}
-
-static gpointer
-read_all (AliLayer *layer, AliProgress *progress, GError **error)
-{
-  return ali_cloud_index_build (ALI_CLOUD_LAYER (layer)->index->cloud, progress, error);
+  return is_small (cloud) ? ali_cloud_index_build (cloud, NULL, progress, error)
+                          : ali_cloud_index_sample (cloud, progress, error);
 }
 
 static AliBox
@@ -115,6 +110,46 @@ choose_style (AliCloudLayer *self)
       ali_style_new (&request, ali_feature_layer_get_table (features), ali_feature_layer_get_present (features), NULL);
   if (self->first_style != NULL)
     ali_feature_layer_take_style (features, ali_style_ref (self->first_style));
+}
+
+typedef struct
+{
+  AliCloudLayer *layer;
+  AliCloudIndex *index;
+} Preview;
+
+static gboolean
+show_preview (gpointer data)
+{
+  const Preview *preview = data;
+
+  if (ali_layer_get_state (ALI_LAYER (preview->layer)) == ALI_LAYER_DRAWABLE)
+    take_index (preview->layer, preview->index);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+free_preview (gpointer data)
+{
+  g_autofree Preview *preview = data;
+
+  g_object_unref (preview->layer);
+  ali_cloud_index_unref (preview->index);
+}
+
+static void
+send_preview (AliCloudIndex *index, gpointer layer)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT, show_preview,
+                   g_memdup2 (&(Preview){ g_object_ref (layer), index }, sizeof (Preview)), free_preview);
+}
+
+static gpointer
+read_all (AliLayer *layer, AliProgress *progress, GError **error)
+{
+  g_autoptr (AliCloudIndex) sample = ali_cloud_index_ref (ALI_CLOUD_LAYER (layer)->index);
+
+  return ali_cloud_index_build (sample->cloud, &(AliCloudPreviews){ sample, send_preview, layer }, progress, error);
 }
 
 static void

@@ -13,7 +13,8 @@ constexpr guint32 MOVING_SHARE = 2;
 
 constexpr guint32 LEAST_OF_A_LEAF = 4;
 constexpr guint32 COARSE_SHARE = 16;
-constexpr double HEADROOM = 1.1; /* so that not every small move needs more */
+constexpr double HEADROOM = 1.1;           /* so that not every small move needs more */
+constexpr double SPREAD_OF_A_SAMPLE = 1.4; /* whose points lie at random, and so leave wider gaps */
 constexpr guint32 BATCH_POINTS = 200000;
 constexpr double MAX_FIT_ERROR = 0.25; /* in pixels */
 
@@ -39,6 +40,7 @@ struct _AliCloudDetail
   AliCloudLayer *layer;
   gboolean is_frugal;
   AliCloudIndex *index;
+  double datum;
   Leaf *leaves;
   AliBox *segment_boxes; /* in the map's CRS */
   AliCloudPool *pool;
@@ -98,12 +100,35 @@ ali_cloud_detail_free (AliCloudDetail *self)
   g_free (self);
 }
 
-static void
-take_index (AliCloudDetail *self, AliCloudIndex *index)
+/* How many of the first leaves are the same in both, as they are while an index is being made. */
+static guint32
+count_common_leaves (const AliCloudIndex *a, const AliCloudIndex *b)
 {
+  guint32 n = 0;
+
+  while (a != NULL && a != b && n < MIN (a->n_leaves, b->n_leaves) && !ali_cloud_index_samples (a, &a->leaves[n]) &&
+         a->segments[a->leaves[n].segment].is_black == b->segments[b->leaves[n].segment].is_black)
+    n++;
+  return n;
+}
+
+static void
+take_index (AliCloudDetail *self, AliCloudIndex *index, gboolean has_new_projection)
+{
+  guint32 n_common = has_new_projection ? 0 : count_common_leaves (self->index, index);
+  Leaf *leaves = g_new0 (Leaf, index->n_leaves + 1);
+
+  for (guint32 i = 0; i < n_common; i++)
+    {
+      leaves[i] = self->leaves[i];
+      leaves[i].wanted = 0;
+      self->leaves[i].slots = (AliCloudSlots){ 0 };
+    }
+  if (n_common == 0)
+    self->datum = CLAMP (0, index->bounds.z0, index->bounds.z1);
   drop_index (self);
   self->index = ali_cloud_index_ref (index);
-  self->leaves = g_new0 (Leaf, index->n_leaves + 1);
+  self->leaves = leaves;
   self->segment_boxes = g_new (AliBox, index->n_segments + 1);
   for (guint32 i = 0; i < index->n_segments; i++)
     self->segment_boxes[i] =
@@ -163,7 +188,7 @@ ali_cloud_detail_follow (AliCloudDetail *self, const AliChange *change)
   if (index == NULL)
     return;
   if (index != self->index || change->what & ALI_CHANGED_PROJECTION)
-    take_index (self, index);
+    take_index (self, index, (change->what & ALI_CHANGED_PROJECTION) != 0);
   follow_style (self);
   reloading |= self->values == ALI_CLOUD_VALUES_STYLED ? ALI_CHANGED_CELLS : 0;
   for (guint32 i = 0; change->what & reloading && i < index->n_leaves; i++)
@@ -319,7 +344,7 @@ make_room (AliCloudDetail *self, guint32 needed)
 double
 ali_cloud_detail_get_datum (const AliCloudDetail *self)
 {
-  return CLAMP (0, self->index->bounds.z0, self->index->bounds.z1);
+  return self->datum;
 }
 
 static AliXyz
@@ -485,6 +510,7 @@ ali_cloud_detail_list_parts (const AliCloudDetail *self)
                                           height_unit, get_origin (self, number, leaf->is_projected));
       part.spacing = get_stretch (self, number) * estimate_spacing (self, &self->index->leaves[number], share) /
                      self->camera.pixel_size;
+      part.spacing *= ali_cloud_index_samples (self->index, &self->index->leaves[number]) ? SPREAD_OF_A_SAMPLE : 1;
       part.is_stale = leaf->has_old_values;
       g_array_append_val (parts, part);
     }

@@ -15,8 +15,9 @@ constexpr double LEAST_SIZE_THAT_FILLS = 0.7;
 constexpr guint32 FEW_POINTS = 5000;
 constexpr double NOTICEABLE_SIZE = 3;
 
-/* For software. */
-constexpr double MOST_PIXELS_IN_FULL = 600000;
+/* Software has cells of one pixel while the view, or the area of the points together, has at most this many. */
+constexpr double SMALL_VIEW = 600000;
+constexpr double SMALL_AREA = 1600000;
 constexpr double LARGEST_CELL = 4;
 
 /* As shaders/features.frag has them. */
@@ -26,7 +27,7 @@ constexpr double SELECTION_OPACITY = 0.7;
 constexpr int RAMP_COLORS = 1024;
 constexpr guint MAX_GROUPS = 65535;
 constexpr float SHADING = 0.7F;
-constexpr double SHADE_OF_A_SLOPE = 0.45;
+constexpr double SHADE_OF_A_SLOPE = 0.55;
 
 /* The units of shaders/cloud.frag. */
 enum
@@ -149,8 +150,8 @@ choose_cell_size (const CloudPainter *self, const Tally *tally)
   const AliStudio *studio = self->head.studio;
   double size = self->usual_size / studio->symbol_scale;
 
-  if (!studio->gl->is_software || tally->area < MOST_PIXELS_IN_FULL ||
-      (double) studio->camera.width * studio->camera.height < MOST_PIXELS_IN_FULL)
+  if (!studio->gl->is_software || tally->area < SMALL_AREA ||
+      (double) studio->camera.width * studio->camera.height < SMALL_VIEW)
     return 1;
   return (int) ceil (studio->symbol_scale *
                      (size < 1.4 * LARGEST_CELL ? CLAMP (floor (size + 0.25), 2, LARGEST_CELL) : 2));
