@@ -241,3 +241,38 @@ def test_a_file_that_changes_while_it_is_open(alidade):
     os.truncate("b.las", 1000)
     assert "cut it short" in alidade.error("select where 'x > 50'")
     assert coverage(alidade) > 0.5 and alidade.do("pick 50 50")["hits"]
+
+
+def test_aggregates_of_more_points_than_are_sorted_at_once(alidade):
+    points = las.new_points(4_400_000, 0)
+    points["Z"], points["intensity"][::2] = np.arange(len(points)) % 1000, 7
+    points["user_data"][:3] = 1
+    alidade.do("open " + las.write("a.las", points, 0))
+    condition = "median(intensity) = 3.5 AND median(user_data) = 0 AND abs(median(z) - 4.995) < 1e-9"
+    assert alidade.do(f"filter '{condition}'")["count"] == len(points)
+
+
+@pytest.mark.parametrize("form", [3, 7])
+def test_damaged_compressed_points_open_or_are_refused(editor, rng, form):
+    points = las.grid(20, form)
+    sound = Path(compress(las.write("a.las", points, form))).read_bytes()
+    for _ in range(40):
+        damaged = bytearray(sound)
+        damaged[rng.randrange(94, len(sound))] = rng.choice([0, 1, 127, 255])
+        Path("b.laz").write_bytes(damaged)
+        reply = editor.attempt("open " + os.path.abspath("b.laz"))
+        assert editor.do("frame", "remove") if reply["ok"] else "“b.laz”" in reply["error"]
+    Path("b.laz").write_bytes(sound[:-40])
+    assert "cut off" in editor.error("open " + os.path.abspath("b.laz"))
+
+
+@pytest.mark.parametrize("keys, metres", [([], 1), ([(4099, 9002)], 0.3048), ([(4096, 6360)], 1200 / 3937)])
+def test_heights_in_another_unit_stand_right_in_3d(editor, keys, metres):
+    points = las.new_points(2)
+    points["Z"][1] = 3000
+    path = las.write("a.las", points, records=[las.geo_keys((1024, 1), (3072, 25832), *keys)])
+    editor.do("open " + os.path.abspath(path), "crs EPSG:25832", "view -50 -50 50 50", "view 3d 70 0 0 0 0 1")
+    place = editor.do(f"project 0 0 {30 * metres}")
+    hits = editor.do(f"pick {int(place['px'])} {int(place['py'])}")["hits"]
+    editor.do("view 0 0 1 1")
+    assert (hits[0]["fid"], hits[0]["attributes"]["z"]) == (1, 30)

@@ -101,8 +101,7 @@ order_rows (const AliGeometryStore *store, guint32 *rows, guint32 n_rows)
 typedef struct
 {
   AliIndex *index;
-  AliRowBoxFunc get_box;
-  gconstpointer data;
+  const AliGeometryStore *store;
 } Measuring;
 
 static void
@@ -113,25 +112,19 @@ measure_chunk (guint number, gpointer data)
   AliBox box = ALI_BOX_EMPTY;
 
   for (guint32 i = 0; i < chunk->count; i++)
-    box = ali_box_union (box, job->get_box (job->data, ali_index_row (job->index, chunk, i)));
+    box = ali_box_union (box, ali_geometry_store_get_box (job->store, ali_index_row (job->index, chunk, i)));
   chunk->box = box;
 }
 
-static AliBox
-stored_box (gconstpointer store, guint32 row)
-{
-  return ali_geometry_store_get_box (store, row);
-}
-
 static AliIndex *
-index_new (GArray *chunks, guint32 *rows, AliRowBoxFunc get_box, gconstpointer data)
+index_new (GArray *chunks, guint32 *rows, const AliGeometryStore *store)
 {
   AliIndex *self = g_new0 (AliIndex, 1);
 
   self->n_chunks = chunks->len;
   self->chunks = g_array_steal (chunks, NULL);
   self->rows = rows;
-  ali_parallel_for (self->n_chunks, measure_chunk, &(Measuring){ self, get_box, data });
+  ali_parallel_for (self->n_chunks, measure_chunk, &(Measuring){ self, store });
   return self;
 }
 
@@ -172,7 +165,7 @@ ali_index_new (const AliGeometryStore *store)
         }
       g_array_append_val (chunks, chunk);
     }
-  self = index_new (chunks, rows, stored_box, store);
+  self = index_new (chunks, rows, store);
   self->homes = homes;
   return self;
 }
@@ -246,7 +239,7 @@ ali_index_update (AliIndex *self, const AliGeometryStore *store, const guint32 *
       }
   ALI_BITSET_FOREACH (number, touched)
     {
-      measure_chunk (number, &(Measuring){ self, stored_box, store });
+      measure_chunk (number, &(Measuring){ self, store });
       self->chunks[number].revision++;
     }
 }

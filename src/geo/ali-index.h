@@ -15,12 +15,10 @@ typedef struct
 {
   AliChunk *chunks;
   guint32 n_chunks;
-  guint32 *rows;     /* by position; NULL if positions are rows */
+  guint32 *rows;     /* by position */
   gboolean has_gaps; /* some rows in chunks may have lost their geometry */
   GArray *homes;     /* by row, for a store: the number of its chunk plus one, or 0 */
 } AliIndex;
-
-typedef AliBox (*AliRowBoxFunc) (gconstpointer data, guint32 row);
 
 /* Orders the rows along a Hilbert curve. A row joins a chunk when it first has a geometry. Any thread. */
 AliIndex *ali_index_new (const AliGeometryStore *store);
@@ -35,7 +33,7 @@ void ali_index_update (AliIndex *self, const AliGeometryStore *store, const guin
 static inline guint32
 ali_index_row (const AliIndex *self, const AliChunk *chunk, guint32 member)
 {
-  return self->rows != NULL ? self->rows[chunk->first + member] : chunk->first + member;
+  return self->rows[chunk->first + member];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliIndex, ali_index_free)

@@ -9,7 +9,6 @@ constexpr int WKT_RECORD = 2112;
 constexpr int FIRST_GEOTIFF_RECORD = 34735;
 constexpr int N_GEOTIFF_RECORDS = 3;
 constexpr gsize LONGEST_RECORD = 1 << 20;
-constexpr guint WKT_IS_MEANT = 1 << 4; /* in the global encoding */
 
 typedef struct
 {
@@ -107,19 +106,18 @@ find_key (Span directory, guint wanted)
   return 0;
 }
 
-/* 0 unless @definition has a vertical part. */
+/* 0 unless the code is that of a vertical system. */
 static double
-measure_vertical_unit (const char *definition)
+measure_vertical_unit (int code)
 {
   [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   OGRSpatialReferenceH system = OSRNewSpatialReference (NULL);
-  gboolean is_read = g_str_has_prefix (definition, "EPSG:")
-                         ? OSRSetFromUserInput (system, definition) == OGRERR_NONE
-                         : OSRImportFromWkt (system, &(char *){ (char *) definition }) == OGRERR_NONE;
-  double metres = is_read && OSRIsVertical (system) ? OSRGetTargetLinearUnits (system, "VERT_CS", NULL) : 0;
+  double metres = OSRImportFromEPSG (system, code) == OGRERR_NONE && OSRIsVertical (system)
+                      ? OSRGetTargetLinearUnits (system, "VERT_CS", NULL)
+                      : 0;
 
   OSRRelease (system);
-  return isnormal (metres) && metres > 0 ? metres : 0;
+  return metres;
 }
 
 static double
@@ -134,41 +132,33 @@ read_vertical_keys (Span directory)
     US_SURVEY_FOOT
   };
   guint unit = find_key (directory, VERTICAL_UNITS), system = find_key (directory, VERTICAL_SYSTEM);
-  g_autofree char *code = g_strdup_printf ("EPSG:%u", system);
 
   /* The unit comes first, since surveys in feet often name the metric system of their datum. */
   if (unit >= METRE && unit <= US_SURVEY_FOOT)
     return unit == METRE ? 1 : unit == FOOT ? 0.3048 : 1200.0 / 3937;
-  return system != 0 ? measure_vertical_unit (code) : 0;
+  return system != 0 ? measure_vertical_unit ((int) system) : 0;
 }
 
 static void
 read_records (const AliLasHeader *header, int fd, GBytes **wkt, GBytes *geotiff[N_GEOTIFF_RECORDS])
 {
   *wkt = ali_las_header_read_record (header, fd, "LASF_Projection", WKT_RECORD, LONGEST_RECORD);
-  if (*wkt == NULL)
-    *wkt = ali_las_header_read_record (header, fd, "liblas", WKT_RECORD, LONGEST_RECORD);
   for (guint i = 0; i < N_GEOTIFF_RECORDS; i++)
     geotiff[i] = ali_las_header_read_record (header, fd, "LASF_Projection", FIRST_GEOTIFF_RECORD + i, G_MAXUINT16);
 }
 
 static gboolean
-interpret (const char *wkt, Projection projection, gboolean prefers_wkt, AliLasCrs *result)
+interpret (const char *wkt, Projection projection, AliLasCrs *result)
 {
-  gboolean has_keys = projection.geotiff[0].size > 0;
-
-  if (has_keys && !prefers_wkt)
-    result->crs = read_geotiff_keys (projection);
   /* Anything else would be taken for a name or a PROJ string, and those can open files. */
-  if (result->crs == NULL && g_regex_match_simple ("^\\s*[A-Za-z_]+\\s*[[(]", wkt, G_REGEX_RAW, 0))
-    {
-      result->crs = ali_crs_new (wkt, NULL);
-      result->metres_per_z = strcasestr (wkt, "VERT") != NULL ? measure_vertical_unit (wkt) : 0;
-    }
-  if (result->crs == NULL && has_keys && prefers_wkt)
-    result->crs = read_geotiff_keys (projection);
-  if (result->metres_per_z == 0)
+  if (g_regex_match_simple ("^\\s*[A-Za-z_]+\\s*[[(]", wkt, G_REGEX_RAW, 0))
+    result->crs = ali_crs_new (wkt, NULL);
+  if (result->crs != NULL && strcasestr (wkt, "VERT") != NULL)
+    result->metres_per_z = ali_crs_get_height_unit (result->crs);
+  else
     result->metres_per_z = read_vertical_keys (projection.geotiff[0]);
+  if (result->crs == NULL && projection.geotiff[0].size > 0)
+    result->crs = read_geotiff_keys (projection);
   return result->crs != NULL || (projection.geotiff[0].size <= 8 && wkt[strspn (wkt, "' ")] == '\0');
 }
 
@@ -187,10 +177,7 @@ ali_las_read_crs (const AliLasHeader *header, int fd, AliLasCrs *result)
   for (guint i = 0; i < N_GEOTIFF_RECORDS; i++)
     if (geotiff[i] != NULL)
       projection.geotiff[i].data = g_bytes_get_data (geotiff[i], &projection.geotiff[i].size);
-  is_usable = interpret (wkt, projection,
-                         header->global_encoding & WKT_IS_MEANT ||
-                             ali_las_header_find_record (header, "LASF_Projection", WKT_RECORD) != NULL,
-                         result);
+  is_usable = interpret (wkt, projection, result);
   for (guint i = 0; i < N_GEOTIFF_RECORDS; i++)
     g_bytes_unref (geotiff[i]);
   return is_usable;

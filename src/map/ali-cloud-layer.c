@@ -243,7 +243,9 @@ get_heights (AliLayer *layer)
 static double
 get_height_unit (AliLayer *layer)
 {
-  return ali_cloud_layer_get_metres_per_z (ALI_CLOUD_LAYER (layer));
+  double stated = ALI_CLOUD_LAYER (layer)->metres_per_z;
+
+  return stated > 0 ? stated : ali_crs_get_height_unit (ali_layer_get_crs (layer));
 }
 
 static void
@@ -341,29 +343,6 @@ ali_cloud_layer_get_height (AliCloudLayer *self, guint32 row)
 
   ali_cloud_get_position (self->index->cloud, row, position);
   return position[ALI_CLOUD_Z];
-}
-
-double
-ali_cloud_layer_get_metres_per_z (AliCloudLayer *self)
-{
-  const AliCrs *crs = ali_layer_get_crs (ALI_LAYER (self));
-
-  if (self->metres_per_z > 0)
-    return self->metres_per_z;
-  return crs != NULL && !ali_crs_is_geographic (crs) ? ali_crs_metres_per_unit (crs, 0) : 1;
-}
-
-double
-ali_cloud_layer_get_spacing (AliCloudLayer *self)
-{
-  double sum = 0, count = 0;
-
-  for (guint32 i = 0; self->index != NULL && i < self->index->n_leaves; i++)
-    {
-      sum += self->index->leaves[i].spacing * self->index->leaves[i].count;
-      count += self->index->leaves[i].count;
-    }
-  return count > 0 ? sum / count : 0;
 }
 
 AliCloudLook

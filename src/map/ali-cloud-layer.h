@@ -37,12 +37,6 @@ AliCloudIndex *ali_cloud_layer_get_index (AliCloudLayer *self);
 AliPoint ali_cloud_layer_get_position (AliCloudLayer *self, guint32 row);
 double ali_cloud_layer_get_height (AliCloudLayer *self, guint32 row);
 
-/* The unit of its heights: as the file says, or else that of X and Y, or else the metre. */
-double ali_cloud_layer_get_metres_per_z (AliCloudLayer *self);
-
-/* The usual distance between neighbouring points, in the layer's units. */
-double ali_cloud_layer_get_spacing (AliCloudLayer *self);
-
 AliCloudLook ali_cloud_layer_get_look (AliCloudLayer *self);
 void ali_cloud_layer_set_look (AliCloudLayer *self, AliCloudLook look);
 

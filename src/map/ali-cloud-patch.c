@@ -116,17 +116,6 @@ ali_cloud_patch_get_range (const AliCloudPatch *self, guint32 *first, guint32 *e
       }
 }
 
-gsize
-ali_cloud_patch_get_size (const AliCloudPatch *self)
-{
-  gsize size = self->pages->len * sizeof (gpointer);
-
-  for (guint number = 0; number < self->pages->len; number++)
-    if (get_page (self, number) != NULL)
-      size += sizeof (Page) + (gsize) get_page (self, number)->capacity * self->size;
-  return size;
-}
-
 static void
 visit_page (const Page *page, guint size, guint32 start, guint32 first, guint32 end, AliCloudPatchFunc func,
             gpointer data)

@@ -21,9 +21,6 @@ void ali_cloud_patch_append (AliCloudPatch *self, guint32 row, const guint64 *bi
 guint32 ali_cloud_patch_get_count (const AliCloudPatch *self);
 void ali_cloud_patch_get_range (const AliCloudPatch *self, guint32 *first, guint32 *end);
 
-/* In bytes of memory. */
-gsize ali_cloud_patch_get_size (const AliCloudPatch *self);
-
 /* Calls @func for each of its rows from @first to before @end, in ascending order. */
 typedef void (*AliCloudPatchFunc) (guint32 row, const guint64 *bits, gpointer data);
 void ali_cloud_patch_foreach (const AliCloudPatch *self, guint32 first, guint32 end, AliCloudPatchFunc func,

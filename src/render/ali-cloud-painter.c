@@ -61,6 +61,7 @@ typedef struct
   AliCloudDetail *detail;
 
   GLuint images[2], image_framebuffer, cells, cell_framebuffer, spans, colors;
+  GLenum cell_format;
   int image_width, image_height, n_colors;
 
   guint64 drawn_revision;
@@ -190,20 +191,22 @@ static void
 clear_images (CloudPainter *self)
 {
   const AliCamera *camera = &self->head.studio->camera;
+  GLenum format = ali_camera_is_tilted (camera) ? GL_RGBA32UI : GL_RG32UI;
 
   self->grid = (AliRect){ 0, 0, (camera->width - 1) / self->cell_size + 1, (camera->height - 1) / self->cell_size + 1 };
-  if (self->image_width < self->grid.x1 || self->image_height < self->grid.y1)
+  if (self->image_width < self->grid.x1 || self->image_height < self->grid.y1 || self->cell_format != format)
     {
+      self->cell_format = format;
       self->image_width = self->grid.x1;
       self->image_height = self->grid.y1;
       for (gsize i = 0; i < G_N_ELEMENTS (self->images); i++)
         ali_gl_make_texture (&self->images[i], GL_R32UI, self->image_width, self->image_height);
-      ali_gl_make_texture (&self->cells, GL_RGBA32UI, self->image_width, self->image_height);
+      ali_gl_make_texture (&self->cells, format, self->image_width, self->image_height);
     }
   ali_gl_attach (&self->image_framebuffer, self->images, G_N_ELEMENTS (self->images));
   for (guint i = 0; i < G_N_ELEMENTS (self->images); i++)
     {
-      ali_gl_clear_ids (i, (AliRect){ 0, 0, self->image_width, self->image_height });
+      ali_gl_clear_ids (i, self->grid);
       glBindImageTexture (i, self->images[i], 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
     }
 }

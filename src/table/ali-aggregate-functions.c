@@ -1,4 +1,5 @@
-/* Functions of all the rows of a layer. Each is given the values that are not NULL, as AliCells. */
+/* Functions of all the rows of a layer. Each goes through the values that are not NULL, since a cloud has too many to
+ * keep. */
 
 #include "table/ali-step.h"
 
@@ -7,107 +8,192 @@
 
 #include "base/ali-sort.h"
 
-static AliValue
-nth (const AliStep *step, const GArray *values, guint index)
+/* The median sorts at most so many. It narrows larger sets down by the leading digits of their keys first. */
+constexpr guint32 MOST_SORTED = 1 << 22;
+constexpr guint DIGIT_BITS = 16;
+
+struct _AliValues
 {
-  return index < values->len
-             ? (AliValue){ ali_step_operand (step, 0)->result.type, g_array_index (values, AliCell, index) }
-             : ALI_NULL;
+  AliStep *step;
+  const AliRowSource *source;
+  const AliBitset *rows;
+  const AliBatch *batch;
+  guint32 row;
+  gboolean overflowed;
+};
+
+/* After the last it returns FALSE, and starts over. Made text lasts only until the next call. */
+static inline gboolean
+next (AliValues *self, AliValue *value)
+{
+  while (self->row < self->rows->size)
+    {
+      guint slot = self->row % ALI_BATCH_SIZE;
+
+      if (slot == 0)
+        self->overflowed |= !ali_steps_run (self->step->aggregated, self->source, self->row,
+                                            MIN (self->rows->size - self->row, ALI_BATCH_SIZE));
+      *value = ali_batch_get (self->batch, slot);
+      if (ali_bitset_has (self->rows, self->row++) && value->type != ALI_VALUE_NULL)
+        return TRUE;
+    }
+  self->row = 0;
+  return FALSE;
 }
 
 static AliValue
-count (AliStep *step, GArray *values)
+count (AliStep *step, AliValues *values)
 {
-  return ALI_INTEGER (values->len);
+  gint64 n = 0;
+
+  for (AliValue value; next (values, &value);)
+    n++;
+  return ALI_INTEGER (n);
 }
 
 static AliValue
-count_distinct (AliStep *step, GArray *values)
+count_distinct (AliStep *step, AliValues *values)
 {
   g_autoptr (GHashTable) seen = ali_value_map_new ();
-  g_autofree AliValue *found = g_new (AliValue, values->len + 1);
-  guint n_found = 0;
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (4096);
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < values->len; i++)
-    {
-      found[n_found] = nth (step, values, i);
-      if (!g_hash_table_contains (seen, &found[n_found]))
-        g_hash_table_add (seen, &found[n_found++]);
-    }
-  return ALI_INTEGER (n_found);
+  for (AliValue value; next (values, &value);)
+    if (!g_hash_table_contains (seen, &value))
+      {
+        if (value.type == ALI_VALUE_TEXT)
+          value.as.text = g_string_chunk_insert (texts, value.as.text);
+        g_ptr_array_add (found, g_memdup2 (&value, sizeof value));
+        g_hash_table_add (seen, found->pdata[found->len - 1]);
+      }
+  return ALI_INTEGER (found->len);
 }
 
 static long double
-add_up (const AliStep *step, const GArray *values)
+add_up (AliValues *values, guint32 *n)
 {
   long double total = 0;
 
-  for (guint i = 0; i < values->len; i++)
-    total += ali_value_to_real (nth (step, values, i));
+  *n = 0;
+  for (AliValue value; next (values, &value); ++*n)
+    total += ali_value_to_real (value);
   return total;
 }
 
 static AliValue
-sum (AliStep *step, GArray *values)
+sum (AliStep *step, AliValues *values)
 {
+  gboolean overflows = FALSE;
   gint64 total = 0;
 
   if (step->result.type == ALI_VALUE_REAL)
-    return ALI_REAL ((double) add_up (step, values));
-  for (guint i = 0; i < values->len; i++)
-    step->overflowed[0] |= ckd_add (&total, total, nth (step, values, i).as.integer);
-  return step->overflowed[0] ? ALI_NULL : ALI_INTEGER (total);
+    return ALI_REAL ((double) add_up (values, &(guint32){ 0 }));
+  for (AliValue value; next (values, &value);)
+    overflows |= ckd_add (&total, total, value.as.integer);
+  values->overflowed |= overflows;
+  return overflows ? ALI_NULL : ALI_INTEGER (total);
 }
 
 static AliValue
-mean (AliStep *step, GArray *values)
+mean (AliStep *step, AliValues *values)
 {
-  return ALI_REAL ((double) (add_up (step, values) / values->len));
+  guint32 n;
+  long double total = add_up (values, &n);
+
+  return ALI_REAL ((double) (total / n));
 }
 
 static AliValue
-deviation (AliStep *step, GArray *values)
+deviation (AliStep *step, AliValues *values)
 {
   double middle = mean (step, values).as.real, squares = 0;
+  guint32 n = 0;
 
-  for (guint i = 0; i < values->len; i++)
-    squares += pow (ali_value_to_real (nth (step, values, i)) - middle, 2);
-  return values->len > 1 ? ALI_REAL (sqrt (squares / (values->len - 1))) : ALI_NULL;
+  for (AliValue value; next (values, &value); n++)
+    squares += pow (ali_value_to_real (value) - middle, 2);
+  return n > 1 ? ALI_REAL (sqrt (squares / (n - 1))) : ALI_NULL;
+}
+
+/* The keys from @low to @high, among which is the lower of the middle ones. */
+typedef struct
+{
+  guint64 low, high;
+  guint32 count, n_below;
+} Bracket;
+
+static guint64
+get_key (AliValue value)
+{
+  return ali_sort_key_from_real (ali_value_to_real (value));
+}
+
+static void
+narrow (Bracket *bracket, AliValues *values, guint shift)
+{
+  g_autofree guint32 *counts = g_new0 (guint32, 1 << DIGIT_BITS);
+  guint32 n = 0;
+  guint64 digit = 0;
+
+  for (AliValue value; next (values, &value); n++)
+    if (get_key (value) >= bracket->low && get_key (value) <= bracket->high)
+      counts[(get_key (value) - bracket->low) >> shift]++;
+  while (digit + 1 < 1 << DIGIT_BITS && bracket->n_below + counts[digit] < (n + 1) / 2)
+    bracket->n_below += counts[digit++];
+  bracket->low += digit << shift;
+  bracket->high = bracket->low + ((1ULL << shift) - 1);
+  bracket->count = counts[digit];
 }
 
 static AliValue
-median (AliStep *step, GArray *values)
+median (AliStep *step, AliValues *values)
 {
-  g_autofree guint64 *keys = g_new0 (guint64, values->len + 1);
+  Bracket bracket = { 0, G_MAXUINT64, values->rows->count };
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (guint64));
+  guint64 next_above = G_MAXUINT64;
+  guint32 n = 0, n_within = 0;
+  double sum = 0;
 
-  if (values->len == 0)
+  for (guint shift = 64; shift > 0 && bracket.count > MOST_SORTED; shift -= DIGIT_BITS)
+    narrow (&bracket, values, shift - DIGIT_BITS);
+  for (AliValue value; next (values, &value); n++)
+    if (get_key (value) > bracket.high)
+      next_above = MIN (next_above, get_key (value));
+    else if (get_key (value) >= bracket.low && n_within++ < MOST_SORTED) /* any more than that are all the same */
+      g_array_append_vals (keys, &(guint64){ get_key (value) }, 1);
+  if (n_within == 0)
     return ALI_NULL;
-  for (guint i = 0; i < values->len; i++)
-    keys[i] = ali_sort_key_from_real (ali_value_to_real (nth (step, values, i)));
-  ali_sort_keys (keys, NULL, values->len);
-  return ALI_REAL (ali_sort_key_to_real (keys[(values->len - 1) / 2]) / 2 +
-                   ali_sort_key_to_real (keys[values->len / 2]) / 2);
+  ali_sort_keys ((guint64 *) keys->data, NULL, keys->len);
+  for (guint32 twice = n - 1; twice <= n; twice++)
+    {
+      guint32 place = twice / 2 - bracket.n_below;
+
+      sum += ali_sort_key_to_real (place < n_within ? g_array_index (keys, guint64, MIN (place, keys->len - 1))
+                                                    : next_above) /
+             2;
+    }
+  return ALI_REAL (sum);
 }
 
 static AliValue
-find_extreme (const AliStep *step, const GArray *values, int sign)
+find_extreme (AliStep *step, AliValues *values, int sign)
 {
-  AliValue best = nth (step, values, 0);
+  g_autoptr (GString) text = g_string_new (NULL);
+  AliValue best = ALI_NULL;
 
-  for (guint i = 1; i < values->len; i++)
-    if (ali_step_compare (step, nth (step, values, i), best) * sign > 0)
-      best = nth (step, values, i);
-  return best;
+  for (AliValue value; next (values, &value);)
+    if (best.type == ALI_VALUE_NULL || ali_step_compare (step, value, best) * sign > 0)
+      best = value.type == ALI_VALUE_TEXT ? ALI_TEXT (g_string_assign (text, value.as.text)->str) : value;
+  return best.type == ALI_VALUE_TEXT ? ALI_TEXT (g_string_chunk_insert_const (step->texts, best.as.text)) : best;
 }
 
 static AliValue
-minimum (AliStep *step, GArray *values)
+minimum (AliStep *step, AliValues *values)
 {
   return find_extreme (step, values, -1);
 }
 
 static AliValue
-maximum (AliStep *step, GArray *values)
+maximum (AliStep *step, AliValues *values)
 {
   return find_extreme (step, values, 1);
 }
@@ -124,43 +210,18 @@ const AliFunction ali_aggregate_functions[] = {
   { NULL },
 };
 
-static GArray *
-gather (const AliStep *step, const AliRowSource *source, GStringChunk *texts, gboolean *overflowed)
-{
-  const AliBitset *rows = source->get_rows (source->owner);
-  const AliStep *operand = ali_step_operand (step, 0);
-  GArray *values = g_array_sized_new (FALSE, FALSE, sizeof (AliCell), rows->count + 1);
-  gboolean is_fleeting = operand->result.type == ALI_VALUE_TEXT && operand->kind != ALI_STEP_FIELD;
-  guint n_values = 0;
-
-  for (guint32 first = 0; first < rows->size; first += ALI_BATCH_SIZE)
-    {
-      guint n = MIN (rows->size - first, ALI_BATCH_SIZE);
-
-      *overflowed |= !ali_steps_run (step->aggregated, source, first, n);
-      for (guint i = 0; i < n; i++)
-        if (operand->result.present[i] && ali_bitset_has (rows, first + i))
-          g_array_index (values, AliCell, n_values++) =
-              is_fleeting ? (AliCell){ .text = g_string_chunk_insert_const (texts, operand->result.cells[i].text) }
-                          : operand->result.cells[i];
-    }
-  return g_array_set_size (values, n_values);
-}
-
 static gboolean
 refresh (AliStep *step, const AliRowSource *source, gboolean *overflowed)
 {
-  g_autoptr (GStringChunk) texts = g_string_chunk_new (4096);
-  g_autoptr (GArray) values = gather (step, source, texts, overflowed);
-  AliValue value = step->function->aggregate (step, values);
+  AliValues values = { step, source, source->get_rows (source->owner), &ali_step_operand (step, 0)->result };
+  AliValue value = step->function->aggregate (step, &values);
 
-  *overflowed |= step->overflowed[0];
-  step->overflowed[0] = FALSE;
+  *overflowed |= values.overflowed;
   if (value.type == ALI_VALUE_REAL && isnan (value.as.real))
     value = ALI_NULL;
   if (ali_value_equal (value, ali_batch_get (&step->result, 0)))
     return FALSE;
-  ali_step_fill (step, value.type == ALI_VALUE_TEXT ? ali_step_keep (step, value.as.text, -1) : value);
+  ali_step_fill (step, value);
   return TRUE;
 }
 

@@ -5,6 +5,7 @@
 #include "table/ali-expression.h"
 
 typedef struct _AliStep AliStep;
+typedef struct _AliValues AliValues;
 
 typedef struct
 {
@@ -19,7 +20,7 @@ typedef struct
   /* One of these. */
   AliValue (*call) (AliStep *step, const AliValue *arguments);
   double (*on_real) (double argument);
-  AliValue (*aggregate) (AliStep *step, GArray *values);
+  AliValue (*aggregate) (AliStep *step, AliValues *values);
 } AliFunction;
 
 /* Each ends in an entry without a name. */

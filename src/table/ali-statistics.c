@@ -255,8 +255,9 @@ ali_statistics_commonest (const AliColumn *column, const AliBitset *rows, const 
   g_autoptr (GPtrArray) tallies = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *wanted = g_utf8_casefold (part, -1);
   GArray *values = g_array_new (FALSE, FALSE, sizeof (AliValue));
+  guint32 stride = ali_column_is_external (column) ? rows->count / MAX_TALLIES + 1 : 1;
 
-  ALI_BITSET_FOREACH (row, rows)
+  for (guint32 row = ali_bitset_next (rows, 0); row < rows->size; row = ali_bitset_next (rows, row + stride))
     {
       Tally fresh = { ali_column_get (column, row), 1 }, *known = g_hash_table_lookup (seen, &fresh);
 

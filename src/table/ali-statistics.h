@@ -25,7 +25,8 @@ GArray *ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows,
 GArray *ali_statistics_distinct (AliExpression *expression, const AliBitset *rows, guint32 first, guint32 end,
                                  guint limit);
 
-/* At most @limit AliValues that contain @part, whatever its case, the commonest first. */
+/* At most @limit AliValues that contain @part, whatever its case, the commonest first. Of an external
+ * column it reads only a sample. */
 GArray *ali_statistics_commonest (const AliColumn *column, const AliBitset *rows, const char *part, guint limit);
 
 /* Sorts @rows by their values, NULL first and text in the user's alphabetical order. Ties keep their order. */
