@@ -2,8 +2,8 @@
 
 import itertools
 import os
-import resource
 import re
+import resource
 import shutil
 import signal
 from pathlib import Path
