@@ -151,6 +151,9 @@ choose_cell_size (const CloudPainter *self, const Tally *tally)
   const AliStudio *studio = self->head.studio;
   double size = self->usual_size / studio->symbol_scale;
 
+  /* A tilted view is coarse while it moves, and so can afford every pixel at rest. */
+  if (ali_camera_is_tilted (&studio->camera) && !studio->is_moving)
+    return 1;
   if (!studio->gl->is_software || tally->area < SMALL_AREA ||
       (double) studio->camera.width * studio->camera.height < SMALL_VIEW)
     return 1;

@@ -41,14 +41,21 @@ get_view_rect (const AliRenderer *self)
 static AliBox
 get_reach (const AliRenderer *self, AliLayer *layer, AliBox area)
 {
+  const AliCamera *camera = get_camera (self);
+  AliSight sight = { ALI_BOX_EMPTY };
+
   if (isinf (area.x0))
     return area;
-  if (ali_camera_is_tilted (get_camera (self)))
-    return ALI_BOX_EVERYWHERE;
   area = ali_transform_fit (ali_layer_get_transform (layer), area).bounds;
-  return ali_box_grow (ali_camera_box_to_pixels (get_camera (self), area),
-                       (ALI_IS_CLOUD_LAYER (layer) ? 2 * ALI_CLOUD_POINT_SIZE : ALI_SYMBOL_REACH) *
-                           get_camera (self)->scale_factor);
+  if (ali_camera_is_tilted (camera))
+    ali_camera_sees_box (camera, area,
+                         ali_heights_union (ali_layer_get_heights (layer),
+                                            ali_terrain_get_heights (ali_map_get_terrain (self->studio.map), area)),
+                         ALI_BOX_EVERYWHERE, &sight);
+  else
+    sight.pixels = ali_camera_box_to_pixels (camera, area);
+  return ali_box_grow (sight.pixels, (ALI_IS_CLOUD_LAYER (layer) ? 2 * ALI_CLOUD_POINT_SIZE : ALI_SYMBOL_REACH) *
+                                         camera->scale_factor);
 }
 
 /* These two run without the context, so they only take notes. */
@@ -61,7 +68,10 @@ note_layer_change (AliMap *map, AliLayer *layer, const AliChange *change, AliRen
     return;
   if (painter != NULL)
     painter->pending = ali_change_merge (painter->pending, *change);
-  self->damage = ali_box_union (self->damage, get_reach (self, layer, change->area));
+  /* In a tilted view, a change to one layer can move the ground under the others. */
+  self->damage = ali_camera_is_tilted (get_camera (self))
+                     ? ALI_BOX_EVERYWHERE
+                     : ali_box_union (self->damage, get_reach (self, layer, change->area));
 }
 
 static void
