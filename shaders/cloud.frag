@@ -17,7 +17,7 @@ uniform int source;
 uniform vec3 to_color; // a factor and a shift from a value to a place among the colours, and the last place
 uniform uint no_value_color, opacity_bits, selected_bits;
 
-uniform float distance_per_depth, shading, slope_factor;
+uniform float distance_per_depth, shading, slope_factor, gap_depth;
 uniform int radius;
 
 out uvec4 result; // 0xAARRGGBB, the id, and the bits of its nearness
@@ -45,9 +45,25 @@ void try_cell (ivec2 cell) {
   slot = texelFetch (slots, home, 0).r;
 }
 
+#ifdef SHADED
+// Seen from the side, what shows between two points that are much nearer is a gap too.
+ivec2 close_gap (ivec2 cell) {
+  float depth = depth_at (cell, -1e30), limit = depth - gap_depth * (1.0 + depth * distance_per_depth);
+
+  if (distance_per_depth == 0.0 || depth == -1e30)
+    return cell;
+  if (max (depth_at (cell - ivec2 (gap, 0), depth), depth_at (cell + ivec2 (gap, 0), depth)) < limit)
+    return cell - ivec2 (gap, 0);
+  return max (depth_at (cell - ivec2 (0, gap), depth), depth_at (cell + ivec2 (0, gap), depth)) < limit ? cell - ivec2 (0, gap) : cell;
+}
+#endif
+
 void main () {
   ivec2 cell = ivec2 (gl_FragCoord.xy);
 
+#ifdef SHADED
+  cell = close_gap (cell);
+#endif
   home = cell;
   try_cell (cell);
   try_cell (cell - ivec2 (gap, 0));

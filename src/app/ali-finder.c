@@ -34,25 +34,11 @@ free_search (gpointer data)
 static AliBitset *
 match (AliFeatureLayer *layer, const char *condition, AliProgress *progress, GError **error)
 {
-  enum
-  {
-    STEP = 4096 * ALI_BATCH_SIZE
-  };
   g_autoptr (AliExpression) expression =
       ali_expression_new_condition (condition, ali_feature_layer_get_table (layer), error);
-  g_autoptr (AliBitset) rows = ali_bitset_new (ali_feature_layer_get_n_rows (layer));
 
-  if (expression == NULL)
-    return NULL;
-  for (guint32 first = 0; first < rows->size; first += STEP)
-    {
-      if (!ali_progress_update (progress, first, rows->size, error))
-        return NULL;
-      ali_expression_match (expression, first, MIN (first + STEP, rows->size), rows);
-    }
-  return ali_expression_check_overflow (expression, error) &&
-                 ali_cloud_check_read (ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)), error)
-             ? g_steal_pointer (&rows)
+  return expression != NULL
+             ? ali_match_with_progress (expression, ali_feature_layer_get_n_rows (layer), progress, error)
              : NULL;
 }
 

@@ -179,17 +179,17 @@ ali_cloud_index_read_leaf (const AliCloudIndex *self, const AliCloudLeaf *leaf, 
 {
   const AliCloudSegment *segment = &self->segments[leaf->segment];
   const AliCloudIndex *holder = self->rest != NULL && ali_cloud_index_samples (self, leaf) ? self->rest : self;
-  guint32 n_kept = 0;
+  guint32 n_kept = 0, wanted = count;
   gboolean is_sound;
 
-  count = MIN (count, leaf->count);
+  count = holder == self ? MIN (count, leaf->count) : leaf->count;
   is_sound = ali_file_read_at (holder->fd, holder->points_at + leaf->first * sizeof (AliCloudPoint), points,
                                count * sizeof (AliCloudPoint));
   for (guint32 i = 0; is_sound && i < count; i++)
     is_sound = points[i].row - segment->first_row < segment->n_rows;
   if (!is_sound || holder == self)
     return is_sound ? count : 0;
-  for (guint32 i = 0; i < count; i++)
+  for (guint32 i = 0; i < count && n_kept < wanted; i++)
     if (points[i].row >= self->n_whole_rows)
       points[n_kept++] = points[i];
   return n_kept;

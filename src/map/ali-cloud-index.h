@@ -91,7 +91,7 @@ ali_cloud_index_samples (const AliCloudIndex *self, const AliCloudLeaf *leaf)
   return self->is_sample && leaf->segment >= self->n_whole_segments;
 }
 
-/* Reads up to the first @count points of @leaf, and returns how many it has read. */
+/* Reads up to the first @count points of @leaf, and returns how many it has read. @points has room for a whole leaf. */
 guint32 ali_cloud_index_read_leaf (const AliCloudIndex *self, const AliCloudLeaf *leaf, guint32 count,
                                    AliCloudPoint *points);
 

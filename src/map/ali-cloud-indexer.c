@@ -21,7 +21,8 @@ constexpr guint N_SAMPLED = 100000;
 constexpr guint32 KEPT_OF_AN_ENTRANCE = 32;
 constexpr guint32 MOST_UNPACKED_FOR_A_SAMPLE = 640000;
 constexpr gint64 SAMPLING_US = 80000;
-constexpr gint64 UNPACKING_US = 600000;
+constexpr gint64 PATIENCE = 10; /* times as long, while a slow disk has given too few points for a picture */
+constexpr gint64 UNPACKING_US = 2000000;
 
 typedef struct
 {
@@ -118,12 +119,11 @@ fill_with_sample (Job *job, Worker *worker, const AliCloudSegment *segment, GErr
 {
   double share = (double) segment->n_rows / ali_cloud_get_n_rows (job->index->cloud);
   guint32 count = (guint32) ceil (share * N_SAMPLED);
-  gint64 deadline = g_get_monotonic_time () + job->time_for_a_segment;
+  gint64 begun = g_get_monotonic_time ();
 
   if (ali_cloud_find_file (job->index->cloud, segment->first_row)->is_packed)
     return fill_from_entrances (job, worker, segment, error);
-  for (guint32 i = 0, turn = 0; i < count && (i % 16 != 1 || g_get_monotonic_time () < deadline);
-       i++, turn += 0x9e3779b9)
+  for (guint32 i = 0, turn = 0; i < count; i++, turn += 0x9e3779b9)
     {
       guint32 jitter = (guint32) ((guint64) turn * turn * 0x9e3779b97f4a7c15U >> 32) / count;
 
@@ -131,6 +131,8 @@ fill_with_sample (Job *job, Worker *worker, const AliCloudSegment *segment, GErr
                     (AliCloudRun){ segment->first_row + ((guint64) (turn + 2 * jitter) * segment->n_rows >> 32), 1 }, 1,
                     error))
         return FALSE;
+      if (i % 16 == 0 && g_get_monotonic_time () - begun > job->time_for_a_segment * (i < count / 5 ? PATIENCE : 1))
+        break;
     }
   return TRUE;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-restyle.h"
 
 static const AliCloudPreset presets[] = {
   { "rgb", N_ ("Own Colours"), ALI_STYLE_RGB },
@@ -57,7 +58,7 @@ ali_cloud_preset_matches (const AliCloudPreset *preset, const AliStyle *style)
 static GPtrArray *
 split_filter (AliCloudLayer *self, char **rest)
 {
-  const char *filter = ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self));
+  const char *filter = ali_get_requested_filter (ALI_FEATURE_LAYER (self));
   g_auto (GStrv) parts =
       g_regex_split_simple ("\\A(?:\\((.+)\\) AND )?classification NOT IN \\((-?\\d+(?:, -?\\d+)*)\\)\\z",
                             filter != NULL ? filter : "", G_REGEX_DOTALL, 0);
@@ -101,9 +102,9 @@ ali_cloud_layer_show_class (AliCloudLayer *self, gint64 number, gboolean is_show
   if (!is_shown)
     g_ptr_array_add (hidden, g_steal_pointer (&text));
   if (hidden->len == 0)
-    return ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), rest, error);
+    return ali_request_filter (ALI_FEATURE_LAYER (self), rest, error);
   list = g_strjoinv (", ", (char **) hidden->pdata);
   filter = rest != NULL ? g_strdup_printf ("(%s) AND classification NOT IN (%s)", rest, list)
                         : g_strdup_printf ("classification NOT IN (%s)", list);
-  return ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), filter, error);
+  return ali_request_filter (ALI_FEATURE_LAYER (self), filter, error);
 }

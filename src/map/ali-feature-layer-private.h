@@ -32,6 +32,9 @@ void ali_feature_layer_toggle_rows (AliFeatureLayer *self, const guint32 *rows, 
 /* The same for a set. */
 void ali_feature_layer_toggle_set (AliFeatureLayer *self, const AliBitset *rows);
 
+/* Takes over both, which are NULL for no filter. */
+void ali_feature_layer_take_filter (AliFeatureLayer *self, AliExpression *filter, AliBitset *matches);
+
 /* Takes over @style. */
 void ali_feature_layer_take_style (AliFeatureLayer *self, AliStyle *style);
 

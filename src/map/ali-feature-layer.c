@@ -225,9 +225,9 @@ deselect_hidden (AliFeatureLayer *self)
 gboolean
 ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GError **error)
 {
-  AliFeatureLayerPrivate *layer = priv (self);
+  const AliFeatureLayerPrivate *layer = priv (self);
   g_autoptr (AliExpression) filter = NULL;
-  g_autoptr (AliBitset) shown = NULL;
+  AliBitset *shown = NULL;
 
   if (condition != NULL)
     {
@@ -237,15 +237,25 @@ ali_feature_layer_set_filter (AliFeatureLayer *self, const char *condition, GErr
         shown = ali_expression_match_all (filter, layer->present->size, error);
       if (shown == NULL)
         return FALSE;
-      ali_bitset_intersect (shown, layer->present);
     }
-  clear_filter (layer);
-  layer->filter = g_steal_pointer (&filter);
-  layer->shown = g_steal_pointer (&shown);
-  if (layer->shown != NULL)
-    deselect_hidden (self);
-  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FILTER);
+  ali_feature_layer_take_filter (self, g_steal_pointer (&filter), shown);
   return TRUE;
+}
+
+void
+ali_feature_layer_take_filter (AliFeatureLayer *self, AliExpression *filter, AliBitset *matches)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+
+  clear_filter (layer);
+  layer->filter = filter;
+  layer->shown = matches;
+  if (layer->shown != NULL)
+    {
+      ali_bitset_intersect (layer->shown, layer->present);
+      deselect_hidden (self);
+    }
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FILTER);
 }
 
 static gboolean

@@ -109,3 +109,21 @@ ali_job_run (AliFeatureLayer *layer, const AliJobClass *klass, gpointer data, GE
   self->thread = g_thread_new ("job", work, self);
   return (!waits && g_async_queue_timeout_pop (self->done, PATIENCE) == NULL) || conclude (self, error);
 }
+
+AliBitset *
+ali_match_with_progress (AliExpression *condition, guint32 n_rows, AliProgress *progress, GError **error)
+{
+  enum
+  {
+    STEP = 4096 * ALI_BATCH_SIZE
+  };
+  g_autoptr (AliBitset) rows = ali_bitset_new (n_rows);
+
+  for (guint32 first = 0; first < n_rows; first += STEP)
+    {
+      if (!ali_progress_update (progress, first, n_rows, error))
+        return NULL;
+      ali_expression_match (condition, first, MIN (first + STEP, n_rows), rows);
+    }
+  return ali_expression_check_overflow (condition, error) ? g_steal_pointer (&rows) : NULL;
+}

@@ -25,3 +25,6 @@ gboolean ali_layer_is_working (AliLayer *layer);
 
 /* While this is on, every job is waited for, as a script needs. */
 void ali_jobs_set_patient (gboolean is_patient);
+
+/* For a job's worker: as ali_expression_match_all(), but it can be stopped. */
+AliBitset *ali_match_with_progress (AliExpression *condition, guint32 n_rows, AliProgress *progress, GError **error);

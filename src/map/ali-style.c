@@ -224,15 +224,31 @@ follow_expression (AliStyle *self, const AliStyleRequest *request, const AliBits
   return ali_expression_check_overflow (self->expression, error);
 }
 
+AliStyleRequest
+ali_style_request_copy (const AliStyleRequest *self)
+{
+  AliStyleRequest copy = *self;
+
+  copy.expression = g_strdup (self->expression);
+  copy.breaks = self->breaks != NULL ? g_array_copy ((GArray *) self->breaks) : NULL;
+  copy.colors = self->colors != NULL ? g_array_copy ((GArray *) self->colors) : NULL;
+  return copy;
+}
+
+void
+ali_style_request_clear (AliStyleRequest *self)
+{
+  g_free ((char *) self->expression);
+  g_clear_pointer ((GArray **) &self->breaks, g_array_unref);
+  g_clear_pointer ((GArray **) &self->colors, g_array_unref);
+}
+
 AliStyle *
 ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliBitset *rows, GError **error)
 {
   g_autoptr (AliStyle) self = g_atomic_rc_box_new0 (AliStyle);
 
-  self->request = *request;
-  self->request.expression = g_strdup (request->expression);
-  self->request.breaks = request->breaks != NULL ? g_array_copy ((GArray *) request->breaks) : NULL;
-  self->request.colors = request->colors != NULL ? g_array_copy ((GArray *) request->colors) : NULL;
+  self->request = ali_style_request_copy (request);
   self->kind = request->kind;
   self->palette = request->palette != NULL ? request->palette : ali_palette_nth (0);
   self->colors = g_array_new (FALSE, FALSE, sizeof (AliColor));
@@ -262,9 +278,7 @@ clear_style (gpointer data)
 {
   AliStyle *self = data;
 
-  g_free ((char *) self->request.expression);
-  g_clear_pointer ((GArray **) &self->request.breaks, g_array_unref);
-  g_clear_pointer ((GArray **) &self->request.colors, g_array_unref);
+  ali_style_request_clear (&self->request);
   g_clear_pointer (&self->expression, ali_expression_free);
   g_clear_pointer (&self->codes, g_hash_table_unref);
   g_array_unref (self->colors);

@@ -58,6 +58,11 @@ typedef struct
   gboolean lists_null;
 } AliStyle;
 
+/* The copy owns what it points to, until it is cleared. */
+AliStyleRequest ali_style_request_copy (const AliStyleRequest *self);
+void ali_style_request_clear (AliStyleRequest *self);
+
+/* Any thread. */
 AliStyle *ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliBitset *rows, GError **error);
 AliStyle *ali_style_ref (AliStyle *self);
 void ali_style_unref (AliStyle *self);

@@ -23,6 +23,7 @@ sources = files(
   'ali-properties.c',
   'ali-query.c',
   'ali-raster-layer.c',
+  'ali-restyle.c',
   'ali-row-list.c',
   'ali-scratch.c',
   'ali-section.c',

@@ -10,6 +10,7 @@
 /* Points lie unevenly, so they have to be wider than their spacing. What gaps are left get filled afterwards. */
 constexpr double OVERLAP = 1.2;
 constexpr double LEAST_SIZE_THAT_FILLS = 0.7;
+constexpr double DEPTH_OF_A_GAP = 3; /* in cells */
 
 /* So few points, in view or in the selection, would be overlooked at the size of a pixel. */
 constexpr guint32 FEW_POINTS = 5000;
@@ -304,6 +305,7 @@ color_cells (CloudPainter *self, const AliPass *pass)
   glUniform1f (ali_gl_uniform (gl, "distance_per_depth"), (float) self->distance_per_depth);
   glUniform1f (ali_gl_uniform (gl, "shading"), is_shaded ? SHADING : 0);
   glUniform1f (ali_gl_uniform (gl, "slope_factor"), (float) (SHADE_OF_A_SLOPE / radius / self->cell_size));
+  glUniform1f (ali_gl_uniform (gl, "gap_depth"), (float) (DEPTH_OF_A_GAP * self->cell_size));
   glUniform1i (ali_gl_uniform (gl, "radius"), radius);
   ali_gl_draw (gl, self->grid, FALSE);
   self->is_colored = TRUE;

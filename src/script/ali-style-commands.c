@@ -5,13 +5,14 @@
 #include "base/ali-number.h"
 #include "map/ali-cloud-style.h"
 #include "map/ali-query.h"
+#include "map/ali-restyle.h"
 
 static gboolean
 apply_style (AliScript *script, AliFeatureLayer *layer, const AliStyleRequest *request, GError **error)
 {
   const GArray *legend;
 
-  if (layer == NULL || !ali_feature_layer_set_style (layer, request, error))
+  if (layer == NULL || !ali_request_style (layer, request, error))
     return FALSE;
   legend = ali_feature_layer_get_style (layer)->legend;
   ali_json_open (script->reply, "legend", '[');
@@ -179,7 +180,7 @@ filter (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
 
-  if (layer == NULL || !ali_feature_layer_set_filter (layer, ali_arguments_word (arguments, 0), error))
+  if (layer == NULL || !ali_request_filter (layer, ali_arguments_word (arguments, 0), error))
     return FALSE;
   ali_json_add (script->reply, "count", ALI_INTEGER (ali_feature_layer_get_shown (layer)->count));
   return TRUE;

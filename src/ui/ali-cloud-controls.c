@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-cloud-style.h"
+#include "map/ali-restyle.h"
 #include "ui/ali-widget.h"
 
 struct _AliCloudControls
@@ -54,7 +55,7 @@ apply_preset (AliCloudControls *self, GtkButton *button)
   AliStyleRequest request;
 
   if (!ali_cloud_preset_request (get_preset (button), self->layer, &request, &error) ||
-      !ali_feature_layer_set_style (ALI_FEATURE_LAYER (self->layer), &request, &error))
+      !ali_request_style (ALI_FEATURE_LAYER (self->layer), &request, &error))
     ali_widget_report (self, error);
   update (GTK_WIDGET (self));
 }

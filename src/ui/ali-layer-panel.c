@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "map/ali-restyle.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-style-editor.h"
 #include "ui/ali-widget.h"
@@ -77,7 +78,7 @@ apply_filter (AliLayerPanel *self)
   g_autoptr (GError) error = NULL;
 
   if (get_features (self) != NULL)
-    ali_feature_layer_set_filter (get_features (self), condition[0] != '\0' ? condition : NULL, &error);
+    ali_request_filter (get_features (self), condition[0] != '\0' ? condition : NULL, &error);
   ali_label_show_error (self->problem, error);
 }
 

@@ -122,12 +122,13 @@ switch_class (AliCloudLayer *layer, GtkCheckButton *check)
   if (gtk_check_button_get_active (check) != ali_cloud_layer_shows_class (layer, number) &&
       !ali_cloud_layer_show_class (layer, number, gtk_check_button_get_active (check), &error))
     ali_widget_report (check, error);
+  gtk_check_button_set_active (check, ali_cloud_layer_shows_class (layer, number));
 }
 
 static void
 follow_filter (GtkCheckButton *check, const AliChange *change, AliCloudLayer *layer)
 {
-  if (change->what & ALI_CHANGED_FILTER)
+  if (change->what & (ALI_CHANGED_FILTER | ALI_CHANGED_STATUS))
     gtk_check_button_set_active (check, ali_cloud_layer_shows_class (layer, get_class (check)));
 }
 

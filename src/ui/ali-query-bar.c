@@ -4,6 +4,7 @@
 
 #include "app/ali-finder.h"
 #include "map/ali-query.h"
+#include "map/ali-restyle.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-widget.h"
 
@@ -123,7 +124,7 @@ on_filter_clicked (AliQueryBar *self)
   g_autoptr (GError) error = NULL;
 
   if (get_layer (self) != NULL && (condition == NULL || ali_expression_entry_check (self->entry, &error)))
-    ali_feature_layer_set_filter (get_layer (self), condition, &error);
+    ali_request_filter (get_layer (self), condition, &error);
   ali_label_show_error (self->problem, error);
   ali_widget_queue_update (self);
 }

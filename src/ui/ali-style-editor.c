@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-cloud-layer.h"
+#include "map/ali-restyle.h"
 #include "ui/ali-cloud-controls.h"
 #include "ui/ali-legend.h"
 #include "ui/ali-toolkit.h"
@@ -88,7 +89,7 @@ apply (AliStyleEditor *self)
     ali_cloud_layer_request_own_colors (ALI_CLOUD_LAYER (self->layer), &request);
   self->busy = TRUE;
   if (request.kind == ALI_STYLE_SINGLE || request.expression[0] != '\0')
-    ali_feature_layer_set_style (self->layer, &request, &error);
+    ali_request_style (self->layer, &request, &error);
   self->busy = FALSE;
   show_controls (self, error);
 }
