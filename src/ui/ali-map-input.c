@@ -278,7 +278,7 @@ static void
 on_secondary_click (Input *input, double x, double y)
 {
   AliTool *tool = ali_toolbox_get_tool (input->toolbox);
-  AliVectorLayer *layer = ali_tool_get_layer (tool);
+  AliLayer *layer = ali_map_get_active (input->map);
   g_autoptr (GError) error = NULL;
 
   gtk_widget_grab_focus (GTK_WIDGET (input->view));
@@ -286,7 +286,7 @@ on_secondary_click (Input *input, double x, double y)
     ali_toolbox_press_key (input->toolbox, ALI_KEY_FINISH, &error);
   else if (ali_toolbox_is_busy (input->toolbox))
     ali_toolbox_cancel (input->toolbox);
-  else if ((layer != NULL && ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count > 0) ||
+  else if ((ALI_IS_FEATURE_LAYER (layer) && ali_feature_layer_get_selection (ALI_FEATURE_LAYER (layer))->count > 0) ||
            ali_tool_select (tool, &(AliPointer){ to_pixel (input, x, y) }, &error))
     pop_up_menu (input, x, y);
   ali_widget_report (input->view, error);

@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* Of the margins of two things on the map. */
+constexpr int OVERLAY_OVERLAP = 16;
+
 static const struct
 {
   const AliToolClass *tool;
@@ -66,6 +69,20 @@ ali_window_install_tool_actions (GtkWidgetClass *klass)
   gtk_widget_class_add_binding_action (klass, GDK_KEY_l, 0, "options.last-values", NULL);
 }
 
+/* On a narrow map, the switch moves down out of the way of a tool's options. */
+static gboolean
+place_view_switch (GtkWidget *overlay, GtkWidget *child, GdkRectangle *place, AliWindow *self)
+{
+  GtkRequisition own, bar;
+
+  if (child != GTK_WIDGET (self->view_switch) || !gtk_widget_get_visible (GTK_WIDGET (self->tool_bar)))
+    return FALSE;
+  gtk_widget_get_preferred_size (child, NULL, &own);
+  gtk_widget_get_preferred_size (GTK_WIDGET (self->tool_bar), NULL, &bar);
+  *place = (GdkRectangle){ 0, bar.height - OVERLAY_OVERLAP, gtk_widget_get_width (overlay), own.height };
+  return bar.width + own.width - OVERLAY_OVERLAP > place->width;
+}
+
 void
 ali_window_add_tools (AliWindow *self)
 {
@@ -78,6 +95,8 @@ ali_window_add_tools (AliWindow *self)
 
       g_action_map_add_action (G_ACTION_MAP (options), G_ACTION (action));
     }
+  g_signal_connect_object (gtk_widget_get_parent (GTK_WIDGET (self->view_switch)), "get-child-position",
+                           G_CALLBACK (place_view_switch), self, 0);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "options", G_ACTION_GROUP (options));
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
     {
