@@ -98,12 +98,14 @@ def test_a_refused_paste_changes_nothing(small, text, options, words):
     assert small.state() == before and small.do("history")["steps"] == []
 
 
-def test_locked_layers_and_clouds_are_only_read(small):
+def test_locked_layers_and_the_places_of_points_are_only_read(small):
     small.do("lock on")
     assert "locked" in small.error(paste("1"))
     small.do("open " + write_las("a.las", [(1, 1, z, 2, 0, 0, 0) for z in (0.07, 9, 0.57)]))
     assert fids(small, "--sort z --descending") == [1, 2, 0] and fids(small, "--search 0.57") == [2]
-    assert fids(small, "--edited") == [] and "cannot be edited" in small.error(paste("1", "z"))
+    assert fids(small, "--edited") == [] and "read-only" in small.error(paste("1", "z"))
+    small.do(paste("2\n5", "classification"))
+    assert small.column("classification") == [2, 5, 2] and fids(small, "--edited") == [1]
 
 
 def test_each_bar_holds_the_rows_that_its_condition_selects(alidade, columns):
