@@ -88,7 +88,8 @@ def test_the_crs(editor, record, code, warns):
 
 @pytest.mark.parametrize("bounds", [[0] * 6, [1e9, -1e9] * 3, [3, 2] * 3, [float("nan")] * 6])
 def test_wrong_bounds_are_replaced(editor, bounds):
-    assert "bounds" in editor.do("open " + os.path.abspath(las.write("a.las", las.grid(10), bounds=bounds)))["warnings"][0]
+    reply = editor.do("open " + os.path.abspath(las.write("a.las", las.grid(10), bounds=bounds)))
+    assert "bounds" in reply["warnings"][0]
     assert editor.do("view full")["extent"] == pytest.approx([0.5, 0.5, 9.5, 9.5], abs=1)
 
 
@@ -158,7 +159,8 @@ def test_presets_and_class_switches(alidade):
     assert alidade.do("filter '(y < 2) OR (y > 5)'", "class hide 2", "class hide 7")["count"] == 35
     assert alidade.colors((15, 45), (85, 45)) == [WHITE, legend[1]["color"]]
     assert alidade.do("class show 2")["count"] == 70
-    assert alidade.do("filter none", "style preset height") and alidade.colors((5, 95), (5, 5)) == ["#440154", "#fde725"]
+    alidade.do("filter none", "style preset height")
+    assert alidade.colors((5, 95), (5, 5)) == ["#440154", "#fde725"]
     alidade.do("style classes 'x + y' --breaks 10 --colors #ff0000,#0000ff")
     assert alidade.colors((45, 65), (45, 45)) == ["#ff0000", "#0000ff"]
     assert alidade.do("select fid 0") and alidade.colors((5, 95)) == ["#ffc70d"]
@@ -170,9 +172,25 @@ def test_points_close_their_gaps_and_are_shaded_behind_an_edge(alidade):
     points["Z"] = (points["X"] > 1200) * 2000
     alidade.do("open " + las.write("a.las", points), "view 0 0 25 25", "style single #808080")
     assert (picture(alidade) == 128).all()
-    red = picture(alidade.do("style points --shading always") and alidade)[0, 50]
+    alidade.do("style points --shading always")
+    red = picture(alidade)[0, 50]
     assert (red[:40] == 128).all() and red[40:50].min() < 80 and (red[50:] == 128).all()
     assert alidade.do("style points --size 0.25") and coverage(alidade) < 0.6
+
+
+@pytest.mark.parametrize("full_detail", [False, True])
+def test_a_large_view_is_whole_and_picks_what_it_shows(rng, full_detail):
+    points = las.grid(700)
+    points["red"], points["green"] = points["X"] // 100 % 250, points["Y"] // 100 % 250
+    program = Alidade(**{"ALIDADE_FULL_DETAIL": "1"} if full_detail else {})
+    program.do("open " + las.write("a.las", points), "size 1400 1400", "view 0 0 700 700")
+    colors = picture(program)
+    assert (colors[2] == 0).all()
+    for x, y in ((rng.randrange(1400), rng.randrange(1400)) for _ in range(20)):
+        found = program.do(f"pick {x} {y}")["hits"][0]["attributes"]
+        assert [found["red"], found["green"]] == list(colors[:2, y, x])
+        assert (found["x"], found["y"]) == pytest.approx((x / 2, 700 - y / 2), abs=1.5)
+    assert program.finish() == 0
 
 
 def test_a_reprojected_cloud_is_picked_in_place(alidade):

@@ -177,8 +177,11 @@ find_axes (AliXyzLayout *self, const char *const given[3], GError **error)
   int columns[3];
 
   for (guint i = 0; i < 3; i++)
-    if (given[i] != NULL && (columns[i] = find_column (self, given[i])) < 0)
-      return ali_fail (error, ALI_ERROR_INVALID, _ ("There is no field called “%s”."), given[i]);
+    {
+      columns[i] = given[i] != NULL ? find_column (self, given[i]) : 0;
+      if (columns[i] < 0)
+        return ali_fail (error, ALI_ERROR_INVALID, _ ("There is no field called “%s”."), given[i]);
+    }
   use_known_names (self);
   for (guint i = 0; i < 3; i++)
     {

@@ -162,8 +162,11 @@ create_in (const char *folder)
   g_autofree char *path = g_build_filename (folder, "alidade-XXXXXX", NULL);
   int fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 
+  if (fd >= 0)
+    return fd;
   /* Not every file system has nameless files. */
-  if (fd < 0 && (fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+  fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+  if (fd >= 0)
     g_unlink (path);
   return fd;
 }

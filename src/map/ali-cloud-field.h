@@ -18,9 +18,9 @@ typedef struct
   guint16 at;           /* the first byte */
   guint8 size;          /* 1, 2, 4 or 8 bytes */
   guint8 shift, n_bits; /* of a field that has only a part of its one byte; both 0 otherwise */
+  bool has_no_data;
+  guint64 no_data;      /* the bits that stand for NULL */
   double scale, offset; /* the value is the number times the one plus the other, unless the scale is 0 */
-  gboolean has_no_data; /* whether these bits stand for NULL: */
-  guint64 no_data;
 } AliCloudField;
 
 /* Whether its values are real numbers rather than whole ones. */

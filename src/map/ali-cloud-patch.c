@@ -153,7 +153,7 @@ ali_cloud_patch_foreach (const AliCloudPatch *self, guint32 first, guint32 end, 
 static inline const guint8 *
 take_value (const Page *page, guint size, guint word, guint64 bit, gsize *rank)
 {
-  return page->valued[word] & bit ? page->values + size * (*rank)++ : NULL;
+  return page->values != NULL && page->valued[word] & bit ? page->values + size * (*rank)++ : NULL;
 }
 
 static void

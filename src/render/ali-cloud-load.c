@@ -159,7 +159,7 @@ ali_cloud_load (AliCloudLayer *layer, AliCloudValues kind, AliCloudLoad *loads, 
   shows_any = has_any (shown, self->segment);
   for (guint i = 0; i < n_loads; i++)
     room += loads[i].wanted + MOST_AHEAD;
-  texels = g_malloc_n (room + 1, sizeof *texels + sizeof *values);
+  texels = g_malloc0_n (room + 1, sizeof *texels + sizeof *values);
   values = (float *) (texels + room);
   for (AliCloudLoad *load = loads; load < loads + n_loads; load++)
     {

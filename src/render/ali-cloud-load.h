@@ -28,4 +28,4 @@ typedef struct
 } AliCloudLoad;
 
 /* The leaves are of one segment. Returns the memory that their results lie in. Free with g_free(). */
-gpointer ali_cloud_load (AliCloudLayer *layer, AliCloudValues values, AliCloudLoad *loads, guint n_loads);
+gpointer ali_cloud_load (AliCloudLayer *layer, AliCloudValues kind, AliCloudLoad *loads, guint n_loads);
