@@ -92,5 +92,5 @@ void main () {
   color = packUnorm4x8 (unpackUnorm4x8 (color) *
                         vec4 (vec3 (mix (1.0, 1.0 / (1.0 + slope_factor * hidden / away), shading)), 1.0));
 #endif
-  result = uvec4 (color, slot != 0u ? id_of_row (point.w & ~TOP_BIT) : 0u, floatBitsToUint (nearness_at (away)), 0u);
+  result = slot != 0u ? uvec4 (color, id_of_row (point.w & ~TOP_BIT), floatBitsToUint (nearness_at (away)), 0u) : uvec4 (0u);
 }

@@ -318,16 +318,22 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
   AliGl *gl = painter->studio->gl;
 
   if (ali_cloud_detail_get_pool (self->detail) == NULL)
-    return;
+    {
+      if (pass->clears)
+        ali_target_clear (pass->target, region);
+      return;
+    }
   if (self->drawn_revision != ali_cloud_detail_get_revision (self->detail))
     draw_points (self);
   if (!self->is_colored)
     color_cells (self, pass);
-  ali_gl_use (gl, pass->target->depth != 0 ? ALI_PROGRAM_DEEP_CELLS : ALI_PROGRAM_CELLS);
+  ali_gl_use (gl, pass->target->depth != 0 ? ALI_PROGRAM_DEEP_CELLS
+                  : pass->clears           ? ALI_PROGRAM_ONLY_CELLS
+                                           : ALI_PROGRAM_CELLS);
   ali_gl_bind_texture (0, self->cells);
   glUniform3f (ali_gl_uniform (gl, "to_cell"), (float) pass->target->rect.x0, (float) pass->target->rect.y0,
                1.0F / (float) self->cell_size);
-  ali_target_draw (&(AliPass){ pass->target, pass->layer, pass->opacity, pass->opacity == 1 }, gl, region);
+  ali_target_draw (pass, gl, region);
 }
 
 static void

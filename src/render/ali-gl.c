@@ -26,6 +26,7 @@ static const struct
   [ALI_PROGRAM_SMALL_CLOUD] = { "cloud.comp", "#define SMALL\n" },
   [ALI_PROGRAM_CLOUD_COLORS] = { "cloud.frag", "" },
   [ALI_PROGRAM_CELLS] = { "cells.frag", "" },
+  [ALI_PROGRAM_ONLY_CELLS] = { "cells.frag", "#define CLEARS\n" },
   [ALI_PROGRAM_RELIEF] = { "relief.vert", "#define TILTED\n" },
   [ALI_PROGRAM_SHADED_CLOUD_COLORS] = { "cloud.frag", "#define SHADED\n" },
   [ALI_PROGRAM_DEEP_CELLS] = { "cells.frag", "#define DEEP\n" },

@@ -26,6 +26,7 @@ typedef enum
   ALI_PROGRAM_SMALL_CLOUD,
   ALI_PROGRAM_CLOUD_COLORS,
   ALI_PROGRAM_CELLS,
+  ALI_PROGRAM_ONLY_CELLS,
 
   /* Only a tilted view needs the rest, and they are built when it first does. */
   ALI_PROGRAM_RELIEF,

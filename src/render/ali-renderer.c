@@ -153,15 +153,30 @@ has_left (gpointer layer, gpointer painter, gpointer map)
 }
 
 static AliFrameState
-draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect region, gint64 deadline)
+draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect region, gboolean clears, gint64 deadline)
 {
   AliPainter *painter = get_painter (self, layer);
   AliFrameState state = painter->prepare (painter, region, deadline);
 
   painter->pending = ALI_CHANGE_NONE;
   if (!ali_rect_is_empty (region))
-    painter->draw (painter, &(AliPass){ target, painter->number, ali_layer_get_opacity (layer) }, region);
+    painter->draw (painter, &(AliPass){ target, painter->number, ali_layer_get_opacity (layer), .clears = clears },
+                   region);
   return state;
+}
+
+/* A cloud at the bottom of a flat view goes over every pixel anyway, which spares clearing them first. */
+static AliLayer *
+find_clearer (const AliRenderer *self)
+{
+  for (guint i = ali_map_count_layers (self->studio.map); self->view.depth == 0 && i-- > 0;)
+    {
+      AliLayer *layer = ali_map_get_layer (self->studio.map, i);
+
+      if (ali_layer_get_visible (layer))
+        return ALI_IS_CLOUD_LAYER (layer) ? layer : NULL;
+    }
+  return NULL;
 }
 
 void
@@ -194,6 +209,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
 {
   AliMap *map = self->studio.map;
   const AliCamera *camera = get_camera (self);
+  const AliLayer *clearer;
   AliRect whole, region;
   GLint largest;
 
@@ -212,13 +228,16 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   self->drawn_camera = *camera;
   self->drawn_moving = self->studio.is_moving;
   ali_target_move (&self->view, whole, ali_camera_is_tilted (camera));
-  ali_target_clear (&self->view, region);
+  clearer = find_clearer (self);
+  if (clearer == NULL)
+    ali_target_clear (&self->view, region);
 
   *state = ALI_FRAME_COMPLETE;
   for (guint i = ali_map_count_layers (map); i-- > 0;)
     if (ali_layer_get_visible (ali_map_get_layer (map, i)))
       {
-        AliFrameState reached = draw_layer (self, ali_map_get_layer (map, i), &self->view, region, deadline);
+        AliLayer *layer = ali_map_get_layer (map, i);
+        AliFrameState reached = draw_layer (self, layer, &self->view, region, layer == clearer, deadline);
 
         *state = MAX (*state, reached);
       }
@@ -362,10 +381,10 @@ draw_probe (AliRenderer *self, AliLayer *layer, AliRect rect)
   ali_target_move (&self->probe, rect, ali_camera_is_tilted (get_camera (self)));
   ali_target_clear (&self->probe, rect);
   if (layer != NULL)
-    draw_layer (self, layer, &self->probe, rect, G_MAXINT64);
+    draw_layer (self, layer, &self->probe, rect, FALSE, G_MAXINT64);
   for (guint i = ali_map_count_layers (map); layer == NULL && i-- > 0;)
     if (ali_layer_get_visible (ali_map_get_layer (map, i)))
-      draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, G_MAXINT64);
+      draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, FALSE, G_MAXINT64);
 }
 
 GArray *

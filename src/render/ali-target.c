@@ -54,7 +54,7 @@ ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect)
   if (pass->target->depth != 0)
     glEnable (GL_DEPTH_TEST);
   glDepthFunc (GL_GEQUAL);
-  ali_gl_draw (gl, to_local (pass->target, rect), !pass->is_opaque);
+  ali_gl_draw (gl, to_local (pass->target, rect), !pass->clears);
   glDisable (GL_DEPTH_TEST);
 }
 

@@ -32,7 +32,7 @@ typedef struct
   AliTarget *target;
   guint32 layer;
   double opacity;
-  gboolean is_opaque; /* wherever it draws at all, which spares the blending */
+  gboolean clears; /* it replaces what is there, also where it has nothing to show */
 } AliPass;
 
 /* Keeps the textures if the size stays the same. */
