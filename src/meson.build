@@ -14,6 +14,7 @@ layers = [
 ]
 
 folders = {}
+archives = {}
 layering_checks = []
 foreach layer : layers
   subdir(layer['name'])
@@ -23,6 +24,7 @@ foreach layer : layers
   endforeach
   archive = static_library(layer['name'], sources, include_directories: includes, dependencies: used + layer['needs'])
   folders += {layer['name']: declare_dependency(link_with: archive, include_directories: includes, dependencies: used)}
+  archives += {layer['name']: archive}
   layering_checks += shared_library(
     'check-' + layer['name'],
     objects: archive.extract_all_objects(recursive: false),

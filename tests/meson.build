@@ -13,10 +13,23 @@ environment = {
 }
 gl_apis = ['gl', 'gles']
 
-support = static_library('support', 'support.c', dependencies: [folders['script'], gdal])
+# One library for all of the programs, since link-time optimisation would otherwise run for each.
+windowless = []
+foreach name, archive : archives
+  windowless += name == 'ui' ? [] : archive
+endforeach
+libraries = [gio, math, gdal, geos]
+support = shared_library(
+  'support',
+  'support.c',
+  link_whole: windowless,
+  include_directories: includes,
+  dependencies: libraries + [epoxy, laszip, proj, sqlite],
+  build_by_default: false,
+)
 programs = {}
 foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'render', 'tools']
-  programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: [folders['script'], gdal, geos], build_by_default: false)}
+  programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries, build_by_default: false)}
 endforeach
 
 foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'tools']
