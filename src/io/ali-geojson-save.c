@@ -271,9 +271,8 @@ splice_text (const AliRewrite *rewrite, AliSpan text, GError **error)
   /* A file may be just one feature. */
   gboolean needs_collection = list.data == NULL && rewrite->content->present->count != 1;
 
-  if (root.data == NULL ||
-      (list.data == NULL && (ali_json_find_member (root, "geometry").data == NULL ||
-                             (needs_collection && ali_json_find_member (root, "crs").data != NULL))))
+  if (list.data == NULL && (ali_json_find_member (root, "geometry").data == NULL ||
+                            (needs_collection && ali_json_find_member (root, "crs").data != NULL)))
     return ali_fail_as_not_understood (error);
   if (list.data == NULL)
     g_array_append_val (records, root);
