@@ -70,6 +70,7 @@ void main () {
   try_cell (cell + ivec2 (gap, 0));
   try_cell (cell - ivec2 (0, gap));
   try_cell (cell + ivec2 (0, gap));
+  try_cell (cell + gap); // where an empty row of a grid crosses an empty column
 
   ivec2 texel = texel_of_id (slot & ~TOP_BIT);
   uvec4 point = texelFetch (points, texel, 0);

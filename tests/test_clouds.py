@@ -172,6 +172,9 @@ def test_points_close_their_gaps_and_are_shaded_behind_an_edge(alidade):
     points["Z"] = (points["X"] > 1200) * 2000
     alidade.do("open " + las.write("a.las", points), "view 0 0 25 25", "style single #808080")
     assert (picture(alidade) == 128).all()
+    alidade.do("open " + las.write("b.las", las.grid(85)), "view 0 0 85 85")
+    assert coverage(alidade) == 1
+    alidade.do("remove", "view 0 0 25 25")
     alidade.do("style points --shading always")
     red = picture(alidade)[0, 50]
     assert (red[:40] == 128).all() and red[40:50].min() < 80 and (red[50:] == 128).all()
