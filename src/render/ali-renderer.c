@@ -169,7 +169,7 @@ draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect regio
 static AliLayer *
 find_clearer (const AliRenderer *self)
 {
-  for (guint i = ali_map_count_layers (self->studio.map); self->view.depth == 0 && i-- > 0;)
+  for (guint i = ali_map_count_layers (self->studio.map); !ali_camera_is_tilted (get_camera (self)) && i-- > 0;)
     {
       AliLayer *layer = ali_map_get_layer (self->studio.map, i);
 
@@ -381,7 +381,7 @@ draw_probe (AliRenderer *self, AliLayer *layer, AliRect rect)
   ali_target_move (&self->probe, rect, ali_camera_is_tilted (get_camera (self)));
   ali_target_clear (&self->probe, rect);
   if (layer != NULL)
-    draw_layer (self, layer, &self->probe, rect, FALSE, G_MAXINT64);
+    draw_layer (self, layer, &self->probe, rect, layer == find_clearer (self), G_MAXINT64);
   for (guint i = ali_map_count_layers (map); layer == NULL && i-- > 0;)
     if (ali_layer_get_visible (ali_map_get_layer (map, i)))
       draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, FALSE, G_MAXINT64);
