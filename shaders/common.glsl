@@ -77,7 +77,9 @@ uniform float covered; // how far above the ground something has to be to stick 
 
 uniform ivec2 target_corner; // in the view
 
-float relief_at (ivec2 pixel) { return texelFetch (relief, clamp (pixel, ivec2 (0), textureSize (relief, 0) - 1), 0).r; }
+float relief_at (ivec2 pixel) {
+  return texelFetch (relief, clamp (pixel, ivec2 (0), textureSize (relief, 0) - 1), 0).r;
+}
 
 vec3 ray_at (vec2 pixel) { return rays * vec3 (pixel, 1.0); }
 

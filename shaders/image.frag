@@ -40,7 +40,8 @@ vec4 find_color () {
   gl_FragDepth = cover_at (pixel, ground);
   if (ground <= 0.0 || share != clamp (share, 0.0, 1.0) || share == clamp (share, hole.xy, hole.zw))
     return vec4 (0.0);
-  return (color_at (clamp (share - strip, 0.0, 1.0)) + color_at (share) + color_at (clamp (share + strip, 0.0, 1.0))) / 3.0;
+  return (color_at (clamp (share - strip, 0.0, 1.0)) + color_at (share) +
+          color_at (clamp (share + strip, 0.0, 1.0))) / 3.0;
 }
 
 #else

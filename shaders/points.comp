@@ -67,7 +67,8 @@ void main () {
 #ifndef CLAIM
   for (; drawn != 0u; drawn &= drawn - 1u) {
     Point point;
-    ivec2 corner = find_corner (span, record_at (span, gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x), point);
+    uint number = gl_LocalInvocationID.x + uint (findLSB (drawn)) * gl_WorkGroupSize.x;
+    ivec2 corner = find_corner (span, record_at (span, number), point);
     ivec2 first = max (corner, tile.xy), last = min (corner + side, tile.zw) - 1;
 
     for (ivec2 pixel = first; pixel.y <= last.y;) {

@@ -17,7 +17,8 @@ void main () {
     vec2 half_size = uintBitsToFloat (uvec2 (speck.reach << 16, speck.reach & 0xffff0000u));
 #ifdef TILTED
     vec3 seen = see (span, speck.center, specks[record_at (span, i) + span.heights].center.x);
-    bool shows = seen.z >= NEAR && (span.largest == 0.0 || 2.0 * max (half_size.x, half_size.y) <= span.largest * seen.z);
+    bool shows = seen.z >= NEAR &&
+                 (span.largest == 0.0 || 2.0 * max (half_size.x, half_size.y) <= span.largest * seen.z);
     vec2 center = near_tile (shows ? seen.xy / seen.z : vec2 (-1e9));
     vec4 axes = vec4 (span.projection[0].xy - center * span.projection[0].w,
                       span.projection[1].xy - center * span.projection[1].w) / max (seen.z, NEAR);

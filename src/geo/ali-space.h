@@ -50,7 +50,7 @@ ali_xyz_dot (AliXyz a, AliXyz b)
 static inline AliXyz
 ali_xyz_cross (AliXyz a, AliXyz b)
 {
-  return (AliXyz){ a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+  return (AliXyz) { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
 }
 
 /* Files mark a missing Z with NaN, or with a number beyond any height on Earth. */

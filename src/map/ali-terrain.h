@@ -38,8 +38,8 @@ AliHeights ali_terrain_get_heights (const AliTerrain *self, AliBox box);
 /* The first place on the ground behind @pixel. Returns FALSE for the sky. */
 gboolean ali_terrain_find_place (const AliTerrain *self, const AliCamera *camera, AliPoint pixel, AliXyz *place);
 
-/* Turns an outline on the map into pixels. @heights has a double for each point, or is NULL. A point whose height is not
- * finite lies on the ground. What is behind the eye is cut off. */
+/* Turns an outline on the map into pixels. @heights has a double for each point, or is NULL. A point whose height is
+ * not finite lies on the ground. What is behind the eye is cut off. */
 void ali_terrain_project (const AliTerrain *self, const AliCamera *camera, AliOutline *outline, const GArray *heights);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliTerrain, ali_terrain_unref)

@@ -23,7 +23,8 @@ int ali_hit_compare (gconstpointer a, gconstpointer b);
 AliRenderer *ali_renderer_new (AliMap *map, GError **error);
 void ali_renderer_free (AliRenderer *self);
 
-/* Says that a tilted view is moving, and may be drawn with pixels this many times as wide. 0 says that it is at rest. */
+/* Says that a tilted view is moving, and may be drawn with pixels this many times as wide. 0 says that it is at rest.
+ */
 void ali_renderer_set_coarseness (AliRenderer *self, double coarseness);
 
 /* Brings the picture up to date, building meshes only until the monotonic clock reaches @deadline. */
