@@ -129,11 +129,11 @@ work_out_values (const AliStyle *style, const AliCloudSegment *segment, const Al
   for (guint32 number = 0; number < n_batches; number++)
     {
       guint32 start = number * ALI_BATCH_SIZE, first = segment->first_row + start;
-      const AliBatch *batch =
-          heads[number] != NO_POINT
-              ? ali_expression_evaluate (expression, first, MIN (segment->n_rows - start, ALI_BATCH_SIZE))
-              : NULL;
+      const AliBatch *batch;
 
+      if (heads[number] == NO_POINT)
+        continue;
+      batch = ali_expression_evaluate (expression, first, MIN (segment->n_rows - start, ALI_BATCH_SIZE));
       for (guint32 i = heads[number]; i != NO_POINT; i = next[i])
         values[i] = ali_style_place_value (style, ali_batch_get (batch, (texels[i].row & ~SELECTED) - first));
     }
