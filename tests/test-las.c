@@ -157,7 +157,8 @@ check_damaged (const GByteArray *file, GRand *rand, gboolean reads_crs)
         ali_las_read_crs (&header, fd, &crs);
     }
   for (guint i = 0; nodes != NULL && i < nodes->len; i++)
-    g_assert_cmpuint ((guint64) g_array_index (nodes, AliCloudRun, i).first + g_array_index (nodes, AliCloudRun, i).count,
+    g_assert_cmpuint ((guint64) g_array_index (nodes, AliCloudRun, i).first +
+                          g_array_index (nodes, AliCloudRun, i).count,
                       <=, header.n_points);
   g_clear_pointer (&crs.crs, ali_crs_unref);
   close (fd);
@@ -186,7 +187,7 @@ test_fuzzed_copc (void)
 static void
 test_fuzzed_text (void)
 {
-  static const char *const pieces[] = { "1", "-2.5", "3,5", "1e999", "x", "y", "Z", "r", "\"", ",", ";",
+  static const char *const pieces[] = { "1", "-2.5", "3,5", "1e999", "x", "y", "Z", "r", "\"", ",",   ";",
                                         " ", " ",    "\t",  "\n",    "#", "/", "-", ".", "\r", "\xff" };
   g_autoptr (GRand) rand = seeded_rand_new ();
 
