@@ -30,6 +30,8 @@ ali_export_request_free (AliExportRequest *self)
 static const AliBitset *
 choose_rows (AliFeatureLayer *layer, const AliExportRequest *request, GError **error)
 {
+  const AliBitset *rows;
+
   if (!ali_feature_layer_check_idle (layer, error))
     return NULL;
   if (ALI_IS_CLOUD_LAYER (layer) && request->settles)
@@ -37,7 +39,11 @@ choose_rows (AliFeatureLayer *layer, const AliExportRequest *request, GError **e
   if (ALI_IS_CLOUD_LAYER (layer) && request->crs != NULL &&
       !ali_crs_equal (request->crs, ali_layer_get_crs (ALI_LAYER (layer))))
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("A cloud is exported only in its own CRS."));
-  return request->is_selection ? ali_query_selection (layer, error) : ali_feature_layer_get_present (layer);
+  rows = request->is_selection ? ali_query_selection (layer, error) : ali_feature_layer_get_present (layer);
+  if (rows != NULL && ALI_IS_CLOUD_LAYER (layer) &&
+      !ali_cloud_export_check (&(AliCloudContent){ ali_cloud_layer_get_cloud (ALI_CLOUD_LAYER (layer)), rows }, error))
+    return NULL;
+  return rows;
 }
 
 static AliForecast *

@@ -7,7 +7,6 @@
 #include "io/ali-export.h"
 #include "io/ali-las-crs.h"
 #include "io/ali-las-recoder.h"
-#include "io/ali-stamp.h"
 
 /* The AliCloudFiles that have some of the rows or, if none has, the first. */
 static GPtrArray *
@@ -34,6 +33,12 @@ get_header (const AliCloudFile *file)
   return ALI_IS_LAS_SOURCE (file->source) ? ali_las_source_get_header (ALI_LAS_SOURCE (file->source)) : NULL;
 }
 
+static AliLasFate
+get_fate (const AliCloudFile *file)
+{
+  return get_header (file) != NULL ? ali_las_source_get_fate (ALI_LAS_SOURCE (file->source)) : ALI_LAS_INTACT;
+}
+
 static gboolean
 is_same_field (const AliCloudField *a, const AliCloudField *b)
 {
@@ -47,6 +52,8 @@ are_alike (const GPtrArray *files)
 {
   const AliCloudFile *first = files->pdata[0];
 
+  if (get_fate (first) == ALI_LAS_RESIZED)
+    return FALSE;
   for (guint i = 0; i < files->len; i++)
     {
       const AliCloudFile *file = files->pdata[i];
@@ -61,17 +68,23 @@ are_alike (const GPtrArray *files)
   return TRUE;
 }
 
-/* The edits are laid over what it holds now. */
-static gboolean
-is_overwritten (const AliCloudFile *file)
+gboolean
+ali_cloud_export_check (const AliCloudContent *content, GError **error)
 {
-  g_autofree char *opened =
-      get_header (file) != NULL
-          ? g_strdup_printf ("/proc/self/fd/%d", ali_las_source_get_fd (ALI_LAS_SOURCE (file->source)))
-          : NULL;
-  g_autofree char *stamp = ali_is_same_file (opened, file->path) ? ali_stamp_dataset (file->path) : NULL;
+  g_autoptr (GPtrArray) files = list_files (content);
 
-  return stamp != NULL && !g_str_equal (stamp, ali_las_source_get_stamp (ALI_LAS_SOURCE (file->source)));
+  for (guint i = 0; i < files->len; i++)
+    {
+      const AliCloudFile *file = files->pdata[i];
+      g_autofree char *name = g_filename_display_basename (file->path);
+
+      if (!ali_cloud_check_points (file, error))
+        {
+          g_prefix_error (error, "%s: ", name);
+          return FALSE;
+        }
+    }
+  return TRUE;
 }
 
 void
@@ -91,11 +104,14 @@ ali_cloud_export_foresee (const AliCloudContent *content, GPtrArray *losses, GPt
       has_waveforms |= header->format.wave_at > 0;
       has_copc |= ali_copc_is_claimed (header);
       has_other_clock |= (header->global_encoding ^ get_header (files->pdata[0])->global_encoding) & ADJUSTED_TIME;
-      has_overwritten |= is_overwritten (files->pdata[i]);
+      has_overwritten |= get_fate (files->pdata[i]) == ALI_LAS_WRITTEN;
     }
   if (has_overwritten)
     ali_export_plan_tell (
         losses, _ ("Another program has written over the file, so its points may not be those that were edited."));
+  if (get_fate (files->pdata[0]) == ALI_LAS_RESIZED)
+    ali_export_plan_tell (
+        losses, _ ("Another program has written over the file, so only its points, their edits and the CRS are kept."));
   if (has_waveforms && files->len > 1)
     ali_export_plan_tell (losses, _ ("The points of several tiles cannot keep their waveforms in one file."));
   if (has_other_clock)
@@ -195,7 +211,7 @@ stage (const AliCloudContent *content, const AliCrs *crs, gboolean is_compressed
   g_autoptr (GPtrArray) files = list_files (content);
   AliLasFrame *frame;
 
-  if (files->len > 1 || get_header (files->pdata[0]) == NULL)
+  if (files->len > 1 || !are_alike (files))
     return merge (content, files, crs, is_compressed, staging, error);
   frame = read_frame (files->pdata[0], crs, error);
   return frame != NULL && ali_las_stage_file (content, files->pdata[0], frame, is_compressed, staging, error);

@@ -5,6 +5,9 @@
 #include "io/ali-format.h"
 #include "map/ali-cloud-layer.h"
 
+/* Fails if some of the points can no longer be read. */
+gboolean ali_cloud_export_check (const AliCloudContent *content, GError **error);
+
 /* Adds sentences on what an export of the content's rows would drop, and on what would only take another form. */
 void ali_cloud_export_foresee (const AliCloudContent *content, GPtrArray *losses, GPtrArray *changes);
 

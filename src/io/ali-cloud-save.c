@@ -1,5 +1,8 @@
 #include "io/ali-cloud-save.h"
 
+#include <glib/gi18n.h>
+
+#include "base/ali-error.h"
 #include "io/ali-copc.h"
 #include "io/ali-format.h"
 #include "io/ali-rewrite.h"
@@ -14,6 +17,29 @@ ali_cloud_get_stamp (AliCloudLayer *layer, const AliCloudFile *file)
 {
   return ALI_IS_LAS_SOURCE (file->source) ? ali_las_source_get_stamp (ALI_LAS_SOURCE (file->source))
                                           : ali_feature_layer_get_stamp (ALI_FEATURE_LAYER (layer));
+}
+
+gboolean
+ali_cloud_check_points (const AliCloudFile *file, GError **error)
+{
+  if (!ALI_IS_LAS_SOURCE (file->source) || file->is_packed ||
+      ali_las_source_get_fate (ALI_LAS_SOURCE (file->source)) != ALI_LAS_RESIZED)
+    return TRUE;
+  return ali_fail (
+      error, ALI_ERROR_CONFLICT,
+      _ ("Another program has written over the points, so edits to them are lost unless the old file is copied back."));
+}
+
+gboolean
+ali_cloud_has_lost_edits (AliCloudLayer *layer)
+{
+  const AliCloudUnsaved *unsaved = ali_cloud_layer_get_unsaved (layer);
+
+  for (guint i = 0; unsaved != NULL && i < ali_cloud_count_files (unsaved->cloud); i++)
+    if (!ali_cloud_check_points (ali_cloud_get_file (unsaved->cloud, i), NULL) &&
+        ali_cloud_unsaved_has_file (unsaved, ali_cloud_get_file (unsaved->cloud, i)))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
@@ -150,7 +176,8 @@ ali_las_save (const AliCloudFile *file, const AliCloudContent *content, GError *
   gboolean shifts = ali_bitset_next (content->toggled, file->first_row) < end;
   g_autofree char *stamp = NULL;
 
-  if (!ali_replace_dataset (file->path, ali_las_source_get_stamp (source), stage, &(Saving){ content, file },
+  if (!ali_cloud_check_points (file, error) ||
+      !ali_replace_dataset (file->path, ali_las_source_get_stamp (source), stage, &(Saving){ content, file },
                             shifts ? ali_format_get (ALI_FORMAT_LAS)->sidecars : NULL, error))
     return FALSE;
   stamp = ali_stamp_dataset (file->path);

@@ -10,6 +10,12 @@
 /* That of one of the layer's files as it was opened or last saved. Main thread only. */
 const char *ali_cloud_get_stamp (AliCloudLayer *layer, const AliCloudFile *file);
 
+/* Fails if another program has written over the points of @file, and there is no unpacked copy of them. */
+gboolean ali_cloud_check_points (const AliCloudFile *file, GError **error);
+
+/* Whether that fails for a file with unsaved edits. */
+gboolean ali_cloud_has_lost_edits (AliCloudLayer *layer);
+
 /* What AliCloudSourceInterface has under these names. */
 gboolean ali_las_can_save (AliCloudSource *source);
 gboolean ali_las_save (const AliCloudFile *file, const AliCloudContent *content, GError **error);

@@ -27,6 +27,7 @@ struct _AliLasSource
   char *path, *identity;
   const char *stamp; /* interned, and atomic */
   int fd;
+  struct timespec modified; /* as it was opened */
   AliLasHeader header;
   GArray *fields, *entrances;
   AliLaz *laz;
@@ -61,14 +62,27 @@ describe (AliCloudSource *source, AliCloudFile *file, AliProgress *progress, GEr
   return TRUE;
 }
 
+AliLasFate
+ali_las_source_get_fate (const AliLasSource *self)
+{
+  struct stat status;
+
+  if (fstat (self->fd, &status) != 0)
+    return ALI_LAS_INTACT;
+  if ((guint64) status.st_size != self->header.file_size)
+    return ALI_LAS_RESIZED;
+  return status.st_mtim.tv_sec == self->modified.tv_sec && status.st_mtim.tv_nsec == self->modified.tv_nsec
+             ? ALI_LAS_INTACT
+             : ALI_LAS_WRITTEN;
+}
+
 static gboolean
 read_records (AliCloudSource *source, guint32 first, guint32 count, guint8 *records, GError **error)
 {
   const AliLasSource *self = (AliLasSource *) source;
   const AliLasHeader *header = &self->header;
-  struct stat status;
 
-  if (fstat (self->fd, &status) == 0 && (guint64) status.st_size != header->file_size)
+  if (ali_las_source_get_fate (self) == ALI_LAS_RESIZED)
     return ali_fail (error, ALI_ERROR_UNREADABLE, _ ("Another program has cut it short or written over it."));
   if (self->laz != NULL)
     return ali_laz_read (self->laz, first, count, records, error);
@@ -163,13 +177,15 @@ ali_las_source_new (const char *path, GPtrArray *warnings, GError **error)
 {
   g_autoptr (AliLasSource) self = g_object_new (ALI_TYPE_LAS_SOURCE, NULL);
   g_autofree char *stamp = ali_stamp_dataset (path);
+  struct stat status;
   gboolean is_whole;
 
   self->path = g_strdup (path);
   ali_las_source_set_stamp (self, stamp);
   self->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (self->fd < 0)
+  if (self->fd < 0 || fstat (self->fd, &status) != 0)
     return ali_fail_null (error, ALI_ERROR_UNREADABLE, "%s.", g_strerror (errno));
+  self->modified = status.st_mtim;
   self->identity = ali_file_identify (self->fd);
   if (!ali_las_header_read (&self->header, self->fd, error))
     return NULL;

@@ -18,6 +18,16 @@ const AliLasHeader *ali_las_source_get_header (AliLasSource *self);
 /* For ali_file_read_at(). */
 int ali_las_source_get_fd (AliLasSource *self);
 
+/* What another program has done to the very file that was opened, whatever has its name by now. */
+typedef enum
+{
+  ALI_LAS_INTACT,
+  ALI_LAS_WRITTEN,
+  ALI_LAS_RESIZED, /* nothing is read from it any more */
+} AliLasFate;
+
+AliLasFate ali_las_source_get_fate (const AliLasSource *self);
+
 /* That of what has its path, as it was opened or last saved. */
 const char *ali_las_source_get_stamp (AliLasSource *self);
 void ali_las_source_set_stamp (AliLasSource *self, const char *stamp);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-keeper.h"
+#include "io/ali-cloud-save.h"
 #include "ui/ali-widget.h"
 
 constexpr int QUIET_MS = 400; /* that a file has to be left alone for, since a program writes it in pieces */
@@ -16,7 +17,7 @@ struct _AliLayerNotice
   char *path;
   GFileMonitor *monitor;
   guint timer;
-  gboolean is_gone;
+  gboolean is_gone, has_lost_edits;
 
   GtkLabel *message;
   GtkButton *button;
@@ -27,7 +28,7 @@ G_DEFINE_FINAL_TYPE (AliLayerNotice, ali_layer_notice, ADW_TYPE_BIN)
 static gboolean
 offers_export (AliLayerNotice *self)
 {
-  return self->is_gone || ali_layer_has_unsaved_edits (self->layer);
+  return self->is_gone || (ali_layer_has_unsaved_edits (self->layer) && !self->has_lost_edits);
 }
 
 static void
@@ -41,14 +42,20 @@ static gboolean
 look_at_file (gpointer data)
 {
   AliLayerNotice *self = data;
-  gboolean is_outdated;
+  gboolean is_outdated, had_lost_edits = self->has_lost_edits;
 
   if (ali_map_has_layer_in (self->map, ALI_LAYER_SAVING))
     return G_SOURCE_CONTINUE;
   self->timer = 0;
   is_outdated = ali_layer_is_outdated (self->layer);
   self->is_gone = is_outdated && !g_file_test (self->path, G_FILE_TEST_EXISTS);
-  if (is_outdated && !gtk_widget_get_visible (GTK_WIDGET (self)))
+  self->has_lost_edits = ALI_IS_CLOUD_LAYER (self->layer) && ali_cloud_has_lost_edits (ALI_CLOUD_LAYER (self->layer));
+  if (self->has_lost_edits && !had_lost_edits)
+    ali_widget_tell (
+        self,
+        _ ("Another program has written over the points of “%s”. Your edits are lost unless the old file is copied back."),
+        ali_layer_get_name (self->layer));
+  else if (is_outdated && !gtk_widget_get_visible (GTK_WIDGET (self)))
     ali_widget_tell (
         self,
         ali_layer_has_unsaved_edits (self->layer)
