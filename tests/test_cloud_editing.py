@@ -138,6 +138,31 @@ def test_a_file_that_has_changed_is_not_overwritten(alidade):
     assert alidade.do("reload --discard", "layers")["layers"][0]["count"] == 50
 
 
+def test_points_that_are_written_over_are_said_to_be_lost_until_they_are_back(alidade):
+    records = scatter(100)
+    alidade.do("open " + write("a.las", records), "select fid 1", "set classification 2")
+    write("a.las", records[:50])
+    assert "are lost" in alidade.error("save") and "are lost" in alidade.error("export b.las")
+    write("a.las", records)
+    os.utime("a.las", (1, 1))
+    os.remove("a.las")
+    assert "may not be those" in alidade.error("export b.las")
+    alidade.do("export b.las --lossy")
+    assert Path("b.las").read_bytes() == pack(classify(records, 1, 2))
+
+
+@needs_laszip
+def test_the_edits_to_a_laz_file_that_is_written_over_are_exported(alidade):
+    compress(write("a.las", scatter(300)), "a.laz")
+    before = alidade.do("open a.laz --crs EPSG:25832", "select fid 1", "set classification 2", "rows")["rows"]
+    Path("a.laz").write_bytes(b"other")
+    assert "only its points" in alidade.error("export b.las")
+    assert alidade.do("export b.las --lossy", "open b.las")["layers"][0]["crs"] == "EPSG:25832"
+    for old, new in zip(before, alidade.do("rows")["rows"], strict=True):
+        known = {name: value for name, value in old["attributes"].items() if value is not None}
+        assert {name: new["attributes"][name] for name in known} == pytest.approx(known, abs=0.003)
+
+
 def test_an_index_beside_the_file_goes_once_points_shift(alidade):
     Path("a.lax").touch()
     alidade.do("open " + write("a.las", scatter(100)), "select fid 1", "set classification 2", "save")
@@ -230,6 +255,16 @@ def test_edits_are_not_recovered_into_another_file(alidade):
     alidade.do("open " + write("a.las", scatter(99)))
     assert "no longer fit" in alidade.error("recover") and not is_unsaved(alidade)
     assert not alidade.do("recover --discard", "layers")["layers"][0]["recoverable"]
+
+
+def test_the_edits_to_a_missing_tile_wait_for_it(alidade):
+    write_tiles()
+    crash("open tiles", "select fid 1 201", "delete")
+    os.rename("tiles/2.las", "away.las")
+    assert "2.las" in alidade.do("open tiles", "recover")["warnings"][0]
+    alidade.do("save", "remove")
+    os.rename("away.las", "tiles/2.las")
+    assert alidade.do("open tiles", "recover", "changes")["deleted"] == [200]
 
 
 def test_tiles_have_a_journal_of_their_own(alidade):

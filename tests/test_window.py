@@ -184,3 +184,12 @@ def test_points_are_selected_in_a_profile_deleted_and_saved(window):
     becomes(window.selected, list(range(5120, 5181)))
     window.xdotool("key Delete ctrl+s")
     becomes(lambda: len(clouds.read("b.las")), 10_000 - 61)
+
+
+def test_a_save_waits_for_a_calculation_in_the_background(window):
+    window.do("open " + clouds.write("b.las", clouds.scatter(1_000_000, 0)), "view 0 0 100 100")
+    window.xdotool("key ctrl+i")
+    becomes(lambda: len(find_windows(window.display)), 2)
+    window.xdotool(f"windowfocus --sync {find_windows(window.display)[-1]} sleep 0.5 type 2+$area+$length+0")
+    window.xdotool(f"key Return windowfocus --sync {window.id} key ctrl+s")
+    becomes(lambda: clouds.read("b.las")[-1, 15] & 31, 2)

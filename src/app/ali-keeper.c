@@ -252,7 +252,8 @@ note_writing (gpointer layer, gpointer data, gpointer path)
   Ward *ward = data;
   g_autofree char *revision = NULL;
 
-  if (!ali_is_same_file (ward->path, path))
+  /* The rows of a cloud do not follow its text when that is saved as a table. */
+  if (!ALI_IS_VECTOR_LAYER (layer) || !ali_is_same_file (ward->path, path))
     return;
   ward->was_intact = !ali_layer_is_outdated (layer);
   revision = ward->was_intact && ward->journal != NULL ? ali_read_revision (path) : NULL;

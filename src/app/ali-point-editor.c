@@ -59,7 +59,7 @@ gboolean
 ali_editor_set_points (AliEditor *self, AliCloudLayer *layer, const AliColumn *column, const AliBitset *rows,
                        const char *expression, AliValue value, GError **error)
 {
-  static const AliJobClass job = { work_out, apply, free_setting };
+  static const AliJobClass job = { work_out, apply, free_setting, .edits = TRUE };
   Setting *setting;
 
   /* That makes a number of a text, which would not outlast the call. */
@@ -74,7 +74,7 @@ ali_editor_set_points (AliEditor *self, AliCloudLayer *layer, const AliColumn *c
 
 gboolean
 ali_editor_restore_points (AliEditor *self, AliCloudLayer *layer, const AliJournal *journal, guint *n_steps,
-                           GError **error)
+                           gboolean *is_whole, GError **error)
 {
   g_autoptr (AliPointReplay) replay = ali_journal_replay_points (journal, layer, error);
   AliCommand *step;
@@ -93,8 +93,10 @@ ali_editor_restore_points (AliEditor *self, AliCloudLayer *layer, const AliJourn
       }
   ali_editor_apply (self, step);
   for (guint i = 0; i < replay->skipped->len; i++)
-    ali_layer_warn (ALI_LAYER (layer), _ ("“%s” has been saved or changed since, so no edits were made to it."),
+    ali_layer_warn (ALI_LAYER (layer),
+                    _ ("“%s” is missing, or has been saved or changed since, so no edits were made to it."),
                     (const char *) replay->skipped->pdata[i]);
   *n_steps = replay->n_steps;
+  *is_whole = replay->skipped->len == 0;
   return TRUE;
 }

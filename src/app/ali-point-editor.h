@@ -9,6 +9,7 @@
 gboolean ali_editor_set_points (AliEditor *self, AliCloudLayer *layer, const AliColumn *column, const AliBitset *rows,
                                 const char *expression, AliValue value, GError **error);
 
-/* Makes the edits of a journal again. It warns of tiles that have changed since, and leaves those alone. */
+/* Makes the edits of a journal again. It warns of tiles that have changed since, leaves those alone, and
+ * then clears *@is_whole. */
 gboolean ali_editor_restore_points (AliEditor *self, AliCloudLayer *layer, const AliJournal *journal, guint *n_steps,
-                                    GError **error);
+                                    gboolean *is_whole, GError **error);

@@ -188,6 +188,7 @@ gboolean
 ali_reapply (AliEditor *editor, AliFeatureLayer *layer, AliJournal *journal, guint *n_steps, GError **error)
 {
   g_autoptr (AliJournal) held = journal;
+  gboolean is_whole = TRUE;
 
   if (!ali_can_reapply (layer, held))
     return ali_fail (
@@ -201,10 +202,12 @@ ali_reapply (AliEditor *editor, AliFeatureLayer *layer, AliJournal *journal, gui
   if (!ali_feature_layer_check_editable (layer, error))
     return FALSE;
   ali_map_set_active (ali_editor_get_map (editor), ALI_LAYER (layer));
-  if (!(ALI_IS_CLOUD_LAYER (layer) ? ali_editor_restore_points (editor, ALI_CLOUD_LAYER (layer), held, n_steps, error)
-                                   : restore_features (editor, ALI_VECTOR_LAYER (layer), held, n_steps, error)))
+  if (!(ALI_IS_CLOUD_LAYER (layer)
+            ? ali_editor_restore_points (editor, ALI_CLOUD_LAYER (layer), held, n_steps, &is_whole, error)
+            : restore_features (editor, ALI_VECTOR_LAYER (layer), held, n_steps, error)))
     return FALSE;
-  if (ali_keeper_secure (ali_editor_get_keeper (editor), layer))
+  /* A tile that was passed over may yet come back. */
+  if (ali_keeper_secure (ali_editor_get_keeper (editor), layer) && is_whole)
     ali_journal_discard (g_steal_pointer (&held));
   return TRUE;
 }

@@ -19,11 +19,16 @@ ali_list_unsaved_layers (AliMap *map)
 GPtrArray *
 ali_list_layers_at_risk (AliMap *map)
 {
-  GPtrArray *layers = ali_list_unsaved_layers (map);
+  GPtrArray *layers = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint i = layers->len; i-- > 0;)
-    if (ali_feature_layer_is_kept_by_export (g_ptr_array_index (layers, i)))
-      g_ptr_array_remove_index (layers, i);
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    {
+      AliLayer *layer = ali_map_get_layer (map, i);
+
+      if (ali_layer_awaits_edit (layer) ||
+          (ali_layer_has_unsaved_edits (layer) && !ali_feature_layer_is_kept_by_export (ALI_FEATURE_LAYER (layer))))
+        g_ptr_array_add (layers, g_object_ref (layer));
+    }
   return layers;
 }
 

@@ -32,6 +32,12 @@ ali_layer_is_working (AliLayer *layer)
   return ALI_IS_FEATURE_LAYER (layer) && ali_feature_layer_get_filing (ALI_FEATURE_LAYER (layer))->job != NULL;
 }
 
+gboolean
+ali_layer_awaits_edit (AliLayer *layer)
+{
+  return ali_layer_is_working (layer) && ali_feature_layer_get_filing (ALI_FEATURE_LAYER (layer))->job->klass->edits;
+}
+
 static gpointer
 work (gpointer data)
 {

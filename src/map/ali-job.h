@@ -15,6 +15,7 @@ typedef struct
   void (*finish) (AliFeatureLayer *layer, gpointer data);
   GDestroyNotify free_data;
   gboolean gives_way; /* it is stopped when another of its kind begins */
+  gboolean edits;
 } AliJobClass;
 
 /* Takes over @data. A failure that comes after this has returned is a warning of the layer. */
@@ -22,6 +23,9 @@ gboolean ali_job_run (AliFeatureLayer *layer, const AliJobClass *klass, gpointer
 
 /* Whether a job is under way. */
 gboolean ali_layer_is_working (AliLayer *layer);
+
+/* Whether that will end in an edit, which saving and closing must not pass over. */
+gboolean ali_layer_awaits_edit (AliLayer *layer);
 
 /* While this is on, every job is waited for, as a script needs. */
 void ali_jobs_set_patient (gboolean is_patient);

@@ -6,6 +6,7 @@
 
 #include "app/ali-layer-maker.h"
 #include "app/ali-recovery.h"
+#include "map/ali-cloud-layer.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -36,7 +37,8 @@ on_answered (AliWindow *self, const char *answer, GObject *dialog)
   else if (ali_reapply (self->editor, ALI_FEATURE_LAYER (layer), g_steal_pointer (&journal), &n_steps, &error))
     ali_widget_tell (self, _ ("The edits are back. They are not saved yet."));
   ali_widget_report (self, error);
-  if (error == NULL)
+  /* A cloud takes one journal at a time, so any other waits until it is next opened. */
+  if (error == NULL && !(ALI_IS_CLOUD_LAYER (layer) && g_str_equal (answer, "reapply")))
     ali_window_offer_recovery (self, layer);
 }
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-job.h"
 #include "ui/ali-export-dialog.h"
 #include "ui/ali-portal.h"
 #include "ui/ali-widget.h"
@@ -228,6 +229,16 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
     ali_widget_tell (self, _ ("Saved"));
 }
 
+/* Unless the window has gone meanwhile, and its edits with it. */
+static void
+save_later (gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+
+  if (gtk_widget_get_realized (GTK_WIDGET (self)))
+    save (self, self->aim);
+}
+
 /* First those that can be saved in place, and then the others one by one. */
 static void
 save (AliWindow *self, AliSaveAim aim)
@@ -239,8 +250,15 @@ save (AliWindow *self, AliSaveAim aim)
       ali_widget_tell (self, _ ("Nothing was saved. Correct the value, or take it back with Escape."));
       return;
     }
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    if (ali_layer_awaits_edit (ali_map_get_layer (self->map, i)))
+      {
+        self->aim = aim;
+        g_timeout_add_once (ALI_BUSY_RETRY_MS, save_later, g_object_ref (self));
+        return;
+      }
   layers = ali_list_unsaved_layers (self->map);
-  if (layers->len == 0)
+  if (layers->len == 0 && aim != ALI_SAVE_ALL_AND_CLOSE)
     return;
   for (guint i = layers->len; i-- > 0;)
     if (!ali_feature_layer_check_writable (g_ptr_array_index (layers, i), NULL))
