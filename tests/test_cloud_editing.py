@@ -272,3 +272,11 @@ def test_tiles_have_a_journal_of_their_own(alidade):
     crash("open-tiles tiles/0.las tiles/2.las", "select fid 1 101", "delete")
     assert not alidade.do("open tiles/0.las")["layers"][0]["recoverable"]
     assert alidade.do("open-tiles tiles/2.las tiles/0.las", "recover", "changes")["deleted"] == [1, 101]
+
+
+def test_edits_are_not_recovered_into_a_text_that_was_saved_as_a_table(alidade):
+    Path("a.csv").write_text("x,y,z\n1,1,1\n2,2,2\n3,3,3\n4,4,4\n")
+    crash("open a.csv --cloud", "open a.csv", "select where 'z = 1'", "delete", "save", "remove", "select fid 1",
+          "delete")
+    alidade.do("open a.csv --cloud")
+    assert "no longer fit" in alidade.error("recover")
