@@ -37,7 +37,7 @@ foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'p
 endforeach
 foreach api : gl_apis
   foreach name : ['perspective', 'render']
-    test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, protocol: 'tap', timeout: 300)
+    test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, suite: api, protocol: 'tap', timeout: 300)
   endforeach
 endforeach
 
@@ -84,6 +84,7 @@ foreach name, apis : suites
       python,
       args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
+      suite: api == '' ? [] : api,
       depends: laszip.found() ? [alidade, faults, compressor] : [alidade, faults],
       timeout: 600,
     )
