@@ -74,8 +74,6 @@ upload_passes (AliPaint *self, AliRect lines)
 
   if (ali_feature_layer_get_filter (self->layer) == NULL)
     return;
-  if (self->textures[PASSES] == 0)
-    ali_gl_make_texture (&self->textures[PASSES], GL_R32F, ALI_PAINT_WIDTH, self->height);
   glBindTexture (GL_TEXTURE_2D, self->textures[PASSES]);
   for (int line = lines.y0; line < lines.y1; line++)
     {
@@ -147,6 +145,8 @@ ali_paint_follow (AliPaint *self, AliGl *gl, AliChange change)
     {
       drop_textures (self);
       self->height = (int) ((n_rows + ALI_PAINT_WIDTH - 1) / ALI_PAINT_WIDTH);
+      /* Even without a filter, or Mesa would compile the shader anew for the first one. */
+      ali_gl_make_texture (&self->textures[PASSES], GL_R32F, ALI_PAINT_WIDTH, self->height);
       ali_gl_make_texture (&self->textures[SELECTION], GL_R32UI, WORDS_PER_LINE, self->height);
       ali_gl_make_texture (&self->textures[PAINT], GL_RGBA8, ALI_PAINT_WIDTH, self->height);
       change = ALI_CHANGE_EVERYWHERE (ALI_CHANGED_STYLE | ALI_CHANGED_FILTER | ALI_CHANGED_SELECTION);
