@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
-#include "map/ali-symbolizer.h"
 
 /* Each later preview waits three times as long, which keeps their total cost below that of the load. */
 #define FIRST_PREVIEW_US (500 * G_TIME_SPAN_MILLISECOND)
@@ -211,7 +210,6 @@ ali_vector_layer_finalize (GObject *object)
   AliVectorLayer *self = ALI_VECTOR_LAYER (object);
 
   g_object_unref (self->source);
-  ali_symbolizer_free (self->symbolizer);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
   g_clear_pointer (&self->touched, ali_touched_free);
@@ -251,7 +249,6 @@ static void
 ali_vector_layer_init (AliVectorLayer *self)
 {
   self->store = ali_geometry_store_new ();
-  self->symbolizer = ali_symbolizer_new (self);
 }
 
 void
@@ -505,7 +502,6 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
                   *styled = ali_expression_follow_names (style->request.expression, after, new_names);
   AliStyleRequest request = style->request;
 
-  ali_symbolizer_follow_names (self->symbolizer, after, new_names);
   *table = before;
   *names = ali_table_list_names (before);
   for (guint i = 0; i < ali_table_n_columns (after); i++)

@@ -4,8 +4,10 @@
 
 #include "app/ali-pick.h"
 #include "base/ali-number.h"
-#include "map/ali-display.h"
 #include "ui/ali-widget.h"
+
+/* The OGC's standard pixel, so that a scale means the same on every screen. */
+constexpr double METRES_IN_A_PIXEL = 0.00028;
 
 struct _AliStatusBar
 {
@@ -65,9 +67,9 @@ show_coordinates (AliStatusBar *self, const AliCamera *camera)
 }
 
 static void
-show_scale (AliStatusBar *self)
+show_scale (AliStatusBar *self, const AliCamera *camera)
 {
-  double ratio = ali_map_get_scale (self->map);
+  double ratio = ali_map_get_metres_per_pixel (self->map) * camera->scale_factor / METRES_IN_A_PIXEL;
   g_autofree char *number = ali_number_format (ratio, ratio < 10 ? 2 : 0);
   g_autofree char *text = g_strconcat ("1\u2009:\u2009", number, NULL);
 
@@ -85,7 +87,7 @@ update (GtkWidget *widget)
 
   gtk_label_set_text (self->hint, ali_toolbox_get_hint (self->toolbox));
   show_coordinates (self, ali_map_get_camera (self->map));
-  show_scale (self);
+  show_scale (self, ali_map_get_camera (self->map));
   if (g_strcmp0 (label, gtk_menu_button_get_label (self->crs)) != 0)
     gtk_menu_button_set_label (self->crs, label);
   gtk_label_set_text (self->crs_name, crs != NULL ? ali_crs_get_name (crs) : label);
