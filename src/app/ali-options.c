@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-settings.h"
 
 static const struct
 {
@@ -90,14 +91,6 @@ int
 ali_options_get (AliOptions *self, AliOption option)
 {
   return self->values[option];
-}
-
-gboolean
-ali_parse_switch (const char *text, gboolean *value, GError **error)
-{
-  *value = g_str_equal (text, "on");
-  return *value || g_str_equal (text, "off") ||
-         ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is neither “on” nor “off”."), text);
 }
 
 gboolean

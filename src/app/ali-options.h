@@ -36,5 +36,3 @@ int ali_options_get (AliOptions *self, AliOption option);
 
 /* @value is "on" or "off", or a number. */
 gboolean ali_options_parse (AliOptions *self, const char *name, const char *value, GError **error);
-
-gboolean ali_parse_switch (const char *text, gboolean *value, GError **error);

@@ -27,6 +27,7 @@ sources = files(
   'ali-row-list.c',
   'ali-scratch.c',
   'ali-section.c',
+  'ali-settings.c',
   'ali-source.c',
   'ali-style.c',
   'ali-terrain.c',

@@ -133,3 +133,17 @@ ali_parse_choice (const AliArguments *arguments, const char *option, const char 
       return TRUE;
   return given == NULL || ali_fail (error, ALI_ERROR_INVALID, _ ("%s is one of %s."), option, list);
 }
+
+gboolean
+ali_arguments_settings (const AliArguments *self, const AliSetting *schema, gpointer values, GError **error)
+{
+  for (; schema->name != NULL; schema++)
+    {
+      g_autofree char *option = g_strconcat ("--", schema->name, NULL);
+      const char *text = ali_arguments_option (self, option);
+
+      if (text != NULL && !ali_setting_parse (schema, values, text, error))
+        return FALSE;
+    }
+  return TRUE;
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "geo/ali-box.h"
+#include "map/ali-settings.h"
 
 typedef struct
 {
@@ -24,6 +25,9 @@ const char *ali_arguments_option (const AliArguments *self, const char *name);
 /* Sets *@index to the position of the option's value among @choices, the first of which stands for its absence. */
 gboolean ali_parse_choice (const AliArguments *arguments, const char *option, const char *const *choices, guint *index,
                            GError **error);
+
+/* Sets what the options of the same names give. */
+gboolean ali_arguments_settings (const AliArguments *self, const AliSetting *schema, gpointer values, GError **error);
 
 /* Reads the words at @index and after it. */
 gboolean ali_arguments_point (const AliArguments *self, guint index, AliPoint *point, GError **error);

@@ -63,6 +63,12 @@ ali_color_to_rgba (AliColor color, double alpha)
                      (float) ali_color_channel (color, 2), (float) alpha };
 }
 
+static inline AliColor
+ali_color_from_rgba (const GdkRGBA *rgba)
+{
+  return (AliColor) (lroundf (rgba->red * 255) << 16 | lroundf (rgba->green * 255) << 8 | lroundf (rgba->blue * 255));
+}
+
 static inline void
 ali_cairo_set_color (cairo_t *cr, AliColor color, double alpha)
 {

@@ -8,6 +8,7 @@ sources = files(
   'ali-expression-entry.c',
   'ali-field-dialog.c',
   'ali-field-row.c',
+  'ali-form.c',
   'ali-grid-actions.c',
   'ali-grid-drawing.c',
   'ali-grid-entry.c',
