@@ -20,6 +20,7 @@ struct _AliEditor
   AliMap *map;
   AliHistory *history;
   AliKeeper *keeper;
+  AliNavigator *navigator;
   AliOpener *opener;
   AliSelector *selector;
   AliOptions *options;
@@ -47,6 +48,7 @@ ali_editor_finalize (GObject *object)
   g_object_unref (self->options);
   g_object_unref (self->selector);
   g_object_unref (self->opener);
+  g_object_unref (self->navigator);
   g_object_unref (self->keeper);
   g_object_unref (self->history);
   g_object_unref (self->map);
@@ -71,6 +73,7 @@ ali_editor_init (AliEditor *self)
   self->map = ali_map_new ();
   self->history = ali_history_new ();
   self->keeper = ali_keeper_new (self->map, self->history);
+  self->navigator = ali_navigator_new (self->map);
   self->opener = ali_opener_new (self->map);
   self->selector = ali_selector_new (self->map);
   self->options = ali_options_new ();
@@ -100,6 +103,12 @@ AliKeeper *
 ali_editor_get_keeper (AliEditor *self)
 {
   return self->keeper;
+}
+
+AliNavigator *
+ali_editor_get_navigator (AliEditor *self)
+{
+  return self->navigator;
 }
 
 AliOpener *
@@ -182,7 +191,7 @@ ali_editor_snap (AliEditor *self, AliPoint pixel, const AliCoordSet *dragged)
 static gboolean
 can_follow (AliLayer *other, AliVectorLayer *layer)
 {
-  return ALI_IS_VECTOR_LAYER (other) && ali_layer_get_visible (other) &&
+  return ALI_IS_VECTOR_LAYER (other) && ali_layer_get_visible (other) && !ali_layer_is_duplicate (other) &&
          !ali_feature_layer_get_locked (ALI_FEATURE_LAYER (other)) && ali_layer_get_state (other) != ALI_LAYER_FAILED &&
          ali_crs_equal (ali_layer_get_crs (other), ali_layer_get_crs (ALI_LAYER (layer)));
 }

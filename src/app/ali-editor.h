@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/ali-keeper.h"
+#include "app/ali-navigator.h"
 #include "app/ali-opener.h"
 #include "app/ali-options.h"
 #include "app/ali-profile.h"
@@ -24,6 +25,7 @@ AliEditor *ali_editor_new (void);
 AliMap *ali_editor_get_map (AliEditor *self);
 AliHistory *ali_editor_get_history (AliEditor *self);
 AliKeeper *ali_editor_get_keeper (AliEditor *self);
+AliNavigator *ali_editor_get_navigator (AliEditor *self);
 AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
 AliProfile *ali_editor_get_profile (AliEditor *self);

@@ -19,7 +19,7 @@ ali_find_lost_edits (AliLayer *layer)
   AliJournalOwner owner =
       ALI_IS_FEATURE_LAYER (layer) ? ali_get_journal_owner (ALI_FEATURE_LAYER (layer)) : (AliJournalOwner){ 0 };
 
-  return layer == NULL || owner.path != NULL ? ali_journal_find (&owner) : NULL;
+  return layer == NULL || (owner.path != NULL && !ali_layer_is_duplicate (layer)) ? ali_journal_find (&owner) : NULL;
 }
 
 gboolean

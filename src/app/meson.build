@@ -10,6 +10,7 @@ sources = files(
   'ali-layer-maker.c',
   'ali-loop-finder.c',
   'ali-motion-tools.c',
+  'ali-navigator.c',
   'ali-offscreen-canvas.c',
   'ali-opener.c',
   'ali-options.c',

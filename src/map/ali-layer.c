@@ -8,7 +8,9 @@ constexpr int PROGRESS_INTERVAL_MS = 100;
 
 typedef struct
 {
-  char *name, *path;
+  char *name, *first_name, *path;
+  AliGroup *group;
+  gboolean is_duplicate;
   AliCrs *crs;
   AliTransform *transform;
   AliBox extent;
@@ -42,6 +44,8 @@ ali_layer_finalize (GObject *object)
   AliLayerPrivate *layer = priv (ALI_LAYER (object));
 
   g_free (layer->name);
+  g_free (layer->first_name);
+  g_clear_object (&layer->group);
   g_free (layer->path);
   g_clear_pointer (&layer->crs, ali_crs_unref);
   g_clear_pointer (&layer->transform, ali_transform_free);
@@ -72,6 +76,7 @@ ali_layer_new (GType type, const AliLayerInfo *info)
   AliLayer *self = g_object_new (type, NULL);
 
   priv (self)->name = g_utf8_make_valid (info->name, -1);
+  priv (self)->first_name = g_strdup (priv (self)->name);
   priv (self)->path = g_strdup (info->path);
   priv (self)->extent = info->extent;
   if (info->crs != NULL)
@@ -240,8 +245,62 @@ ali_layer_set_name (AliLayer *self, const char *name, GError **error)
   return TRUE;
 }
 
+const char *
+ali_layer_get_first_name (AliLayer *self)
+{
+  return priv (self)->first_name;
+}
+
+AliGroup *
+ali_layer_get_group (AliLayer *self)
+{
+  return priv (self)->group;
+}
+
+static void
+on_group_switched (AliLayer *self)
+{
+  ali_layer_announce_all (self, ALI_CHANGED_APPEARANCE);
+}
+
+void
+ali_layer_set_group (AliLayer *self, AliGroup *group)
+{
+  gboolean was_visible = ali_layer_get_visible (self);
+
+  if (priv (self)->group == group)
+    return;
+  if (priv (self)->group != NULL)
+    g_signal_handlers_disconnect_by_data (priv (self)->group, self);
+  g_set_object (&priv (self)->group, group);
+  if (group != NULL)
+    g_signal_connect_object (group, "switched", G_CALLBACK (on_group_switched), self, G_CONNECT_SWAPPED);
+  ali_layer_announce_all (self,
+                          was_visible == ali_layer_get_visible (self) ? ALI_CHANGED_STATUS : ALI_CHANGED_APPEARANCE);
+}
+
+gboolean
+ali_layer_is_duplicate (AliLayer *self)
+{
+  return priv (self)->is_duplicate;
+}
+
+void
+ali_layer_set_duplicate (AliLayer *self, gboolean is_duplicate)
+{
+  priv (self)->is_duplicate = is_duplicate;
+  ali_layer_announce_all (self, ALI_CHANGED_STATUS);
+}
+
 gboolean
 ali_layer_get_visible (AliLayer *self)
+{
+  return priv (self)->visible && !ALI_LAYER_GET_CLASS (self)->has_no_data &&
+         (priv (self)->group == NULL || ali_group_get_visible (priv (self)->group));
+}
+
+gboolean
+ali_layer_is_switched_on (AliLayer *self)
 {
   return priv (self)->visible;
 }
@@ -300,6 +359,8 @@ ali_layer_check_loaded (AliLayer *self, GError **error)
 {
   if (ali_layer_is_loading (self))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is still loading. Try again in a moment."), priv (self)->name);
+  if (ALI_LAYER_GET_CLASS (self)->has_no_data)
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("The file of “%s” is missing. Locate it first."), priv (self)->name);
   if (priv (self)->state == ALI_LAYER_FAILED)
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” could not be read in full. Remove it and open it again."),
                      priv (self)->name);

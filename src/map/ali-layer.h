@@ -4,6 +4,7 @@
 
 #include "geo/ali-transform.h"
 #include "map/ali-camera.h"
+#include "map/ali-group.h"
 #include "map/ali-progress.h"
 
 #define ALI_TYPE_LAYER (ali_layer_get_type ())
@@ -87,6 +88,8 @@ struct _AliLayerClass
 
   /* Only for a layer that shows where the ground is: appends an even sample of its points, as AliXyz in its own CRS. */
   void (*sample_ground) (AliLayer *self, GArray *points);
+
+  gboolean has_no_data; /* so it is never visible */
 };
 
 /* Makes pixels near one place out of the layer's coordinates, without calling PROJ for each vertex. */
@@ -103,16 +106,30 @@ gboolean ali_layer_load_finish (AliLayer *self, GAsyncResult *result, GError **e
 /* Stops the layer's background reading, for good. */
 void ali_layer_cancel (AliLayer *self);
 
-/* "vector", "raster" or "cloud" */
+/* "vector", "raster", "cloud" or "missing" */
 const char *ali_layer_get_kind (AliLayer *self);
 const char *ali_layer_get_path (AliLayer *self);
 char *ali_layer_describe_path (AliLayer *self);
 const char *ali_layer_get_name (AliLayer *self);
 gboolean ali_layer_set_name (AliLayer *self, const char *name, GError **error);
-gboolean ali_layer_get_visible (AliLayer *self);
-void ali_layer_set_visible (AliLayer *self, gboolean visible);
 double ali_layer_get_opacity (AliLayer *self);
 void ali_layer_set_opacity (AliLayer *self, double opacity);
+
+/* The name that it was made with. */
+const char *ali_layer_get_first_name (AliLayer *self);
+
+/* A layer is visible if both it and its group are switched on. The last function is its own switch. */
+gboolean ali_layer_get_visible (AliLayer *self);
+gboolean ali_layer_is_switched_on (AliLayer *self);
+void ali_layer_set_visible (AliLayer *self, gboolean visible);
+
+/* May be NULL. On a map, only map/ali-stacking.h sets it. */
+AliGroup *ali_layer_get_group (AliLayer *self);
+void ali_layer_set_group (AliLayer *self, AliGroup *group);
+
+/* A duplicate shows the file of another layer, which alone takes the edits. */
+gboolean ali_layer_is_duplicate (AliLayer *self);
+void ali_layer_set_duplicate (AliLayer *self, gboolean is_duplicate);
 
 AliLayerState ali_layer_get_state (AliLayer *self);
 gboolean ali_layer_is_loading (AliLayer *self);

@@ -8,6 +8,9 @@
 constexpr double MARGIN_SHARE = 0.025;
 constexpr double METRES_AROUND_A_POINT = 100.0;
 
+/* The OGC's standard pixel, so that a scale means the same on every screen. */
+constexpr double METRES_IN_A_PIXEL = 0.00028;
+
 /* A projection that is truer to scale than this is taken at its word. */
 constexpr double SCALE_TOLERANCE = 0.01;
 
@@ -21,6 +24,7 @@ struct _AliMap
   AliCamera camera;
   AliBox fitted; /* empty once the view has moved */
   AliHeights fitted_heights;
+  AliPoint span; /* of the view that was set, or 0 once it has moved */
   gboolean has_view;
   AliTerrain *terrain; /* made on demand */
 };
@@ -217,7 +221,7 @@ ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position)
     ali_layer_warn (layer, _ ("“%s” is drawn as it is. %s"), ali_layer_get_name (layer), error->message);
 
   forget_terrain (self, layer);
-  g_list_store_insert (self->layers, position, layer);
+  g_list_store_insert (self->layers, ali_map_fit_gap (self, position, ali_layer_get_group (layer)), layer);
   if (self->active == NULL)
     ali_map_set_active (self, layer);
 }
@@ -243,31 +247,55 @@ ali_map_remove_layer (AliMap *self, AliLayer *layer)
   g_list_store_remove (self->layers, position);
 
   if (ali_map_count_layers (self) == 0)
-    {
-      g_clear_pointer (&self->crs, ali_crs_unref);
-      self->has_view = FALSE;
-      ali_map_flatten (self);
-      g_signal_emit (self, signals[VIEW_CHANGED], 0);
-    }
+    ali_map_reset (self);
 }
 
 void
-ali_map_move_layer (AliMap *self, AliLayer *layer, guint position)
+ali_map_reset (AliMap *self)
+{
+  g_clear_pointer (&self->crs, ali_crs_unref);
+  self->has_view = FALSE;
+  ali_map_flatten (self);
+  g_signal_emit (self, signals[VIEW_CHANGED], 0);
+}
+
+AliLayerRange
+ali_map_get_members (AliMap *self, AliGroup *group)
+{
+  AliLayerRange members = { 0 };
+
+  for (guint i = 0; group != NULL && i < ali_map_count_layers (self); i++)
+    if (ali_layer_get_group (ali_map_get_layer (self, i)) == group)
+      members = (AliLayerRange){ members.end > 0 ? members.first : i, i + 1 };
+  return members;
+}
+
+guint
+ali_map_fit_gap (AliMap *self, guint gap, AliGroup *group)
+{
+  AliLayerRange own = ali_map_get_members (self, group), other;
+
+  if (own.end > 0)
+    return CLAMP (gap, own.first, own.end);
+  if (gap >= ali_map_count_layers (self))
+    return ali_map_count_layers (self);
+  other = ali_map_get_members (self, ali_layer_get_group (ali_map_get_layer (self, gap)));
+  return other.end > 0 && gap > other.first ? other.end : gap;
+}
+
+/* One splice, so that no listener sees the map without them. */
+void
+ali_map_move_range (AliMap *self, AliLayerRange range, guint gap)
 {
   g_autoptr (GPtrArray) order = g_ptr_array_new_with_free_func (g_object_unref);
-  guint from, first;
+  guint first = MIN (range.first, gap), count = MAX (range.end, gap) - first;
+  guint pivot = (gap < range.first ? range.first : range.end) - first;
 
-  position = MIN (position, ali_map_count_layers (self) - 1);
-  if (!ali_map_find_position (self, layer, &from) || from == position)
+  if (gap >= range.first && gap <= range.end)
     return;
-
-  /* One splice, so that no listener sees the map without the layer. */
-  first = MIN (from, position);
-  for (guint i = first; i <= MAX (from, position); i++)
-    if (i != from)
-      g_ptr_array_add (order, g_object_ref (ali_map_get_layer (self, i)));
-  g_ptr_array_insert (order, (gint) (position - first), g_object_ref (layer));
-  g_list_store_splice (self->layers, first, order->len, order->pdata, order->len);
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (order, g_object_ref (ali_map_get_layer (self, first + (pivot + i) % count)));
+  g_list_store_splice (self->layers, first, count, order->pdata, count);
 }
 
 AliLayer *
@@ -321,24 +349,32 @@ measure_units (AliMap *self)
 }
 
 static void
-view_moved (AliMap *self, AliBox fitted)
+view_changed (AliMap *self)
 {
   measure_units (self);
-  self->fitted = fitted;
   g_signal_emit (self, signals[VIEW_CHANGED], 0);
 }
 
-/* Finds the place and scale of the view in another system, by a small patch in its middle. */
+static void
+view_moved (AliMap *self, AliBox fitted)
+{
+  self->fitted = fitted;
+  self->span = (AliPoint){ 0 };
+  view_changed (self);
+}
+
+/* Finds the place and scale of a view in another system, by a small patch in its middle. */
 static gboolean
-carry_view (AliMap *self, const AliCrs *crs)
+carry_view (AliCamera *camera, const AliCrs *from, const AliCrs *to)
 {
   g_autoptr (AliTransform) transform = NULL;
-  AliCamera *camera = &self->camera;
   AliFit fit;
   double stretch;
 
-  if (!ali_transform_find (self->crs, crs, &transform, NULL))
+  if (!ali_transform_find (from, to, &transform, NULL))
     return FALSE;
+  if (transform == NULL)
+    return TRUE;
   fit = ali_transform_fit (transform, ali_box_around (camera->center, camera->pixel_size));
   stretch = sqrt (fabs (fit.affine.x_axis.x * fit.affine.y_axis.y - fit.affine.x_axis.y * fit.affine.y_axis.x));
   if (!isfinite (fit.error) || !isnormal (stretch))
@@ -369,7 +405,7 @@ ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error)
         return FALSE;
       g_ptr_array_add (transforms, transform);
     }
-  view_kept = carry_view (self, crs);
+  view_kept = carry_view (&self->camera, self->crs, crs);
   ali_crs_ref (crs);
   g_clear_pointer (&self->crs, ali_crs_unref);
   self->crs = crs;
@@ -400,6 +436,47 @@ ali_map_project_outline (AliMap *self, AliOutline *outline)
     ali_outline_apply (outline, &to_pixels);
 }
 
+static void
+fit_span (AliCamera *camera, AliPoint span)
+{
+  camera->pixel_size = MAX (span.x / camera->width, span.y / camera->height);
+  ali_camera_set_angles (camera, camera->tilt, camera->heading);
+}
+
+AliView
+ali_map_get_view (AliMap *self)
+{
+  const AliCamera *camera = &self->camera;
+  AliPoint span = { camera->width * camera->pixel_size, camera->height * camera->pixel_size };
+
+  return ali_view_copy (&(AliView){ self->crs, camera->center, self->span.x > 0 ? self->span : span,
+                                    ali_camera_is_tilted (camera), camera->tilt, camera->heading, camera->elevation });
+}
+
+gboolean
+ali_map_set_view (AliMap *self, const AliView *view, GError **error)
+{
+  AliCamera camera = self->camera;
+  double pixel_size = MAX (view->span.x / camera.width, view->span.y / camera.height), stretch;
+
+  camera.center = view->center;
+  camera.pixel_size = pixel_size;
+  if (!carry_view (&camera, view->crs, self->crs))
+    return ali_fail (error, ALI_ERROR_REFUSED, _ ("That place lies outside the map’s coordinate system."));
+  stretch = camera.pixel_size / pixel_size;
+  camera.perspective = view->is_tilted;
+  camera.tilt = view->is_tilted ? view->tilt : 0;
+  camera.heading = view->is_tilted ? view->heading : 0;
+  camera.elevation = view->is_tilted ? view->elevation : 0;
+  self->span = (AliPoint){ view->span.x * stretch, view->span.y * stretch };
+  fit_span (&camera, self->span);
+  self->camera = camera;
+  self->fitted = ALI_BOX_EMPTY;
+  self->has_view = TRUE;
+  view_changed (self);
+  return TRUE;
+}
+
 void
 ali_map_resize (AliMap *self, int width, int height, int scale_factor)
 {
@@ -409,7 +486,9 @@ ali_map_resize (AliMap *self, int width, int height, int scale_factor)
   self->camera.scale_factor = scale_factor;
   if (!ali_box_is_empty (self->fitted))
     ali_camera_fit (&self->camera, self->fitted, self->fitted_heights);
-  view_moved (self, self->fitted);
+  else if (self->span.x > 0)
+    fit_span (&self->camera, self->span);
+  view_changed (self);
 }
 
 void
@@ -549,4 +628,10 @@ ali_map_get_metres_per_pixel (AliMap *self)
   if (self->crs != NULL && ali_camera_is_tilted (&self->camera))
     return self->camera.pixel_size / self->camera.units_per_metre;
   return self->crs != NULL ? self->camera.pixel_size * ali_crs_metres_per_unit (self->crs, self->camera.center.y) : 0;
+}
+
+double
+ali_map_get_scale (AliMap *self)
+{
+  return ali_map_get_metres_per_pixel (self) * self->camera.scale_factor / METRES_IN_A_PIXEL;
 }

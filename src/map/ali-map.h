@@ -9,6 +9,7 @@
 
 #include "map/ali-layer.h"
 #include "map/ali-terrain.h"
+#include "map/ali-view.h"
 
 #define ALI_TYPE_MAP (ali_map_get_type ())
 G_DECLARE_FINAL_TYPE (AliMap, ali_map, ALI, MAP, GObject)
@@ -26,10 +27,24 @@ gboolean ali_map_has_layer_in (AliMap *self, AliLayerState state);
 /* The uppermost layer of this name. */
 AliLayer *ali_map_find_layer (AliMap *self, const char *name, GError **error);
 
-/* A map without a CRS takes the layer's. */
+/* A map without a CRS takes the layer's. The position gives way to the groups, as for ali_map_fit_gap(). */
 void ali_map_insert_layer (AliMap *self, AliLayer *layer, guint position);
 void ali_map_remove_layer (AliMap *self, AliLayer *layer);
-void ali_map_move_layer (AliMap *self, AliLayer *layer, guint position);
+
+/* The positions from @first to before @end. */
+typedef struct
+{
+  guint first, end;
+} AliLayerRange;
+
+/* Empty if the group is NULL or not on the map. */
+AliLayerRange ali_map_get_members (AliMap *self, AliGroup *group);
+
+/* The position nearest to @gap at which a layer of @group, which may be NULL, leaves every group in one piece. */
+guint ali_map_fit_gap (AliMap *self, guint gap, AliGroup *group);
+
+/* For map/ali-stacking.h: moves those layers to above the one that is now at @gap. */
+void ali_map_move_range (AliMap *self, AliLayerRange range, guint gap);
 
 /* NULL only while there are no layers. */
 AliLayer *ali_map_get_active (AliMap *self);
@@ -76,6 +91,15 @@ gboolean ali_map_show (AliMap *self, AliLayer *layer, AliBox box);
 /* The same for what lies at @heights, or on the ground if they are empty. Only a tilted view heeds them. */
 gboolean ali_map_show_at (AliMap *self, AliLayer *layer, AliBox box, AliHeights heights);
 
+/* Clear the result with ali_view_clear(). */
+AliView ali_map_get_view (AliMap *self);
+
+/* Shows all of @view, and again after each resize until it is moved. Fails if it has no place in the map's CRS. */
+gboolean ali_map_set_view (AliMap *self, const AliView *view, GError **error);
+
+/* For an empty map: forgets its CRS and view. */
+void ali_map_reset (AliMap *self);
+
 /* Whether the view has been set since the map was last empty. */
 gboolean ali_map_has_view (AliMap *self);
 
@@ -84,3 +108,6 @@ gboolean ali_map_is_fitted (AliMap *self);
 
 /* The length of a pixel in the middle of the view, or 0 without a CRS. */
 double ali_map_get_metres_per_pixel (AliMap *self);
+
+/* 2500 for 1:2500, in the middle of the view, or 0 without a CRS. */
+double ali_map_get_scale (AliMap *self);

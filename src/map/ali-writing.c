@@ -46,6 +46,10 @@ ali_feature_layer_check_idle (AliFeatureLayer *self, GError **error)
 gboolean
 ali_feature_layer_check_editable (AliFeatureLayer *self, GError **error)
 {
+  if (ali_layer_is_duplicate (ALI_LAYER (self)))
+    return ali_fail (error, ALI_ERROR_REFUSED,
+                     _ ("“%s” is a duplicate, which shows its file as it was last saved. Edit the original."),
+                     ali_layer_get_name (ALI_LAYER (self)));
   if (ali_feature_layer_get_locked (self))
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” is locked. Unlock it in its menu."),
                      ali_layer_get_name (ALI_LAYER (self)));

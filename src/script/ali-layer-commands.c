@@ -4,6 +4,7 @@
 
 #include "app/ali-recovery.h"
 #include "base/ali-number.h"
+#include "map/ali-stacking.h"
 #include "map/ali-vector-layer.h"
 
 static void

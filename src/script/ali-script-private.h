@@ -34,7 +34,7 @@ typedef struct
 /* Each ends in an entry without a name. */
 extern const AliScriptCommand ali_file_commands[], ali_field_commands[], ali_layer_commands[], ali_view_commands[],
     ali_query_commands[], ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[],
-    ali_review_commands[], ali_table_commands[], ali_profile_commands[];
+    ali_review_commands[], ali_table_commands[], ali_profile_commands[], ali_way_commands[];
 
 gboolean ali_script_run_edit (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments,
                               GError **error);
@@ -67,6 +67,9 @@ AliSelectMode ali_arguments_select_mode (const AliArguments *arguments);
 
 /* Adds the member `count` for the active layer's selection, and returns TRUE. */
 gboolean ali_script_reply_selected (AliScript *script);
+
+/* Adds the member `extent` for the view, and returns TRUE. */
+gboolean ali_script_reply_extent (AliScript *script);
 
 void ali_script_describe_layer (AliScript *self, AliLayer *layer);
 

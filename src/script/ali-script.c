@@ -10,7 +10,8 @@
 static const AliScriptCommand *const groups[] = { ali_file_commands,   ali_field_commands,    ali_layer_commands,
                                                   ali_view_commands,   ali_query_commands,    ali_style_commands,
                                                   ali_edit_commands,   ali_geometry_commands, ali_scratch_commands,
-                                                  ali_review_commands, ali_table_commands,    ali_profile_commands };
+                                                  ali_review_commands, ali_table_commands,    ali_profile_commands,
+                                                  ali_way_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -148,6 +149,7 @@ carry_out (AliScript *self, const AliScriptCommand *command, const AliArguments 
   done = command->run != NULL ? command->run (self, arguments, error)
                               : ali_script_run_edit (self, command, arguments, error);
   ali_jobs_set_patient (FALSE);
+  ali_navigator_settle (ali_editor_get_navigator (self->editor));
   return done;
 }
 

@@ -32,8 +32,8 @@ set_size (AliScript *script, const AliArguments *arguments, GError **error)
   return TRUE;
 }
 
-static gboolean
-reply_extent (AliScript *script)
+gboolean
+ali_script_reply_extent (AliScript *script)
 {
   AliBox extent = ali_camera_get_extent (ali_map_get_camera (script->map));
   const double sides[] = { extent.x0, extent.y0, extent.x1, extent.y1 };
@@ -52,13 +52,13 @@ view_layer (AliScript *script, const AliArguments *arguments, GError **error)
 
   if (layer != NULL)
     ali_map_flatten (script->map);
-  return layer != NULL && ali_editor_show_layer (script->editor, layer, error) && reply_extent (script);
+  return layer != NULL && ali_editor_show_layer (script->editor, layer, error) && ali_script_reply_extent (script);
 }
 
 static gboolean
 view_selection (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  return ali_editor_show_selection (script->editor, error) && reply_extent (script);
+  return ali_editor_show_selection (script->editor, error) && ali_script_reply_extent (script);
 }
 
 static gboolean
@@ -72,7 +72,7 @@ view_box (AliScript *script, const AliArguments *arguments, GError **error)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("The box has no size that can be shown."));
   ali_map_flatten (script->map);
   ali_map_fit (script->map, box);
-  return reply_extent (script);
+  return ali_script_reply_extent (script);
 }
 
 /* Reads X, Y, Z and the size of a pixel, which come all together or not at all. */
@@ -107,7 +107,7 @@ view_tilted (AliScript *script, const AliArguments *arguments, GError **error)
   if (has_target)
     ali_map_set_camera (script->map, &camera);
   ali_map_set_angles (script->map, tilt, heading);
-  return reply_extent (script);
+  return ali_script_reply_extent (script);
 }
 
 static gboolean
@@ -122,6 +122,7 @@ describe_camera (AliScript *script, const AliArguments *arguments, GError **erro
   ali_json_add (script->reply, "y", ALI_REAL (camera->center.y));
   ali_json_add (script->reply, "z", ALI_REAL (camera->elevation));
   ali_json_add (script->reply, "pixel", ALI_REAL (camera->pixel_size));
+  ali_json_add (script->reply, "scale", ALI_REAL (ali_map_get_scale (script->map)));
   return TRUE;
 }
 

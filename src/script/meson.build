@@ -13,4 +13,5 @@ sources = files(
   'ali-style-commands.c',
   'ali-table-commands.c',
   'ali-view-commands.c',
+  'ali-way-commands.c',
 )

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-job.h"
+#include "map/ali-stacking.h"
 #include "map/ali-vector-layer.h"
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend.h"
@@ -64,7 +65,7 @@ update (GtkWidget *widget)
 
   gtk_widget_set_visible (self->lock, locked);
   g_simple_action_set_state (self->lock_action, g_variant_new_boolean (locked));
-  gtk_check_button_set_active (self->visible, ali_layer_get_visible (self->layer));
+  gtk_check_button_set_active (self->visible, ali_layer_is_switched_on (self->layer));
   gtk_label_set_text (self->name, ali_layer_get_name (self->layer));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), path);
   gtk_label_set_text (self->detail, detail);

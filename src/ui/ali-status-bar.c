@@ -6,9 +6,6 @@
 #include "base/ali-number.h"
 #include "ui/ali-widget.h"
 
-/* The OGC's standard pixel, so that a scale means the same on every screen. */
-constexpr double METRES_IN_A_PIXEL = 0.00028;
-
 struct _AliStatusBar
 {
   AdwBin parent_instance;
@@ -69,7 +66,7 @@ show_coordinates (AliStatusBar *self, const AliCamera *camera)
 static void
 show_scale (AliStatusBar *self, const AliCamera *camera)
 {
-  double ratio = ali_map_get_metres_per_pixel (self->map) * camera->scale_factor / METRES_IN_A_PIXEL;
+  double ratio = ali_map_get_scale (self->map);
   g_autofree char *number = ali_number_format (ratio, ratio < 10 ? 2 : 0);
   g_autofree char *text = g_strconcat ("1\u2009:\u2009", number, NULL);
 

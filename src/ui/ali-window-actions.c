@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-query.h"
+#include "map/ali-stacking.h"
 #include "ui/ali-calculator.h"
 #include "ui/ali-layer-list.h"
 #include "ui/ali-location-dialog.h"
