@@ -14,7 +14,8 @@ typedef struct
   AliTable *table;
   AliStyle *style;
   AliExpression *filter;
-  AliBitset *shown;
+  AliBitset *matches; /* the present rows that pass it */
+  AliBitset *shown;   /* only while the style hides some entries */
   AliBitset *selection;
   AliFiling filing;
 } AliFeatureLayerPrivate;
@@ -31,7 +32,7 @@ static void
 clear_filter (AliFeatureLayerPrivate *layer)
 {
   g_clear_pointer (&layer->filter, ali_expression_free);
-  g_clear_pointer (&layer->shown, ali_bitset_free);
+  g_clear_pointer (&layer->matches, ali_bitset_free);
 }
 
 static void
@@ -40,6 +41,7 @@ ali_feature_layer_finalize (GObject *object)
   AliFeatureLayerPrivate *layer = priv (ALI_FEATURE_LAYER (object));
 
   clear_filter (layer);
+  g_clear_pointer (&layer->shown, ali_bitset_free);
   ali_index_free (layer->index);
   ali_table_free (layer->table);
   ali_style_unref (layer->style);
@@ -187,14 +189,6 @@ ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleRequest *reque
   return style != NULL;
 }
 
-void
-ali_feature_layer_take_style (AliFeatureLayer *self, AliStyle *style)
-{
-  ali_style_unref (priv (self)->style);
-  priv (self)->style = style;
-  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STYLE);
-}
-
 const char *
 ali_feature_layer_get_filter (AliFeatureLayer *self)
 {
@@ -202,9 +196,15 @@ ali_feature_layer_get_filter (AliFeatureLayer *self)
 }
 
 const AliBitset *
+ali_feature_layer_get_matches (AliFeatureLayer *self)
+{
+  return priv (self)->matches != NULL ? priv (self)->matches : priv (self)->present;
+}
+
+const AliBitset *
 ali_feature_layer_get_shown (AliFeatureLayer *self)
 {
-  return priv (self)->shown != NULL ? priv (self)->shown : priv (self)->present;
+  return priv (self)->shown != NULL ? priv (self)->shown : ali_feature_layer_get_matches (self);
 }
 
 gboolean
@@ -220,6 +220,39 @@ deselect_hidden (AliFeatureLayer *self)
 
   ali_bitset_intersect (rows, ali_feature_layer_get_shown (self));
   ali_feature_layer_set_selection (self, rows);
+}
+
+/* Returns whether the style hides other rows than before. */
+static gboolean
+update_shown (AliFeatureLayer *self)
+{
+  AliFeatureLayerPrivate *layer = priv (self);
+  g_autoptr (AliBitset) before = g_steal_pointer (&layer->shown);
+
+  if (layer->style->unhidden != NULL)
+    {
+      ali_bitset_grow (layer->style->unhidden, layer->present->size);
+      layer->shown = ali_bitset_copy (layer->style->unhidden);
+      ali_bitset_intersect (layer->shown, ali_feature_layer_get_matches (self));
+    }
+  if (before == NULL || layer->shown == NULL)
+    return before != layer->shown;
+  ali_bitset_grow (before, layer->shown->size);
+  ali_bitset_toggle (before, layer->shown);
+  return before->count > 0;
+}
+
+void
+ali_feature_layer_take_style (AliFeatureLayer *self, AliStyle *style)
+{
+  gboolean hides_others;
+
+  ali_style_unref (priv (self)->style);
+  priv (self)->style = style;
+  hides_others = update_shown (self);
+  if (hides_others)
+    deselect_hidden (self);
+  ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STYLE | (hides_others ? ALI_CHANGED_FILTER : 0));
 }
 
 gboolean
@@ -249,12 +282,12 @@ ali_feature_layer_take_filter (AliFeatureLayer *self, AliExpression *filter, Ali
 
   clear_filter (layer);
   layer->filter = filter;
-  layer->shown = matches;
-  if (layer->shown != NULL)
-    {
-      ali_bitset_intersect (layer->shown, layer->present);
-      deselect_hidden (self);
-    }
+  layer->matches = matches;
+  if (matches != NULL)
+    ali_bitset_intersect (matches, layer->present);
+  update_shown (self);
+  if (matches != NULL)
+    deselect_hidden (self);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_FILTER);
 }
 
@@ -287,13 +320,16 @@ ali_feature_layer_follow_cells (AliFeatureLayer *self, AliChange change)
     change = (AliChange){ change.what, 0, layer->present->size, ALI_BOX_EVERYWHERE };
   if (layer->filter != NULL)
     {
-      ali_expression_match (layer->filter, change.first_row, change.end_row, layer->shown);
-      ali_bitset_intersect (layer->shown, layer->present);
-      deselect_hidden (self);
-      change.what |= ALI_CHANGED_FILTER;
+      ali_expression_match (layer->filter, change.first_row, change.end_row, layer->matches);
+      ali_bitset_intersect (layer->matches, layer->present);
     }
   if (ali_style_learn (layer->style, layer->present, change.first_row, change.end_row))
     change.what |= ALI_CHANGED_STYLE;
+  if (update_shown (self) || layer->filter != NULL)
+    {
+      deselect_hidden (self);
+      change.what |= ALI_CHANGED_FILTER;
+    }
   ali_layer_announce (ALI_LAYER (self), change);
 }
 
@@ -304,6 +340,8 @@ ali_feature_layer_grow (AliFeatureLayer *self, guint32 n_rows)
 
   ali_bitset_grow (layer->present, n_rows);
   ali_bitset_grow (layer->selection, n_rows);
+  if (layer->matches != NULL)
+    ali_bitset_grow (layer->matches, n_rows);
   if (layer->shown != NULL)
     ali_bitset_grow (layer->shown, n_rows);
 }

@@ -54,6 +54,9 @@ gboolean ali_feature_layer_set_style (AliFeatureLayer *self, const AliStyleReque
 
 /* The filter's text, or NULL if there is none, and the present rows that it lets through. */
 const char *ali_feature_layer_get_filter (AliFeatureLayer *self);
+const AliBitset *ali_feature_layer_get_matches (AliFeatureLayer *self);
+
+/* Those of them whose entry in the legend is not hidden. */
 const AliBitset *ali_feature_layer_get_shown (AliFeatureLayer *self);
 gboolean ali_feature_layer_is_shown (AliFeatureLayer *self, guint32 row);
 

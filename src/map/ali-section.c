@@ -170,13 +170,7 @@ find_color (const AliStyle *style, guint32 row)
           ? ali_style_place_value (style, ali_batch_get (ali_expression_evaluate (style->expression, row, 1), 0))
           : 0;
 
-  if (place < 0)
-    return ALI_COLOR_NO_VALUE;
-  if (style->kind == ALI_STYLE_RGB)
-    return (AliColor) place;
-  return style->kind == ALI_STYLE_RAMP
-             ? ali_palette_sample (style->palette, fmin (place, 1))
-             : g_array_index (style->colors, AliColor, MIN ((guint) place, style->colors->len - 1));
+  return ali_style_get_color (style, place);
 }
 
 /* A style serves only the main thread, so this takes turns with the window. */

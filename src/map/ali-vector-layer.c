@@ -496,11 +496,11 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   AliTable *before = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (self))), *after = *table;
   g_autoptr (GPtrArray) new_names = *names;
   AliTouched *touched = touch (self, NULL, 0);
-  g_autoptr (AliStyle) style = ali_style_ref (ali_feature_layer_get_style (ALI_FEATURE_LAYER (self)));
+  g_auto (AliStyleRequest) request =
+      ali_style_request_copy (&ali_feature_layer_get_style (ALI_FEATURE_LAYER (self))->request);
   g_autofree char *filter = ali_expression_follow_names (ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self)), after,
-                                                         new_names),
-                  *styled = ali_expression_follow_names (style->request.expression, after, new_names);
-  AliStyleRequest request = style->request;
+                                                         new_names);
+  gboolean is_restyled = ali_style_request_follow_names (&request, after, new_names);
 
   *table = before;
   *names = ali_table_list_names (before);
@@ -519,8 +519,7 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
           g_hash_table_remove (self->unsaved->columns, ali_table_column (before, i));
       }
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), after);
-  request.expression = styled;
-  if (styled != NULL)
+  if (is_restyled)
     ali_feature_layer_set_style (ALI_FEATURE_LAYER (self), &request, NULL);
   if (filter != NULL)
     ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), filter, NULL);

@@ -32,6 +32,8 @@ sources = files(
   'ali-source.c',
   'ali-stacking.c',
   'ali-stand-in.c',
+  'ali-style-keys.c',
+  'ali-style-rows.c',
   'ali-style.c',
   'ali-terrain.c',
   'ali-touched.c',

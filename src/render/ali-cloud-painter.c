@@ -92,7 +92,7 @@ upload_colors (CloudPainter *self)
 
   self->n_colors = style->kind == ALI_STYLE_RAMP ? RAMP_COLORS : (int) style->colors->len;
   for (int i = 0; style->kind == ALI_STYLE_RAMP && i < RAMP_COLORS; i++)
-    ramp[i] = ali_palette_sample (style->palette, i / (RAMP_COLORS - 1.0));
+    ramp[i] = ali_style_get_color (style, (float) i / (RAMP_COLORS - 1));
   ali_gl_make_texture (&self->colors, GL_R32UI, self->n_colors, 1);
   glTexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, self->n_colors, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
                    style->kind == ALI_STYLE_RAMP ? (gconstpointer) ramp : style->colors->data);
@@ -276,7 +276,7 @@ set_colors (const CloudPainter *self)
     }
   glUniform1i (ali_gl_uniform (gl, "source"), source);
   glUniform3f (ali_gl_uniform (gl, "to_color"), (float) factor, (float) shift, (float) last);
-  glUniform1ui (ali_gl_uniform (gl, "no_value_color"), ALI_COLOR_NO_VALUE);
+  glUniform1ui (ali_gl_uniform (gl, "no_value_color"), ali_style_get_color (style, ALI_STYLE_NO_VALUE));
 }
 
 static void

@@ -2,26 +2,10 @@
 
 #include <math.h>
 
-#include "base/ali-sort.h"
-
 /* A field with more different values is no list to choose from. */
 constexpr int MAX_TALLIES = 20000;
 
-constexpr guint32 MOST_FOR_QUANTILES = 8000000;
 constexpr guint32 MOST_FOR_A_USUAL_RANGE = 100000;
-
-guint64
-ali_statistics_key (AliValue value)
-{
-  return value.type == ALI_VALUE_REAL ? ali_sort_key_from_real (value.as.real)
-                                      : ali_sort_key_from_integer (value.as.integer);
-}
-
-static AliValue
-value_of_key (AliValueType type, guint64 key)
-{
-  return type == ALI_VALUE_REAL ? ALI_REAL (ali_sort_key_to_real (key)) : ALI_INTEGER (ali_sort_key_to_integer (key));
-}
 
 /* What the threads that go through the rows have found so far. */
 typedef struct
@@ -108,9 +92,8 @@ ali_statistics_range (AliExpression *numbers, const AliBitset *rows, double *lea
   return *least <= *greatest;
 }
 
-/* The ascending keys of all the values or, if there are many more than @most, of about so many from all over. */
-static guint64 *
-sort_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize *n_keys)
+guint64 *
+ali_statistics_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize *n_keys)
 {
   guint32 stride = (rows->count / most + 1) * ALI_BATCH_SIZE;
   guint64 *keys = g_new (guint64, MIN (rows->count, (gsize) (rows->size / stride + 1) * ALI_BATCH_SIZE) + 1);
@@ -125,7 +108,6 @@ sort_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize 
         if (batch->present[i] && ali_bitset_has (rows, first + i))
           keys[(*n_keys)++] = ali_statistics_key (ali_batch_get (batch, i));
     }
-  ali_sort_keys (keys, NULL, *n_keys);
   return keys;
 }
 
@@ -134,35 +116,12 @@ ali_statistics_usual_range (AliExpression *numbers, const AliBitset *rows, doubl
 {
   AliValueType type = ali_expression_get_value_type (numbers);
   gsize n_keys;
-  g_autofree guint64 *keys = sort_sample (numbers, rows, MOST_FOR_A_USUAL_RANGE, &n_keys);
+  g_autofree guint64 *keys = ali_statistics_sample (numbers, rows, MOST_FOR_A_USUAL_RANGE, &n_keys);
 
-  *least = n_keys > 0 ? ali_value_to_real (value_of_key (type, keys[n_keys / 100])) : 0;
-  *greatest = n_keys > 0 ? ali_value_to_real (value_of_key (type, keys[n_keys - 1 - n_keys / 100])) : 0;
+  ali_sort_keys (keys, NULL, n_keys);
+  *least = n_keys > 0 ? ali_value_to_real (ali_statistics_value (type, keys[n_keys / 100])) : 0;
+  *greatest = n_keys > 0 ? ali_value_to_real (ali_statistics_value (type, keys[n_keys - 1 - n_keys / 100])) : 0;
   return (*least < *greatest && isfinite (*greatest - *least)) || ali_statistics_range (numbers, rows, least, greatest);
-}
-
-GArray *
-ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows, guint n_classes)
-{
-  GArray *breaks = g_array_new (FALSE, FALSE, sizeof (AliValue));
-  gsize n_keys, previous = 0;
-  g_autofree guint64 *keys = sort_sample (numbers, rows, MOST_FOR_QUANTILES, &n_keys);
-  AliValue value;
-
-  for (guint i = 1; i < n_classes; i++)
-    {
-      gsize place = MAX (n_keys * i / n_classes, previous);
-
-      /* A break has to lie above the one before it, or its class would be empty. */
-      while (place < n_keys && keys[place] == keys[previous])
-        place++;
-      if (place == n_keys)
-        break;
-      value = value_of_key (ali_expression_get_value_type (numbers), keys[place]);
-      g_array_append_val (breaks, value);
-      previous = place;
-    }
-  return breaks;
 }
 
 static int

@@ -2,10 +2,22 @@
 
 #pragma once
 
+#include "base/ali-sort.h"
 #include "table/ali-expression.h"
 
 /* A key that orders like @value, a number, among the others of its type. */
-guint64 ali_statistics_key (AliValue value);
+static inline guint64
+ali_statistics_key (AliValue value)
+{
+  return value.type == ALI_VALUE_REAL ? ali_sort_key_from_real (value.as.real)
+                                      : ali_sort_key_from_integer (value.as.integer);
+}
+
+static inline AliValue
+ali_statistics_value (AliValueType type, guint64 key)
+{
+  return type == ALI_VALUE_REAL ? ALI_REAL (ali_sort_key_to_real (key)) : ALI_INTEGER (ali_sort_key_to_integer (key));
+}
 
 /* Among those of @rows from @first to before @end. */
 gboolean ali_statistics_has_null (AliExpression *expression, const AliBitset *rows, guint32 first, guint32 end);
@@ -16,9 +28,8 @@ gboolean ali_statistics_range (AliExpression *numbers, const AliBitset *rows, do
 /* The same without the lowest and the highest hundredth of a sample. */
 gboolean ali_statistics_usual_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest);
 
-/* Ascending AliValues that cut the numbers into @n_classes of equal size, or into fewer where many are the same. Beyond
- * eight million rows, they are those of an even sample. */
-GArray *ali_statistics_quantiles (AliExpression *numbers, const AliBitset *rows, guint n_classes);
+/* The keys of all the values or, if there are many more than @most, of about so many from all over. Free with g_free(). */
+guint64 *ali_statistics_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize *n_keys);
 
 /* The different AliValues of those of @rows from @first to before @end, in ascending order, or NULL if there are more
  * than @limit. */

@@ -1,5 +1,6 @@
 sources = files(
   'ali-aggregate-functions.c',
+  'ali-breaks.c',
   'ali-column.c',
   'ali-csv.c',
   'ali-date-functions.c',

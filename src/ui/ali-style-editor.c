@@ -84,6 +84,8 @@ apply (AliStyleEditor *self)
   request = (AliStyleRequest){ get_kind (self), get_color (self), expression,
                                ali_palette_nth (adw_combo_row_get_selected (self->palette)),
                                gtk_spin_button_get_value_as_int (self->classes) };
+  if (request.kind == ALI_STYLE_CATEGORIES)
+    request.palette = NULL;
   request.skips_extremes = ALI_IS_CLOUD_LAYER (self->layer);
   if (request.kind == ALI_STYLE_RGB)
     ali_cloud_layer_request_own_colors (ALI_CLOUD_LAYER (self->layer), &request);
@@ -160,6 +162,7 @@ list_kinds (AliStyleEditor *self)
                                              [ALI_STYLE_CATEGORIES] = _ ("Categories"),
                                              [ALI_STYLE_CLASSES] = _ ("Classes"),
                                              [ALI_STYLE_RAMP] = _ ("Ramp"),
+                                             [ALI_STYLE_RULES] = _ ("Rules"),
                                              [ALI_STYLE_RGB] = has_colors ? _ ("Own Colours") : NULL,
                                              NULL });
 
@@ -207,7 +210,7 @@ show_style (GtkWidget *widget)
     if (ali_palette_nth (i) == style->palette)
       adw_combo_row_set_selected (self->palette, i);
   if (style->kind == ALI_STYLE_CLASSES)
-    gtk_spin_button_set_value (self->classes, style->breaks->len + 1);
+    gtk_spin_button_set_value (self->classes, style->request.n_classes);
   if (style->colors->len > 0)
     {
       GdkRGBA rgba = ali_color_to_rgba (g_array_index (style->colors, AliColor, 0), 1);
