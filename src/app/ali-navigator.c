@@ -7,7 +7,8 @@
 
 constexpr int REST_MS = 500;
 constexpr guint MAX_VIEWS = 100;
-constexpr double LEAST_SCALE = 0.01, GREATEST_SCALE = 1e10;
+constexpr double LEAST_SCALE = 0.01;
+constexpr double GREATEST_SCALE = 1e10;
 
 struct _AliNavigator
 {
