@@ -5,6 +5,7 @@
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
 #include "map/ali-cloud-layer.h"
+#include "map/ali-labeling.h"
 #include "map/ali-writing.h"
 
 typedef struct
@@ -63,6 +64,9 @@ copy_look (AliLayer *from, AliLayer *to)
                                 &error);
   ali_feature_layer_set_style (ALI_FEATURE_LAYER (to), &ali_feature_layer_get_style (ALI_FEATURE_LAYER (from))->request,
                                error == NULL ? &error : NULL);
+  if (ALI_IS_VECTOR_LAYER (from))
+    ali_vector_layer_set_labeling (ALI_VECTOR_LAYER (to), ali_vector_layer_get_labeling (ALI_VECTOR_LAYER (from)),
+                                   error == NULL ? &error : NULL);
   if (error != NULL)
     ali_layer_warn (to, _ ("The style or the filter of “%s” no longer fits. %s"), ali_layer_get_name (to),
                     error->message);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "map/ali-feature-layer-private.h"
-#include "map/ali-vector-layer.h"
+#include "map/ali-labeling.h"
 
 struct _AliVectorLayer
 {
@@ -17,7 +17,12 @@ struct _AliVectorLayer
   AliShapeType type;
   gint64 last_fid;
   guint32 n_loaded;
+  AliLabeling labeling;
 };
 
 void ali_vector_layer_set_source (AliVectorLayer *self, AliVectorSource *source);
 void ali_vector_layer_save_async (AliFeatureLayer *layer, GAsyncReadyCallback callback, gpointer user_data);
+
+/* For when the columns of @table are about to get @names. */
+void ali_vector_layer_follow_label_names (AliVectorLayer *self, const AliTable *table, const GPtrArray *names);
+void ali_vector_layer_announce_labels (AliVectorLayer *self);

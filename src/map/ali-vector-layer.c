@@ -102,6 +102,8 @@ install_table (AliLayer *layer, gpointer table)
     note_all_as_added (self);
   ali_feature_layer_set_table (ALI_FEATURE_LAYER (self), ali_table_copy (table));
   ali_layer_set_state (layer, ALI_LAYER_READY);
+  if (self->labeling.shown)
+    ali_vector_layer_announce_labels (self);
 }
 
 static void
@@ -210,6 +212,7 @@ ali_vector_layer_finalize (GObject *object)
   AliVectorLayer *self = ALI_VECTOR_LAYER (object);
 
   g_object_unref (self->source);
+  ali_labeling_clear (&self->labeling);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
   g_clear_pointer (&self->touched, ali_touched_free);
@@ -249,6 +252,7 @@ static void
 ali_vector_layer_init (AliVectorLayer *self)
 {
   self->store = ali_geometry_store_new ();
+  ali_settings_init (ali_labeling_schema, &self->labeling);
 }
 
 void
@@ -502,6 +506,7 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
                                                          new_names);
   gboolean is_restyled = ali_style_request_follow_names (&request, after, new_names);
 
+  ali_vector_layer_follow_label_names (self, after, new_names);
   *table = before;
   *names = ali_table_list_names (before);
   for (guint i = 0; i < ali_table_n_columns (after); i++)

@@ -17,6 +17,7 @@ sources = files(
   'ali-features.c',
   'ali-group.c',
   'ali-job.c',
+  'ali-labeling.c',
   'ali-layer.c',
   'ali-location.c',
   'ali-map.c',

@@ -4,6 +4,7 @@ sources = files(
   'ali-field-commands.c',
   'ali-file-commands.c',
   'ali-geometry-commands.c',
+  'ali-label-commands.c',
   'ali-layer-commands.c',
   'ali-profile-commands.c',
   'ali-query-commands.c',
