@@ -52,3 +52,10 @@ def write(path, points, form=2, records=(), minor=None, bounds=None, offset=0):
     with open(path, "wb") as file:
         file.write((header + struct.pack("<20xQ120x", len(points)))[:size] + body + points.tobytes())
     return path
+
+
+def patch(path, at, layout, value):
+    with open(path, "r+b") as file:
+        file.seek(at)
+        file.write(struct.pack(layout, value))
+    return path

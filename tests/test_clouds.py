@@ -36,7 +36,7 @@ def coverage(program, options=""):
 def expect(point, form):
     values = {name: point[name].item() for name in point.dtype.names}
     returns, kind = values.pop("returns"), values.pop("class")
-    values |= {axis.lower(): values.pop(axis) * 0.01 + 1000 for axis in "XYZ"}
+    values |= {axis.lower(): (values.pop(axis) + 100000) / 100 for axis in "XYZ"}
     if form < 6:
         return values | {"return_number": returns & 7, "number_of_returns": returns >> 3 & 7,
                          "scan_direction": returns >> 6 & 1, "edge_of_flight_line": returns >> 7,
@@ -46,7 +46,7 @@ def expect(point, form):
     return values | {"return_number": returns & 15, "number_of_returns": returns >> 4, "classification": kind,
                      "synthetic": flags & 1, "key_point": flags >> 1 & 1, "withheld": flags >> 2 & 1,
                      "overlap": flags >> 3 & 1, "scanner_channel": flags >> 4 & 3, "scan_direction": flags >> 6 & 1,
-                     "edge_of_flight_line": flags >> 7, "scan_angle": values["scan_angle"] * 0.006}
+                     "edge_of_flight_line": flags >> 7, "scan_angle": values["scan_angle"] * 6 / 1000}
 
 
 @pytest.mark.parametrize("packed", [False, True])
@@ -59,7 +59,7 @@ def test_every_field_of_every_format(editor, rng, form, packed):
         points["flags"] &= 0xcf  # LASzip 3.4 mixes up the waveforms of several channels
     path = os.path.abspath(las.write("a.las", points, form, minor=form if form < 2 else None, offset=1000))
     editor.do("open " + (compress(path) if packed else path))
-    assert attributes(editor) == [pytest.approx(expect(point, form), rel=1e-15) for point in points]
+    assert attributes(editor) == [expect(point, form) for point in points]
 
 
 def test_extra_bytes_are_fields(alidade):
@@ -68,8 +68,14 @@ def test_extra_bytes_are_fields(alidade):
     described = [las.extra_bytes("range", 4, 0b11001, struct.pack("<q", -32768), 0.5, 100), las.extra_bytes("", 0, 3),
                  las.extra_bytes("Intensity", 9, 1, struct.pack("<d", -9)), las.extra_bytes("pair", 11),
                  las.extra_bytes("wide", 8), las.extra_bytes("beyond", 1)]
-    reply = alidade.do("open " + las.write("a.las", points, 6, [las.record("LASF_Spec", 4, b"".join(described))]))
-    assert "extra bytes" in reply["warnings"][0]
+
+    def open_with(*parts):
+        records = [las.record("LASF_Spec", 4, b"".join(part)) for part in parts]
+        return alidade.do("open " + las.write(f"{len(parts)}.las", points, 6, records))
+
+    assert "extra bytes" in open_with(described)["warnings"][0]
+    assert list(attributes(alidade)[0])[-1] == "scanner_channel"
+    assert "extra bytes" in open_with(described[:1], described[1:5], described[5:])["warnings"][0]
     assert [list(row.items())[-5:] for row in attributes(alidade)] == [
         [("range", 96.5), ("Intensity_2", 0.5), ("pair_1", 1), ("pair_2", 2), ("wide", -2**62)],
         [("range", None), ("Intensity_2", None), ("pair_1", 3), ("pair_2", 4), ("wide", 2**62 + 1)]]
@@ -84,6 +90,27 @@ def test_extra_bytes_are_fields(alidade):
 def test_the_crs(editor, record, code, warns):
     reply = editor.do("open " + os.path.abspath(las.write("a.las", las.grid(3), records=[record])))
     assert (reply["layers"][0]["crs"], "warnings" in reply) == (code, warns)
+
+
+@pytest.mark.parametrize("form, flag, code", [(2, 0, "EPSG:25832"), (2, 16, "EPSG:2154"), (6, 0, "EPSG:2154")])
+def test_the_header_chooses_between_keys_and_wkt(editor, form, flag, code):
+    records = [las.geo_keys((1024, 1), (3072, 25832)),
+               las.record("LASF_Projection", 2112, reference(2154).ExportToWkt().encode())]
+    path = las.patch(las.write("a.las", las.grid(3, form), form, records, minor=4), 6, "<H", flag)
+    assert editor.do("open " + os.path.abspath(path))["layers"][0]["crs"] == code
+
+
+def test_the_legacy_count_wins(editor):
+    reply = editor.do("open " + os.path.abspath(las.patch(las.write("a.las", las.grid(3), minor=4), 247, "<Q", 500)))
+    assert reply["layers"][0]["count"] == 9 and "two different counts" in reply["warnings"][0]
+
+
+def test_coordinates_are_the_decimals_that_were_meant(alidade):
+    points = las.new_points(2)
+    points["X"], points["Z"] = [16764, 16765], 16764
+    alidade.do("open " + las.write("a.las", points))
+    assert alidade.do("select where 'z = 167.64'")["count"] == 2
+    assert alidade.do("select rect 100 -1 167.64 1")["count"] == 1
 
 
 @pytest.mark.parametrize("bounds", [[0] * 6, [1e9, -1e9] * 3, [3, 2] * 3, [float("nan")] * 6])

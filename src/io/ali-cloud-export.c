@@ -90,10 +90,6 @@ ali_cloud_export_check (const AliCloudContent *content, GError **error)
 void
 ali_cloud_export_foresee (const AliCloudContent *content, GPtrArray *losses, GPtrArray *changes)
 {
-  enum
-  {
-    ADJUSTED_TIME = 1 << 0
-  };
   g_autoptr (GPtrArray) files = list_files (content);
   gboolean has_waveforms = FALSE, has_copc = FALSE, has_other_clock = FALSE, has_overwritten = FALSE;
 
@@ -103,7 +99,8 @@ ali_cloud_export_foresee (const AliCloudContent *content, GPtrArray *losses, GPt
 
       has_waveforms |= header->format.wave_at > 0;
       has_copc |= ali_copc_is_claimed (header);
-      has_other_clock |= (header->global_encoding ^ get_header (files->pdata[0])->global_encoding) & ADJUSTED_TIME;
+      has_other_clock |=
+          (header->global_encoding ^ get_header (files->pdata[0])->global_encoding) & ALI_LAS_HAS_ADJUSTED_TIME;
       has_overwritten |= get_fate (files->pdata[i]) == ALI_LAS_WRITTEN;
     }
   if (has_overwritten)

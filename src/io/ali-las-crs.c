@@ -147,18 +147,20 @@ read_records (const AliLasHeader *header, int fd, GBytes **wkt, GBytes *geotiff[
     geotiff[i] = ali_las_header_read_record (header, fd, "LASF_Projection", FIRST_GEOTIFF_RECORD + i, G_MAXUINT16);
 }
 
+/* The header says whether WKT or keys count. Writers forget that flag, so the other kind stands in. */
 static gboolean
-interpret (const char *wkt, Projection projection, AliLasCrs *result)
+interpret (const char *wkt, Projection projection, gboolean prefers_keys, AliLasCrs *result)
 {
+  gboolean has_keys = projection.geotiff[0].size > 0;
   /* Anything else would be taken for a name or a PROJ string, and those can open files. */
-  if (g_regex_match_simple ("^\\s*[A-Za-z_]+\\s*[[(]", wkt, G_REGEX_RAW, 0))
-    result->crs = ali_crs_new (wkt, NULL);
-  if (result->crs != NULL && strcasestr (wkt, "VERT") != NULL)
-    result->metres_per_z = ali_crs_get_height_unit (result->crs);
-  else
-    result->metres_per_z = read_vertical_keys (projection.geotiff[0]);
-  if (result->crs == NULL && projection.geotiff[0].size > 0)
-    result->crs = read_geotiff_keys (projection);
+  g_autoptr (AliCrs) written =
+      g_regex_match_simple ("^\\s*[A-Za-z_]+\\s*[[(]", wkt, G_REGEX_RAW, 0) ? ali_crs_new (wkt, NULL) : NULL;
+  g_autoptr (AliCrs) keyed = has_keys && (prefers_keys || written == NULL) ? read_geotiff_keys (projection) : NULL;
+
+  result->metres_per_z = read_vertical_keys (projection.geotiff[0]);
+  if (written != NULL && strcasestr (wkt, "VERT") != NULL && (keyed == NULL || result->metres_per_z == 0))
+    result->metres_per_z = ali_crs_get_height_unit (written);
+  result->crs = keyed != NULL ? g_steal_pointer (&keyed) : g_steal_pointer (&written);
   return result->crs != NULL || (projection.geotiff[0].size <= 8 && wkt[strspn (wkt, "' ")] == '\0');
 }
 
@@ -177,7 +179,8 @@ ali_las_read_crs (const AliLasHeader *header, int fd, AliLasCrs *result)
   for (guint i = 0; i < N_GEOTIFF_RECORDS; i++)
     if (geotiff[i] != NULL)
       projection.geotiff[i].data = g_bytes_get_data (geotiff[i], &projection.geotiff[i].size);
-  is_usable = interpret (wkt, projection, result);
+  is_usable =
+      interpret (wkt, projection, !(header->global_encoding & ALI_LAS_HAS_WKT) && !header->format.extended, result);
   for (guint i = 0; i < N_GEOTIFF_RECORDS; i++)
     g_bytes_unref (geotiff[i]);
   return is_usable;

@@ -143,13 +143,13 @@ add_element (GArray *fields, const guint8 *description, AliCloudField field, gsi
   return TRUE;
 }
 
+/* Moves *@at past the bytes that @body describes. If it describes more than a point has, all of it is void. */
 static gboolean
-add_extra_bytes (GArray *fields, const AliLasHeader *header, int fd)
+add_described (GArray *fields, GBytes *body, gsize *at, gsize record_size)
 {
-  g_autoptr (GBytes) body =
-      ali_las_header_read_record (header, fd, "LASF_Spec", EXTRA_BYTES_RECORD, MAX_DESCRIPTIONS * DESCRIPTION_SIZE);
-  gsize size = 0, at = header->format.size;
+  gsize size = 0;
   const guint8 *description = body != NULL ? g_bytes_get_data (body, &size) : NULL;
+  guint n_before = fields->len;
   gboolean is_whole = TRUE;
 
   for (; size >= DESCRIPTION_SIZE; size -= DESCRIPTION_SIZE, description += DESCRIPTION_SIZE)
@@ -160,13 +160,38 @@ add_extra_bytes (GArray *fields, const AliLasHeader *header, int fd)
       AliStorage storage = type >= 8 ? ALI_STORAGE_FLOAT : type % 2 ? ALI_STORAGE_SIGNED : ALI_STORAGE_UNSIGNED;
 
       /* Bytes of no stated type have their number where the options would be. */
-      at += n_elements == 0 ? description[AT_OPTIONS] : 0;
-      if (n_elements > MAX_ELEMENTS || at + (gsize) n_elements * sizes[type] > header->record_size)
-        return FALSE;
-      for (guint i = 0; i < n_elements; i++, at += sizes[type])
-        is_whole &= add_element (fields, description, (AliCloudField){ NULL, storage, at, sizes[type] }, i, n_elements);
+      *at += n_elements == 0 ? description[AT_OPTIONS] : 0;
+      if (n_elements > MAX_ELEMENTS || *at + (gsize) n_elements * sizes[type] > record_size)
+        {
+          g_array_set_size (fields, n_before);
+          return FALSE;
+        }
+      for (guint i = 0; i < n_elements; i++, *at += sizes[type])
+        is_whole &=
+            add_element (fields, description, (AliCloudField){ NULL, storage, *at, sizes[type] }, i, n_elements);
     }
   return is_whole && size == 0;
+}
+
+/* Some surveys spread their descriptions over several records. */
+static gboolean
+add_extra_bytes (GArray *fields, const AliLasHeader *header, int fd)
+{
+  gsize at = header->format.size, room = (gsize) MAX_DESCRIPTIONS * DESCRIPTION_SIZE;
+  gboolean is_whole = TRUE;
+
+  for (guint i = 0; i < header->records->len && is_whole; i++)
+    {
+      const AliLasRecord *record = &g_array_index (header->records, AliLasRecord, i);
+      g_autoptr (GBytes) body = NULL;
+
+      if (!ali_las_record_is (record, "LASF_Spec", EXTRA_BYTES_RECORD))
+        continue;
+      body = ali_las_record_read (record, fd, room);
+      is_whole = record->body_size <= room && add_described (fields, body, &at, header->record_size);
+      room -= record->body_size;
+    }
+  return is_whole;
 }
 
 GArray *

@@ -8,8 +8,6 @@
 constexpr int COPY_BYTES = 1 << 18;
 constexpr guint8 FORMAT_BITS = 0x3f;
 constexpr guint8 COMPRESSED_BIT = 0x80;
-constexpr guint16 HAS_ADJUSTED_TIME = 1 << 0;
-constexpr guint16 HAS_WKT = 1 << 4;
 
 #define PROJECTION "LASF_Projection"
 
@@ -210,7 +208,7 @@ ali_las_frame_new (guint format, guint record_size, gboolean has_adjusted_time)
 
   self->block_size = sizeof self->block;
   self->block = (AliLasBlock){ .signature = { 'L', 'A', 'S', 'F' },
-                               .encoding = HAS_WKT | (has_adjusted_time ? HAS_ADJUSTED_TIME : 0),
+                               .encoding = ALI_LAS_HAS_WKT | (has_adjusted_time ? ALI_LAS_HAS_ADJUSTED_TIME : 0),
                                .major_version = 1,
                                .minor_version = 4,
                                .system = "OTHER",
@@ -272,7 +270,7 @@ ali_las_frame_set_crs (AliLasFrame *self, const AliCrs *crs)
   ali_las_frame_remove_records (self, "liblas", ids[0]);
   ali_las_frame_set_record (self, PROJECTION, ids[0], "OGC WKT", (AliSpan){ wkt, MIN (strlen (wkt) + 1, G_MAXUINT16) });
   if (self->block.minor_version >= 4)
-    self->block.encoding |= HAS_WKT;
+    self->block.encoding |= ALI_LAS_HAS_WKT;
   CPLFree (classic);
   g_clear_pointer (&reference, OSRRelease);
 }

@@ -102,13 +102,16 @@ static void
 parse (AliLasHeader *self, const guint8 *bytes, gboolean is_1_4)
 {
   guint64 long_count = is_1_4 ? ALI_READ (guint64, bytes + ALI_LAS_AT_LONG_COUNT) : 0;
+  guint32 short_count = ALI_READ (guint32, bytes + ALI_LAS_AT_SHORT_COUNT);
   double bounds[4];
 
   self->minor_version = bytes[ALI_LAS_AT_MINOR_VERSION];
   self->global_encoding = ALI_READ (guint16, bytes + ALI_LAS_AT_GLOBAL_ENCODING);
   self->format = formats[bytes[ALI_LAS_AT_FORMAT] & FORMAT_BITS];
   self->compressed = bytes[ALI_LAS_AT_FORMAT] > FORMAT_BITS;
-  self->n_points = long_count > 0 ? long_count : ALI_READ (guint32, bytes + ALI_LAS_AT_SHORT_COUNT);
+  /* The specification has the older count win, though not one that has merely overflowed. */
+  self->n_points = short_count > 0 && long_count <= G_MAXUINT32 ? short_count : long_count;
+  self->counts_differ = long_count > 0 && long_count != self->n_points;
   self->points_at = ALI_READ (guint32, bytes + ALI_LAS_AT_POINTS);
   self->record_size = ALI_READ (guint16, bytes + ALI_LAS_AT_RECORD_SIZE);
   memcpy (self->scale, bytes + ALI_LAS_AT_SCALES, sizeof self->scale);
@@ -163,26 +166,33 @@ ali_las_header_clear (AliLasHeader *self)
   g_clear_pointer (&self->records, g_array_unref);
 }
 
+gboolean
+ali_las_record_is (const AliLasRecord *self, const char *user, guint id)
+{
+  return self->id == id && g_str_equal (self->user, user);
+}
+
+GBytes *
+ali_las_record_read (const AliLasRecord *self, int fd, gsize limit)
+{
+  g_autofree guint8 *body = self != NULL && self->body_size <= limit ? g_malloc (self->body_size) : NULL;
+
+  if (body == NULL || !ali_file_read_at (fd, self->body_at, body, self->body_size))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&body), self->body_size);
+}
+
 const AliLasRecord *
 ali_las_header_find_record (const AliLasHeader *self, const char *user, guint id)
 {
   for (guint i = self->records->len; i-- > 0;)
-    {
-      const AliLasRecord *record = &g_array_index (self->records, AliLasRecord, i);
-
-      if (record->id == id && g_str_equal (record->user, user))
-        return record;
-    }
+    if (ali_las_record_is (&g_array_index (self->records, AliLasRecord, i), user, id))
+      return &g_array_index (self->records, AliLasRecord, i);
   return NULL;
 }
 
 GBytes *
 ali_las_header_read_record (const AliLasHeader *self, int fd, const char *user, guint id, gsize limit)
 {
-  const AliLasRecord *record = ali_las_header_find_record (self, user, id);
-  g_autofree guint8 *body = record != NULL && record->body_size <= limit ? g_malloc (record->body_size) : NULL;
-
-  if (body == NULL || !ali_file_read_at (fd, record->body_at, body, record->body_size))
-    return NULL;
-  return g_bytes_new_take (g_steal_pointer (&body), record->body_size);
+  return ali_las_record_read (ali_las_header_find_record (self, user, id), fd, limit);
 }

@@ -32,6 +32,10 @@ enum
   ALI_LAS_HEADER_OF_1_4 = 375,
 };
 
+/* Bits of the global encoding. */
+constexpr guint16 ALI_LAS_HAS_ADJUSTED_TIME = 1 << 0;
+constexpr guint16 ALI_LAS_HAS_WKT = 1 << 4;
+
 /* Where a point format keeps what not all of them have. 0 is absent. */
 typedef struct
 {
@@ -59,8 +63,9 @@ typedef struct
   guint16 record_size;
   double scale[3], offset[3];
   AliBox extent;
-  GArray *records;       /* AliLasRecord, in the file's order */
-  gboolean lost_records; /* some that the header counts are damaged or cut off */
+  GArray *records;        /* AliLasRecord, in the file's order */
+  gboolean lost_records;  /* some that the header counts are damaged or cut off */
+  gboolean counts_differ; /* LAS 1.4 counts its points twice */
 } AliLasHeader;
 
 /* @number is from 0 to 10. */
@@ -72,10 +77,15 @@ gboolean ali_las_has_signature (const char *path);
 gboolean ali_las_header_read (AliLasHeader *self, int fd, GError **error);
 void ali_las_header_clear (AliLasHeader *self);
 
+gboolean ali_las_record_is (const AliLasRecord *self, const char *user, guint id);
+
+/* Its body, or NULL if @self is, or the body is empty or longer than @limit. */
+GBytes *ali_las_record_read (const AliLasRecord *self, int fd, gsize limit);
+
 /* The last such record, or NULL. */
 const AliLasRecord *ali_las_header_find_record (const AliLasHeader *self, const char *user, guint id);
 
-/* Its body, or NULL if there is none, or that is empty or longer than @limit. */
+/* Finds and reads. */
 GBytes *ali_las_header_read_record (const AliLasHeader *self, int fd, const char *user, guint id, gsize limit);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliLasHeader, ali_las_header_clear)

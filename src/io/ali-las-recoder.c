@@ -189,7 +189,8 @@ ali_las_recoder_new_frame (AliLasRecoder *self, GError **error)
     return ali_fail_null (error, ALI_ERROR_UNFIT, _ ("It has more fields than a LAS file can describe."));
   frame = ali_las_frame_new (self->format, self->record_size,
                              ALI_IS_LAS_SOURCE (first->source) &&
-                                 ali_las_source_get_header (ALI_LAS_SOURCE (first->source))->global_encoding & 1);
+                                 ali_las_source_get_header (ALI_LAS_SOURCE (first->source))->global_encoding &
+                                     ALI_LAS_HAS_ADJUSTED_TIME);
   if (descriptions->len > 0)
     ali_las_frame_set_record (frame, "LASF_Spec", EXTRA_BYTES_RECORD, "Extra bytes", ali_span_of (descriptions));
   return frame;

@@ -196,6 +196,8 @@ ali_las_source_new (const char *path, GPtrArray *warnings, GError **error)
   self->fields = ali_las_list_fields (&self->header, self->fd, &is_whole);
   if (!is_whole)
     warn_of (warnings, path, _ ("“%s” describes its extra bytes wrongly, so some of them are not shown as fields."));
+  if (self->header.counts_differ)
+    warn_of (warnings, path, _ ("“%s” gives two different counts of its points. The legacy one was used."));
   if (self->header.lost_records)
     warn_of (warnings, path, _ ("Some header records of “%s” are damaged or cut off."));
   return g_steal_pointer (&self);

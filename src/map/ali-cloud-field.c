@@ -18,6 +18,27 @@ get_mask (const AliCloudField *self)
   return G_MAXUINT64 >> (64 - count_bits (self));
 }
 
+AliScaling
+ali_scaling_new (double scale, double offset)
+{
+  static const double divisors[] = { 1e3, 1e6, 1e9 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (divisors); i++)
+    {
+      AliScaling whole = { rint (scale * divisors[i]), rint (offset * divisors[i]), divisors[i] };
+
+      if (whole.factor / whole.divisor == scale && whole.shift / whole.divisor == offset)
+        return whole;
+    }
+  return (AliScaling){ scale, offset, 1 };
+}
+
+static double
+scale_up (const AliCloudField *self, double steps)
+{
+  return ali_scaling_apply (ali_scaling_new (self->scale, self->offset), steps);
+}
+
 gboolean
 ali_cloud_field_is_real (const AliCloudField *self)
 {
@@ -57,7 +78,7 @@ ali_cloud_field_decode (const AliCloudField *self, guint64 bits)
   if (self->storage == ALI_STORAGE_FLOAT)
     real = self->size == sizeof (float) ? ALI_READ (float, &bits) : ALI_READ (double, &bits);
   if (self->scale != 0)
-    real = real * self->scale + self->offset;
+    real = scale_up (self, real);
   return isnan (real) ? ALI_NULL : ALI_REAL (real);
 }
 
@@ -81,10 +102,8 @@ encode_whole (const AliCloudField *self, AliValue value, guint64 *bits, GError *
       *bits = (guint64) number.as.integer & get_mask (self);
       return TRUE;
     }
-  from = ali_value_to_string (self->scale != 0 ? ALI_REAL ((double) least * self->scale + self->offset)
-                                               : ALI_INTEGER (least));
-  to = ali_value_to_string (self->scale != 0 ? ALI_REAL ((double) greatest * self->scale + self->offset)
-                                             : ALI_INTEGER (greatest));
+  from = ali_value_to_string (self->scale != 0 ? ALI_REAL (scale_up (self, (double) least)) : ALI_INTEGER (least));
+  to = ali_value_to_string (self->scale != 0 ? ALI_REAL (scale_up (self, (double) greatest)) : ALI_INTEGER (greatest));
   shown = ali_value_to_string (value);
   return ali_fail (error, ALI_ERROR_INVALID,
                    self->scale != 0 ? _ ("“%s” holds numbers from %s to %s in this file, so it cannot take %s.")
@@ -125,6 +144,7 @@ ali_cloud_field_read (const AliCloudField *self, const guint8 *records, gsize re
                       guint start)
 {
   const AliCloudField field = *self;
+  const AliScaling scaling = ali_scaling_new (field.scale, field.offset);
   const guint8 *at = records + field.at;
   gboolean wants_real = batch->type == ALI_VALUE_REAL;
   gboolean is_plain = !field.has_no_data && field.storage == ALI_STORAGE_UNSIGNED && field.scale == 0 && !wants_real;
@@ -140,7 +160,7 @@ ali_cloud_field_read (const AliCloudField *self, const guint8 *records, gsize re
       cells[i].integer = ALI_READ (guint16, at + i * record_size);
   else if (!field.has_no_data && field.storage == ALI_STORAGE_SIGNED && field.size == 4 && field.scale != 0)
     for (guint i = 0; i < count; i++)
-      cells[i].real = ALI_READ (gint32, at + i * record_size) * field.scale + field.offset;
+      cells[i].real = ali_scaling_apply (scaling, ALI_READ (gint32, at + i * record_size));
   else
     for (guint i = 0; i < count; i++)
       {

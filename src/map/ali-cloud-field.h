@@ -23,6 +23,21 @@ typedef struct
   double scale, offset; /* the value is the number times the one plus the other, unless the scale is 0 */
 } AliCloudField;
 
+/* Turns stored steps into values. A scale of 0.01 is no double, and multiplying by it would make 167.64000000000001 of
+ * 16764. So decimal scales and offsets become whole numbers over a power of ten. */
+typedef struct
+{
+  double factor, shift, divisor;
+} AliScaling;
+
+AliScaling ali_scaling_new (double scale, double offset);
+
+static inline double
+ali_scaling_apply (AliScaling self, double steps)
+{
+  return (steps * self.factor + self.shift) / self.divisor;
+}
+
 /* Whether its values are real numbers rather than whole ones. */
 gboolean ali_cloud_field_is_real (const AliCloudField *self);
 

@@ -10,7 +10,7 @@
 #include "map/ali-cache.h"
 
 /* Raise it whenever the file's layout or order changes. */
-#define VERSION "Alidade cloud index 1"
+#define VERSION "Alidade cloud index 2"
 
 typedef struct
 {
@@ -208,14 +208,17 @@ find_in_leaf (const AliCloudIndex *self, const AliCloudLeaf *leaf, AliBox box, F
 {
   const AliCloudSegment segment = self->segments[leaf->segment];
   const AliBox near = ali_box_grow (box, fmax (segment.scale[0], segment.scale[1]));
+  AliScaling scalings[ALI_CLOUD_N_AXES];
   guint n = 0;
 
+  for (guint axis = 0; axis < ALI_CLOUD_N_AXES; axis++)
+    scalings[axis] = ali_scaling_new (segment.scale[axis], segment.offset[axis]);
   for (const AliCloudPoint *point = found->points; point < found->points + leaf->count; point++)
     {
       double place[ALI_CLOUD_N_AXES];
 
       for (guint axis = 0; axis < ALI_CLOUD_N_AXES; axis++)
-        place[axis] = point->steps[axis] * segment.scale[axis] + segment.offset[axis];
+        place[axis] = ali_scaling_apply (scalings[axis], point->steps[axis]);
       if (segment.is_rounded && ali_box_intersects (near, (AliBox){ place[0], place[1], place[0], place[1] }))
         ali_cloud_get_position (self->cloud, point->row, place);
       found->rows[n] = point->row;

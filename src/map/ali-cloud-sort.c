@@ -141,9 +141,10 @@ measure (const AliCloudPoint *points, guint32 count, const AliCloudSegment *segm
   for (guint axis = 0; axis < ALI_CLOUD_N_AXES; axis++)
     {
       double scale = segment->scale[axis], margin = segment->is_rounded ? scale : 0;
+      AliScaling scaling = ali_scaling_new (scale, segment->offset[axis]);
 
-      ends[0][axis] = (scale > 0 ? low : high)[axis] * scale + segment->offset[axis] - margin;
-      ends[1][axis] = (scale > 0 ? high : low)[axis] * scale + segment->offset[axis] + margin;
+      ends[0][axis] = ali_scaling_apply (scaling, (scale > 0 ? low : high)[axis]) - margin;
+      ends[1][axis] = ali_scaling_apply (scaling, (scale > 0 ? high : low)[axis]) + margin;
     }
   return (AliCloudBounds){ { ends[0][0], ends[0][1], ends[1][0], ends[1][1] }, ends[0][2], ends[1][2] };
 }

@@ -44,7 +44,7 @@ text_matches (const Search *search, const char *text)
   return matches;
 }
 
-/* A cloud's scaled coordinates differ from what is written in their last bit. */
+/* A number that has been worked out may differ from what is typed in its last bit. */
 static gboolean
 number_matches (AliValue wanted, AliValue value)
 {
