@@ -1,7 +1,10 @@
 """Selects, edits, saves, exports and recovers the points of clouds."""
 
+import hashlib
 import os
 import signal
+import struct
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -248,6 +251,31 @@ def test_edits_are_recovered_after_a_crash(alidade):
     assert unpacked(alidade) == pack(wanted)
     alidade.do("undo")
     assert not is_unsaved(alidade) and "no edits" in alidade.error("recover")
+
+
+def readdress(journal, old, new):
+    """Puts another folder of the same length into each record, and works its checksum out again."""
+    journal, result = journal.replace(old.encode(), new.encode()), b""
+    while journal:
+        size, total = int.from_bytes(journal[:8], "little"), 0xcbf29ce484222325
+        padded, journal = journal[16:16 + size + -size % 8], journal[16 + size + -size % 8:]
+        for word, in struct.iter_unpack("<Q", padded):
+            total = (total ^ word ^ total >> 32) * 0x100000001b3 % 2**64
+        result += struct.pack("<QQ", size, total) + padded
+    return result
+
+
+def test_a_journal_of_version_1_opens(alidade):
+    """In the sample, two points far apart get class 6, which takes two records, and then another is deleted."""
+    records, sample = np.zeros((9000, 36), np.uint8), Path(__file__).parent / "samples/version-1-cloud.journal"
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        os.utime(write(folder + "/a.las", records), (1, 1))
+        os.makedirs("STATE/alidade/journals")
+        name = hashlib.sha1(f"{folder}/a.las\n".encode()).hexdigest()
+        Path(f"STATE/alidade/journals/{name}-1.journal").write_bytes(
+            readdress(sample.read_bytes(), "/tmp/tmpxxxxxxxx", folder))
+        assert alidade.do(f"open {folder}/a.las", "recover")["count"] == 2
+        assert unpacked(alidade) == pack(np.delete(classify(records, [1, 8999], 6), 2, 0))
 
 
 def test_edits_are_not_recovered_into_another_file(alidade):

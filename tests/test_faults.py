@@ -187,6 +187,7 @@ def test_a_full_disk_at_any_step_of_a_clouds_save_loses_nothing(alidade, kind):
         reached = disarm()
         assert points(program) == new and program.do("layers")["layers"][0]["unsaved"] != reply["ok"]
         assert points_in(alidade, path) in ([new] if reply["ok"] else [old, new[:3] + old[4:]][:1 + (kind == "tiles")])
+        assert reply["ok"] or NAMES_THE_DISK.search(reply["error"]), reply
         assert program.do("save") and points_in(alidade, path) == new
         assert not [name for name in os.listdir("data") if name.startswith(".")]
         program.do("remove")

@@ -112,22 +112,14 @@ has_all (const AliBitset *rows, const AliCloudFile *file)
   return TRUE;
 }
 
-static void
-note_found (guint32 row, const guint64 *bits, gpointer found)
-{
-  *(gboolean *) found = TRUE;
-}
-
 static gboolean
 has_other_returns (const AliCloud *cloud, const AliCloudFile *file)
 {
-  gboolean found = FALSE;
   guint column;
 
-  if (ali_cloud_find_column (cloud, "return_number", &column))
-    ali_cloud_patch_foreach (ali_cloud_get_overlay (cloud, column), file->first_row, file->first_row + file->n_rows,
-                             note_found, &found);
-  return found;
+  return ali_cloud_find_column (cloud, "return_number", &column) &&
+         ali_cloud_patch_touches (ali_cloud_get_overlay (cloud, column), file->first_row,
+                                  file->first_row + file->n_rows);
 }
 
 gboolean

@@ -75,8 +75,8 @@ write_all (AliJournal *self, const void *data, gsize size)
 }
 
 /* Takes over a floating @record. */
-static gboolean
-write_record (AliJournal *self, GVariant *record, GError **error)
+gboolean
+ali_journal_write (AliJournal *self, GVariant *record, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (record);
   gsize size = g_variant_get_size (held);
@@ -117,7 +117,7 @@ ali_journal_create (const AliJournalOwner *owner, AliFeatureLayer *layer, GError
                       O_WRONLY | O_CREAT | O_EXCL);
   if (self == NULL)
     (void) ali_fail_to_write (error);
-  else if (!write_record (
+  else if (!ali_journal_write (
                self,
                g_variant_new_parsed ("{'version': <%u>, 'path': <%^ay>, 'name': <%s>, 'stamp': <%s>, 'crs': <%s>, "
                                      "'reading': <%s>, 'type': <(%u, %u, %b)>}",
@@ -133,9 +133,9 @@ gboolean
 ali_journal_append (AliJournal *self, AliVectorLayer *layer, const AliTouched *touched, GError **error)
 {
   for (guint first = 0; first == 0 || first < touched->rows->len; first += RECORD_ROWS)
-    if (!write_record (self,
-                       ali_journal_describe_step (layer, touched, first, MIN (touched->rows->len - first, RECORD_ROWS)),
-                       error))
+    if (!ali_journal_write (
+            self, ali_journal_describe_step (layer, touched, first, MIN (touched->rows->len - first, RECORD_ROWS)),
+            error))
       return FALSE;
   return TRUE;
 }
@@ -143,19 +143,13 @@ ali_journal_append (AliJournal *self, AliVectorLayer *layer, const AliTouched *t
 gboolean
 ali_journal_restamp (AliJournal *self, const char *stamp, GError **error)
 {
-  return write_record (self, g_variant_new_parsed ("{'stamp': <%s>}", stamp), error);
+  return ali_journal_write (self, g_variant_new_parsed ("{'stamp': <%s>}", stamp), error);
 }
 
 gboolean
 ali_journal_note_save (AliJournal *self, const char *revision, GError **error)
 {
-  return write_record (self, g_variant_new_parsed ("{'revision': <%s>}", revision), error);
-}
-
-gboolean
-ali_journal_write (AliJournal *self, GVariant *record, GError **error)
-{
-  return write_record (self, record, error);
+  return ali_journal_write (self, g_variant_new_parsed ("{'revision': <%s>}", revision), error);
 }
 
 /* By its name, since a copy of the descriptor would keep the lock. */

@@ -197,3 +197,18 @@ ali_cloud_patch_swap (AliCloudPatch *self, AliCloudPatch *overlay)
         put_page (overlay, number, merged);
       }
 }
+
+static void
+note_found (guint32 row, const guint64 *bits, gpointer found)
+{
+  *(gboolean *) found = TRUE;
+}
+
+gboolean
+ali_cloud_patch_touches (const AliCloudPatch *self, guint32 first, guint32 end)
+{
+  gboolean found = FALSE;
+
+  ali_cloud_patch_foreach (self, first, end, note_found, &found);
+  return found;
+}

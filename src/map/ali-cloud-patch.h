@@ -26,6 +26,9 @@ typedef void (*AliCloudPatchFunc) (guint32 row, const guint64 *bits, gpointer da
 void ali_cloud_patch_foreach (const AliCloudPatch *self, guint32 first, guint32 end, AliCloudPatchFunc func,
                               gpointer data);
 
+/* Whether it has any row from @first to before @end. */
+gboolean ali_cloud_patch_touches (const AliCloudPatch *self, guint32 first, guint32 end);
+
 /* Gives @overlay, which names only rows with bits, what @self has, and @self what @overlay had in those rows. So doing
  * it again undoes it. */
 void ali_cloud_patch_swap (AliCloudPatch *self, AliCloudPatch *overlay);

@@ -137,12 +137,6 @@ cells_new (void)
   return g_array_new (FALSE, FALSE, sizeof (AliCloudCell));
 }
 
-static void
-note_found (guint32 row, const guint64 *bits, gpointer found)
-{
-  *(gboolean *) found = TRUE;
-}
-
 void
 ali_cloud_unsaved_note_patch (AliCloudUnsaved *self, const AliCloudPatch *patch)
 {
@@ -151,10 +145,8 @@ ali_cloud_unsaved_note_patch (AliCloudUnsaved *self, const AliCloudPatch *patch)
   for (guint i = 0; i < self->blocks->len; i++)
     {
       AliCloudBlock block = ali_cloud_unsaved_block (self, i);
-      gboolean found = FALSE;
 
-      ali_cloud_patch_foreach (patch, block.first, block.first + block.count, note_found, &found);
-      if (found)
+      if (ali_cloud_patch_touches (patch, block.first, block.first + block.count))
         touch (self, i, cells);
     }
 }

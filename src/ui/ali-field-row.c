@@ -398,8 +398,11 @@ GtkWidget *
 ali_field_row_new_read_only (const char *name, AliValue value)
 {
   AliFieldRow *self = g_object_new (ALI_TYPE_FIELD_ROW, NULL);
+  g_autoptr (GString) breakable = g_string_new (name);
 
-  gtk_label_set_text (self->name, name);
+  /* Pango would sooner wrap inside a word than after an underscore. */
+  g_string_replace (breakable, "_", "_\u200b", 0);
+  gtk_label_set_text (self->name, breakable->str);
   show_value (self, value, FALSE);
   return GTK_WIDGET (self);
 }
