@@ -41,6 +41,7 @@ add_project_arguments(
 math = cc.find_library('m')
 gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+cairo = dependency('cairo', include_type: 'system')
 epoxy = dependency('epoxy', include_type: 'system')
 gdal = dependency('gdal', version: '>= 3.6', include_type: 'system')
 proj = dependency('proj', version: '>= 9.1', include_type: 'system')

@@ -7,7 +7,7 @@ layers = [
   {'name': 'map', 'uses': ['geo', 'table'], 'needs': []},
   {'name': 'edit', 'uses': ['map'], 'needs': []},
   {'name': 'io', 'uses': ['map'], 'needs': [gdal, laszip, sqlite]},
-  {'name': 'render', 'uses': ['map'], 'needs': [epoxy]},
+  {'name': 'render', 'uses': ['map'], 'needs': [cairo, epoxy]},
   {'name': 'app', 'uses': ['edit', 'io', 'render'], 'needs': []},
   {'name': 'script', 'uses': ['app'], 'needs': []},
   {'name': 'ui', 'uses': ['app'], 'needs': [adwaita, epoxy]},

@@ -1,6 +1,7 @@
 #include "app/ali-pick.h"
 
 #include "map/ali-cloud-layer.h"
+#include "map/ali-display.h"
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
 #include "map/ali-vector-layer.h"
@@ -11,7 +12,7 @@ constexpr double FARTHEST_PIVOT = 6.0;
 
 /* In pixels, from @pixel to the edge of the feature's symbol. */
 static double
-measure_distance (const AliOutline *outline, AliPoint pixel, int scale_factor)
+measure_distance (const AliOutline *outline, AliPoint pixel, double scale_factor)
 {
   double distance = ali_outline_contains (outline, pixel) ? 0 : ali_outline_distance_to_edge (outline, pixel);
 
@@ -28,7 +29,7 @@ measure_distance (const AliOutline *outline, AliPoint pixel, int scale_factor)
 
 /* The ID framebuffer knows only the uppermost feature of each pixel. Those beneath come from their geometry. */
 static void
-add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel, int scale_factor)
+add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel, double scale_factor)
 {
   AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
   g_autoptr (GArray) rows = ali_query_boxes (features, lens->area);
@@ -117,9 +118,9 @@ ali_pick (AliMap *map, AliCanvas *canvas, AliPoint pixel, GError **error)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      if (ali_layer_get_visible (layer) && ALI_IS_FEATURE_LAYER (layer))
+      if (ali_map_shows_layer (map, layer) && ALI_IS_FEATURE_LAYER (layer))
         pick_features (hits, layer, renderer, camera, pixel);
-      else if (ali_layer_get_visible (layer))
+      else if (ali_map_shows_layer (map, layer))
         pick_cell (hits, layer, ali_pick_ground (map, pixel));
     }
   return hits;

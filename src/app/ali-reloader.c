@@ -5,7 +5,9 @@
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
 #include "map/ali-cloud-layer.h"
+#include "map/ali-display.h"
 #include "map/ali-labeling.h"
+#include "map/ali-symbolizer.h"
 #include "map/ali-writing.h"
 
 typedef struct
@@ -67,6 +69,10 @@ copy_look (AliLayer *from, AliLayer *to)
   if (ALI_IS_VECTOR_LAYER (from))
     ali_vector_layer_set_labeling (ALI_VECTOR_LAYER (to), ali_vector_layer_get_labeling (ALI_VECTOR_LAYER (from)),
                                    error == NULL ? &error : NULL);
+  ali_layer_set_display (to, ali_layer_get_display (from), NULL);
+  if (ALI_IS_VECTOR_LAYER (from) && ALI_IS_VECTOR_LAYER (to))
+    ali_vector_layer_set_symbol (ALI_VECTOR_LAYER (to), ali_vector_layer_get_symbol (ALI_VECTOR_LAYER (from)),
+                                 error == NULL ? &error : NULL);
   if (error != NULL)
     ali_layer_warn (to, _ ("The style or the filter of “%s” no longer fits. %s"), ali_layer_get_name (to),
                     error->message);

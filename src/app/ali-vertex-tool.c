@@ -5,6 +5,7 @@
 #include "edit/ali-handles.h"
 #include "edit/ali-topology.h"
 #include "edit/ali-vertex-edits.h"
+#include "map/ali-display.h"
 
 constexpr int GRIP_REACH = 10;
 constexpr int MAX_HANDLES_SHOWN = 3000; /* more would only hide the map */
@@ -68,7 +69,7 @@ get_layer (const AliTool *tool)
 {
   AliVectorLayer *layer = ali_tool_get_layer (tool);
 
-  return layer != NULL && ali_layer_get_visible (ALI_LAYER (layer)) ? layer : NULL;
+  return layer != NULL && ali_map_shows_layer (tool->map, ALI_LAYER (layer)) ? layer : NULL;
 }
 
 static const AliBitset *

@@ -2,6 +2,7 @@
 
 #include "edit/ali-point-snap.h"
 #include "geo/ali-geometry.h"
+#include "map/ali-display.h"
 
 /* Comparing each with each has to stay quick where the map is crowded. */
 constexpr int MAX_CROSSED_SEGMENTS = 128;
@@ -199,9 +200,9 @@ cross (Search *search, const Segment *a, const Segment *b)
 }
 
 gboolean
-ali_layer_attracts (AliLayer *layer)
+ali_layer_attracts (AliLayer *layer, AliMap *map)
 {
-  return ALI_IS_VECTOR_LAYER (layer) && ali_layer_get_visible (layer) &&
+  return ALI_IS_VECTOR_LAYER (layer) && ali_map_shows_layer (map, layer) &&
          ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer));
 }
 
@@ -215,7 +216,7 @@ search_clouds (Search *search, AliMap *map)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      if (!ALI_IS_CLOUD_LAYER (layer) || !ali_layer_get_visible (layer) ||
+      if (!ALI_IS_CLOUD_LAYER (layer) || !ali_map_shows_layer (map, layer) ||
           !ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (layer)) ||
           !ali_find_point_near (ALI_CLOUD_LAYER (layer), ali_map_get_camera (map), search->pixel, &reach, &row))
         continue;
@@ -242,7 +243,7 @@ ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      if ((query->selected != NULL ? layer == ALI_LAYER (query->selected) : ali_layer_attracts (layer)) &&
+      if ((query->selected != NULL ? layer == ALI_LAYER (query->selected) : ali_layer_attracts (layer, map)) &&
           ali_layer_get_lens (layer, camera, pixel, 1, &lens))
         search_layer (search, layer, &lens);
     }

@@ -36,7 +36,7 @@ typedef struct
 AliSnap ali_snap_find (AliMap *map, AliPoint pixel, const AliSnapQuery *query);
 
 /* Whether it is a vector layer that tools snap to and trace along. */
-gboolean ali_layer_attracts (AliLayer *layer);
+gboolean ali_layer_attracts (AliLayer *layer, AliMap *map);
 
 /* Appends the places of @snaps in @layer's CRS to @coords. Each is its target's own, bit for bit, if the two layers
  * share a CRS. */

@@ -186,7 +186,7 @@ ali_tracer_new (AliMap *map, const AliSnap *drawn, guint n_drawn, GError **error
   self->start = *start;
   self->ends = g_array_new (FALSE, FALSE, sizeof (End));
   for (guint i = 0; i < ali_map_count_layers (map); i++)
-    if (ali_layer_attracts (ali_map_get_layer (map, i)))
+    if (ali_layer_attracts (ali_map_get_layer (map, i), map))
       harvest_layer (self->ends, ali_map_get_layer (map, i), ali_box_grow (view, ali_box_size (view) / 4));
   if (self->ends->len > 2 * MAX_SEGMENTS)
     return ali_fail_null (error, ALI_ERROR_REFUSED, _ ("There is too much in view to trace along. Zoom in."));

@@ -22,7 +22,7 @@ typedef struct
   AliPoint center;   /* the target, which is in the middle of the view */
   double pixel_size; /* in map units, at the target */
   int width, height;
-  int scale_factor; /* device pixels to one pixel of a symbol */
+  double scale_factor; /* device pixels to one pixel of a symbol */
 
   double perspective; /* 0 if flat, 1 if tilted, and between them on the way */
   double tilt;        /* in degrees from straight down */

@@ -478,9 +478,9 @@ ali_map_set_view (AliMap *self, const AliView *view, GError **error)
 }
 
 void
-ali_map_resize (AliMap *self, int width, int height, int scale_factor)
+ali_map_resize (AliMap *self, int width, int height, double scale_factor)
 {
-  self->camera.pixel_size *= (double) self->camera.scale_factor / scale_factor;
+  self->camera.pixel_size *= self->camera.scale_factor / scale_factor;
   self->camera.width = CLAMP (width, 1, ALI_CAMERA_MAX_SIZE);
   self->camera.height = CLAMP (height, 1, ALI_CAMERA_MAX_SIZE);
   self->camera.scale_factor = scale_factor;

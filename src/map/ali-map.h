@@ -64,7 +64,7 @@ const AliCamera *ali_map_get_camera (AliMap *self);
 /* Turns an outline on the ground into pixels. */
 void ali_map_project_outline (AliMap *self, AliOutline *outline);
 
-void ali_map_resize (AliMap *self, int width, int height, int scale_factor);
+void ali_map_resize (AliMap *self, int width, int height, double scale_factor);
 void ali_map_pan (AliMap *self, AliPoint pixels);
 void ali_map_zoom (AliMap *self, AliPoint pixel, double factor);
 

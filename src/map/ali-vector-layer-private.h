@@ -14,6 +14,7 @@ struct _AliVectorLayer
   AliGeometryStore *store;
   AliUnsaved *unsaved; /* NULL until the layer has loaded */
   AliTouched *touched;
+  struct _AliSymbolizer *symbolizer;
   AliShapeType type;
   gint64 last_fid;
   guint32 n_loaded;

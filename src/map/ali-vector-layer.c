@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-symbolizer.h"
 
 /* Each later preview waits three times as long, which keeps their total cost below that of the load. */
 #define FIRST_PREVIEW_US (500 * G_TIME_SPAN_MILLISECOND)
@@ -213,6 +214,7 @@ ali_vector_layer_finalize (GObject *object)
 
   g_object_unref (self->source);
   ali_labeling_clear (&self->labeling);
+  ali_symbolizer_free (self->symbolizer);
   ali_geometry_store_free (self->store);
   g_clear_pointer (&self->unsaved, ali_unsaved_free);
   g_clear_pointer (&self->touched, ali_touched_free);
@@ -253,6 +255,7 @@ ali_vector_layer_init (AliVectorLayer *self)
 {
   self->store = ali_geometry_store_new ();
   ali_settings_init (ali_labeling_schema, &self->labeling);
+  self->symbolizer = ali_symbolizer_new (self);
 }
 
 void
@@ -507,6 +510,7 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   gboolean is_restyled = ali_style_request_follow_names (&request, after, new_names);
 
   ali_vector_layer_follow_label_names (self, after, new_names);
+  ali_symbolizer_follow_names (self->symbolizer, after, new_names);
   *table = before;
   *names = ali_table_list_names (before);
   for (guint i = 0; i < ali_table_n_columns (after); i++)

@@ -190,8 +190,10 @@ ali_gl_draw (const AliGl *self, AliRect rect, gboolean blend)
   glEnable (GL_SCISSOR_TEST);
   glDisable (GL_DITHER);
   if (blend)
-    glEnable (GL_BLEND);
-  glBlendFunc (GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    {
+      glEnable (GL_BLEND);
+      glBlendFunc (GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    }
   glBindVertexArray (self->vertex_array);
   glDrawArrays (GL_TRIANGLES, 0, 3);
   glDisable (GL_BLEND);

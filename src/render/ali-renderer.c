@@ -4,6 +4,7 @@
 
 #include "base/ali-error.h"
 #include "map/ali-cloud-layer.h"
+#include "map/ali-display.h"
 #include "render/ali-painter.h"
 
 struct _AliRenderer
@@ -157,11 +158,12 @@ draw_layer (AliRenderer *self, AliLayer *layer, AliTarget *target, AliRect regio
 {
   AliPainter *painter = get_painter (self, layer);
   AliFrameState state = painter->prepare (painter, region, deadline);
+  AliPass pass = { target, painter->number, ali_layer_get_opacity (layer), clears,
+                   ali_layer_get_display (layer).blend == ALI_BLEND_MULTIPLY };
 
   painter->pending = ALI_CHANGE_NONE;
   if (!ali_rect_is_empty (region))
-    painter->draw (painter, &(AliPass){ target, painter->number, ali_layer_get_opacity (layer), .clears = clears },
-                   region);
+    painter->draw (painter, &pass, region);
   return state;
 }
 
@@ -173,7 +175,7 @@ find_clearer (const AliRenderer *self)
     {
       AliLayer *layer = ali_map_get_layer (self->studio.map, i);
 
-      if (ali_layer_get_visible (layer))
+      if (ali_map_shows_layer (self->studio.map, layer))
         return ALI_IS_CLOUD_LAYER (layer) ? layer : NULL;
     }
   return NULL;
@@ -201,7 +203,7 @@ set_up_studio (AliRenderer *self, double coarseness)
   studio->camera.height = (int) ceil (camera->height / coarseness);
   studio->camera.pixel_size *= (double) camera->height / studio->camera.height;
   studio->symbol_scale /= coarseness;
-  studio->camera.scale_factor = (int) ceil (studio->symbol_scale);
+  studio->camera.scale_factor = studio->symbol_scale;
 }
 
 gboolean
@@ -234,7 +236,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
 
   *state = ALI_FRAME_COMPLETE;
   for (guint i = ali_map_count_layers (map); i-- > 0;)
-    if (ali_layer_get_visible (ali_map_get_layer (map, i)))
+    if (ali_map_shows_layer (map, ali_map_get_layer (map, i)))
       {
         AliLayer *layer = ali_map_get_layer (map, i);
         AliFrameState reached = draw_layer (self, layer, &self->view, region, layer == clearer, deadline);
@@ -298,11 +300,11 @@ ali_renderer_present (AliRenderer *self, const AliPresentation *presentation)
   use_present_program (self, ALI_PROGRAM_HOVER, presentation->accent);
   ali_gl_bind_texture (0, self->view.textures[ALI_TARGET_IDENTITIES]);
   glUniform2ui (ali_gl_uniform (gl, "hovered"), painter->number, hit->row);
-  glUniform1i (ali_gl_uniform (gl, "width"), get_camera (self)->scale_factor);
+  glUniform1i (ali_gl_uniform (gl, "width"), (int) ceil (get_camera (self)->scale_factor));
   ali_gl_draw (gl, (AliRect){ rect.x0, view.y1 - rect.y1, rect.x1, view.y1 - rect.y0 }, TRUE);
 }
 
-static int
+static double
 get_pick_radius (const AliRenderer *self)
 {
   return ALI_PICK_RADIUS * get_camera (self)->scale_factor;
@@ -383,7 +385,7 @@ draw_probe (AliRenderer *self, AliLayer *layer, AliRect rect)
   if (layer != NULL)
     draw_layer (self, layer, &self->probe, rect, layer == find_clearer (self), G_MAXINT64);
   for (guint i = ali_map_count_layers (map); layer == NULL && i-- > 0;)
-    if (ali_layer_get_visible (ali_map_get_layer (map, i)))
+    if (ali_map_shows_layer (map, ali_map_get_layer (map, i)))
       draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, FALSE, G_MAXINT64);
 }
 

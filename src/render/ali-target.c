@@ -45,6 +45,19 @@ ali_target_clear (AliTarget *self, AliRect rect)
   glDisable (GL_SCISSOR_TEST);
 }
 
+/* The picture has no background yet. So what it has is multiplied first, and then what it lacks is filled in. */
+static void
+multiply (const AliGl *gl, AliRect rect)
+{
+  glEnable (GL_BLEND);
+  glBlendFuncSeparate (GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  ali_gl_draw (gl, rect, FALSE);
+  glEnable (GL_BLEND);
+  glBlendFunc (GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+  ali_gl_draw (gl, rect, FALSE);
+  glDisable (GL_BLEND);
+}
+
 void
 ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect)
 {
@@ -54,7 +67,10 @@ ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect)
   if (pass->target->depth != 0)
     glEnable (GL_DEPTH_TEST);
   glDepthFunc (GL_GEQUAL);
-  ali_gl_draw (gl, to_local (pass->target, rect), !pass->clears);
+  if (pass->multiplies && !pass->clears)
+    multiply (gl, to_local (pass->target, rect));
+  else
+    ali_gl_draw (gl, to_local (pass->target, rect), !pass->clears);
   glDisable (GL_DEPTH_TEST);
 }
 

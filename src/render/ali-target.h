@@ -33,6 +33,7 @@ typedef struct
   guint32 layer;
   double opacity;
   gboolean clears; /* it replaces what is there, also where it has nothing to show */
+  gboolean multiplies;
 } AliPass;
 
 /* Keeps the textures if the size stays the same. */

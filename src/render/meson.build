@@ -15,5 +15,6 @@ sources = files(
   'ali-raster-painter.c',
   'ali-rasterizer.c',
   'ali-renderer.c',
+  'ali-swatch.c',
   'ali-target.c',
 ) + shader_resources

@@ -12,6 +12,7 @@ sources = files(
   'ali-scratch-commands.c',
   'ali-script.c',
   'ali-style-commands.c',
+  'ali-symbol-commands.c',
   'ali-table-commands.c',
   'ali-view-commands.c',
   'ali-way-commands.c',
