@@ -12,6 +12,8 @@
     <file>cover.vert</file>
     <file>features.frag</file>
     <file>image.frag</file>
+    <file>labels.frag</file>
+    <file>labels.vert</file>
     <file>paint.frag</file>
     <file>present.frag</file>
     <file>relief.vert</file>

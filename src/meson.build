@@ -6,10 +6,11 @@ layers = [
   {'name': 'table', 'uses': ['base'], 'needs': []},
   {'name': 'map', 'uses': ['geo', 'table'], 'needs': []},
   {'name': 'edit', 'uses': ['map'], 'needs': []},
-  {'name': 'io', 'uses': ['map'], 'needs': [gdal, laszip, sqlite]},
-  {'name': 'render', 'uses': ['map'], 'needs': [cairo, epoxy]},
-  {'name': 'app', 'uses': ['edit', 'io', 'render'], 'needs': []},
-  {'name': 'script', 'uses': ['app'], 'needs': []},
+  {'name': 'io', 'uses': ['map'], 'needs': [cairo, gdal, laszip, png, sqlite]},
+  {'name': 'label', 'uses': ['map'], 'needs': [pango]},
+  {'name': 'render', 'uses': ['label'], 'needs': [epoxy, pango]},
+  {'name': 'app', 'uses': ['edit', 'io', 'render'], 'needs': [pango]},
+  {'name': 'script', 'uses': ['app'], 'needs': [cairo]},
   {'name': 'ui', 'uses': ['app'], 'needs': [adwaita, epoxy]},
 ]
 

@@ -18,7 +18,7 @@ windowless = []
 foreach name, archive : archives
   windowless += name == 'ui' ? [] : archive
 endforeach
-libraries = [gio, math, gdal, geos]
+libraries = [gio, math, gdal, geos, pango, png]
 support = shared_library(
   'support',
   'support.c',

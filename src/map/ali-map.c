@@ -635,3 +635,10 @@ ali_map_get_scale (AliMap *self)
 {
   return ali_map_get_metres_per_pixel (self) * self->camera.scale_factor / METRES_IN_A_PIXEL;
 }
+
+double
+ali_map_get_scale_for (AliMap *self, const AliCamera *camera)
+{
+  return ali_map_get_scale (self) * (camera->pixel_size * camera->scale_factor) /
+         (self->camera.pixel_size * self->camera.scale_factor);
+}

@@ -111,3 +111,6 @@ double ali_map_get_metres_per_pixel (AliMap *self);
 
 /* 2500 for 1:2500, in the middle of the view, or 0 without a CRS. */
 double ali_map_get_scale (AliMap *self);
+
+/* The same for another camera that looks at the same place. */
+double ali_map_get_scale_for (AliMap *self, const AliCamera *camera);

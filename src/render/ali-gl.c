@@ -39,6 +39,7 @@ static const struct
   [ALI_PROGRAM_DRAPED_FEATURES] = { "features.frag", "#define STROKES\n#define TILTED\n" },
   [ALI_PROGRAM_RAISED_FEATURES] = { "features.frag", "#define STROKES\n#define RAISED\n" },
   [ALI_PROGRAM_DRAPED_IMAGE] = { "image.frag", "#define TILTED\n" },
+  [ALI_PROGRAM_LABELS] = { "labels.vert", "" },
 };
 
 static const char *
@@ -98,13 +99,14 @@ static gboolean
 build_program (GLuint program, const char *file, const char *definitions, GError **error)
 {
   gboolean computes = g_str_has_suffix (file, ".comp"), has_vertices = g_str_has_suffix (file, ".vert");
+  const char *partner = g_str_equal (file, "labels.vert") ? "labels.frag" : "empty.frag";
   g_autoptr (GString) log = g_string_new (NULL);
   char text[1024] = "";
   GLint linked;
 
   if (!computes)
     attach_shader (program, GL_VERTEX_SHADER, has_vertices ? file : "cover.vert", has_vertices ? definitions : "", log);
-  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, has_vertices ? "empty.frag" : file,
+  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, has_vertices ? partner : file,
                  definitions, log);
   glLinkProgram (program);
   glGetProgramiv (program, GL_LINK_STATUS, &linked);

@@ -5,6 +5,7 @@
 #include "base/ali-error.h"
 #include "map/ali-cloud-layer.h"
 #include "map/ali-display.h"
+#include "render/ali-label-painter.h"
 #include "render/ali-painter.h"
 
 struct _AliRenderer
@@ -12,6 +13,7 @@ struct _AliRenderer
   AliStudio studio;
   GHashTable *painters; /* by layer */
   guint32 last_number;
+  AliLabelPainter *labels;
 
   AliTarget view, probe;
   AliFloor floor;
@@ -105,6 +107,7 @@ ali_renderer_new (AliMap *map, GError **error)
   self->studio.rasterizer = ali_rasterizer_new (gl, self->studio.arena);
   self->studio.floor = &self->floor;
   self->painters = g_hash_table_new_full (NULL, NULL, NULL, free_painter);
+  self->labels = ali_label_painter_new (map);
   glGenBuffers (1, &self->hover_buffer);
   g_signal_connect (map, "layer-changed", G_CALLBACK (note_layer_change), self);
   g_signal_connect_swapped (ali_map_get_layers (map), "items-changed", G_CALLBACK (note_new_order), self);
@@ -117,6 +120,7 @@ ali_renderer_free (AliRenderer *self)
   g_signal_handlers_disconnect_by_data (self->studio.map, self);
   g_signal_handlers_disconnect_by_data (ali_map_get_layers (self->studio.map), self);
   g_hash_table_unref (self->painters);
+  ali_label_painter_free (self->labels);
   ali_rasterizer_free (self->studio.rasterizer);
   ali_arena_free (self->studio.arena);
   ali_gl_free (self->studio.gl);
@@ -226,6 +230,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   whole = (AliRect){ 0, 0, camera->width, camera->height };
   if (!ali_camera_equal (camera, &self->drawn_camera) || self->studio.is_moving != self->drawn_moving)
     self->damage = ALI_BOX_EVERYWHERE;
+  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving ? NULL : camera, deadline, &self->damage);
   region = ali_rect_touched (whole, self->damage);
   self->drawn_camera = *camera;
   self->drawn_moving = self->studio.is_moving;
@@ -234,7 +239,6 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   if (clearer == NULL)
     ali_target_clear (&self->view, region);
 
-  *state = ALI_FRAME_COMPLETE;
   for (guint i = ali_map_count_layers (map); i-- > 0;)
     if (ali_map_shows_layer (map, ali_map_get_layer (map, i)))
       {
@@ -243,6 +247,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
 
         *state = MAX (*state, reached);
       }
+  ali_label_painter_draw (self->labels, self->studio.gl, &self->view, region);
   self->damage = *state == ALI_FRAME_ROUGH ? ali_rect_to_box (region) : ALI_BOX_EMPTY;
   return ali_gl_check (self->studio.gl, error);
 }
