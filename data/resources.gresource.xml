@@ -12,12 +12,14 @@
     <file>ui/import-dialog.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>
+    <file>ui/label-editor.ui</file>
     <file>ui/layer-notice.ui</file>
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>
     <file>ui/location-dialog.ui</file>
     <file>ui/new-layer.ui</file>
     <file>ui/profile-panel.ui</file>
+    <file>ui/print-dialog.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
     <file>ui/status-bar.ui</file>

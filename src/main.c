@@ -7,6 +7,7 @@
 
 #include "app/ali-offscreen-canvas.h"
 #include "base/ali-paths.h"
+#include "script/ali-render-main.h"
 #include "script/ali-script.h"
 #include "ui/ali-application.h"
 
@@ -99,5 +100,7 @@ main (int argc, char **argv)
   set_up_locale ();
   /* A limit on file sizes is to fail the save, and not to end the program. */
   (void) signal (SIGXFSZ, SIG_IGN);
+  if (argc > 1 && g_str_equal (argv[1], "render"))
+    return ali_render_main (argc - 1, argv + 1);
   return argc > 1 && g_str_equal (argv[1], "run") ? run_main (argc - 1, argv + 1) : ali_application_main (argc, argv);
 }

@@ -414,6 +414,15 @@ ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows)
     ali_layer_announce (ALI_LAYER (self), describe_set (self, ALI_CHANGED_SELECTION, difference));
 }
 
+void
+ali_feature_layer_swap_selection (AliFeatureLayer *self, AliBitset **rows)
+{
+  AliBitset *selection = priv (self)->selection;
+
+  priv (self)->selection = *rows;
+  *rows = selection;
+}
+
 AliBox
 ali_feature_layer_measure (AliFeatureLayer *self, const AliBitset *rows)
 {

@@ -68,5 +68,8 @@ const AliBitset *ali_feature_layer_get_selection (AliFeatureLayer *self);
 /* Takes over @rows. NULL selects nothing. */
 void ali_feature_layer_set_selection (AliFeatureLayer *self, AliBitset *rows);
 
+/* Exchanges the selection for *@rows, unannounced, so it has to be put back before anything else happens. */
+void ali_feature_layer_swap_selection (AliFeatureLayer *self, AliBitset **rows);
+
 /* The box around @rows, in the layer's CRS. */
 AliBox ali_feature_layer_measure (AliFeatureLayer *self, const AliBitset *rows);

@@ -28,6 +28,7 @@ sources = files(
   'ali-raster-layer.c',
   'ali-restyle.c',
   'ali-row-list.c',
+  'ali-ruler.c',
   'ali-scratch.c',
   'ali-section.c',
   'ali-settings.c',

@@ -23,6 +23,10 @@ struct _AliRenderer
   AliBox damage; /* in pixels */
   gboolean order_changed;
 
+  AliRenderer *printer; /* draws exports, with @print_camera and without labels */
+  AliCamera print_camera;
+  gboolean is_printer, is_paused;
+
   GLuint hover_buffer;
   GLsync hover_fence;
   AliPoint hover_pixel;
@@ -32,7 +36,13 @@ struct _AliRenderer
 static const AliCamera *
 get_camera (const AliRenderer *self)
 {
-  return ali_map_get_camera (self->studio.map);
+  return self->is_printer ? &self->print_camera : ali_map_get_camera (self->studio.map);
+}
+
+static gboolean
+shows_layer (const AliRenderer *self, AliLayer *layer)
+{
+  return ali_layer_shows_at (layer, ali_map_get_scale_for (self->studio.map, get_camera (self)));
 }
 
 static AliRect
@@ -119,6 +129,7 @@ ali_renderer_free (AliRenderer *self)
 {
   g_signal_handlers_disconnect_by_data (self->studio.map, self);
   g_signal_handlers_disconnect_by_data (ali_map_get_layers (self->studio.map), self);
+  ali_renderer_forget_print (self);
   g_hash_table_unref (self->painters);
   ali_label_painter_free (self->labels);
   ali_rasterizer_free (self->studio.rasterizer);
@@ -179,7 +190,7 @@ find_clearer (const AliRenderer *self)
     {
       AliLayer *layer = ali_map_get_layer (self->studio.map, i);
 
-      if (ali_map_shows_layer (self->studio.map, layer))
+      if (shows_layer (self, layer))
         return ALI_IS_CLOUD_LAYER (layer) ? layer : NULL;
     }
   return NULL;
@@ -219,6 +230,9 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   AliRect whole, region;
   GLint largest;
 
+  *state = ALI_FRAME_WAITING;
+  if (self->is_paused)
+    return TRUE;
   glGetIntegerv (GL_MAX_TEXTURE_SIZE, &largest);
   if (MAX (camera->width, camera->height) > largest)
     return ali_fail (error, ALI_ERROR_GRAPHICS, _ ("The graphics driver draws at most %d pixels each way."), largest);
@@ -230,7 +244,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   whole = (AliRect){ 0, 0, camera->width, camera->height };
   if (!ali_camera_equal (camera, &self->drawn_camera) || self->studio.is_moving != self->drawn_moving)
     self->damage = ALI_BOX_EVERYWHERE;
-  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving ? NULL : camera, deadline, &self->damage);
+  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving || self->is_printer ? NULL : camera, deadline, &self->damage);
   region = ali_rect_touched (whole, self->damage);
   self->drawn_camera = *camera;
   self->drawn_moving = self->studio.is_moving;
@@ -240,7 +254,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
     ali_target_clear (&self->view, region);
 
   for (guint i = ali_map_count_layers (map); i-- > 0;)
-    if (ali_map_shows_layer (map, ali_map_get_layer (map, i)))
+    if (shows_layer (self, ali_map_get_layer (map, i)))
       {
         AliLayer *layer = ali_map_get_layer (map, i);
         AliFrameState reached = draw_layer (self, layer, &self->view, region, layer == clearer, deadline);
@@ -250,6 +264,30 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   ali_label_painter_draw (self->labels, self->studio.gl, &self->view, region);
   self->damage = *state == ALI_FRAME_ROUGH ? ali_rect_to_box (region) : ALI_BOX_EMPTY;
   return ali_gl_check (self->studio.gl, error);
+}
+
+AliRenderer *
+ali_renderer_begin_print (AliRenderer *self, const AliCamera *camera, GError **error)
+{
+  if (self->printer == NULL)
+    self->printer = ali_renderer_new (self->studio.map, error);
+  if (self->printer == NULL)
+    return NULL;
+  self->printer->is_printer = self->is_paused = TRUE;
+  self->printer->print_camera = *camera;
+  return self->printer;
+}
+
+void
+ali_renderer_end_print (AliRenderer *self)
+{
+  self->is_paused = FALSE;
+}
+
+void
+ali_renderer_forget_print (AliRenderer *self)
+{
+  g_clear_pointer (&self->printer, ali_renderer_free);
 }
 
 void
@@ -390,7 +428,7 @@ draw_probe (AliRenderer *self, AliLayer *layer, AliRect rect)
   if (layer != NULL)
     draw_layer (self, layer, &self->probe, rect, layer == find_clearer (self), G_MAXINT64);
   for (guint i = ali_map_count_layers (map); layer == NULL && i-- > 0;)
-    if (ali_map_shows_layer (map, ali_map_get_layer (map, i)))
+    if (shows_layer (self, ali_map_get_layer (map, i)))
       draw_layer (self, ali_map_get_layer (map, i), &self->probe, rect, FALSE, G_MAXINT64);
 }
 

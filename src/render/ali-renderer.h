@@ -30,6 +30,12 @@ void ali_renderer_set_coarseness (AliRenderer *self, double coarseness);
 /* Brings the picture up to date, building meshes only until the monotonic clock reaches @deadline. */
 gboolean ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error);
 
+/* A second renderer, for exports, that draws what @camera sees but for the labels. @self owns it until the last call,
+ * and keeps its own picture as it is until the second, since a raster holds the pixels of only one view. */
+AliRenderer *ali_renderer_begin_print (AliRenderer *self, const AliCamera *camera, GError **error);
+void ali_renderer_end_print (AliRenderer *self);
+void ali_renderer_forget_print (AliRenderer *self);
+
 /* Waits for the GPU. */
 void ali_renderer_finish (AliRenderer *self);
 

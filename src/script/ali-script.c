@@ -11,7 +11,7 @@ static const AliScriptCommand *const groups[] = { ali_file_commands,   ali_field
                                                   ali_view_commands,   ali_query_commands,    ali_style_commands,
                                                   ali_edit_commands,   ali_geometry_commands, ali_scratch_commands,
                                                   ali_review_commands, ali_table_commands,    ali_profile_commands,
-                                                  ali_way_commands,    ali_label_commands,    ali_symbol_commands };
+                                                  ali_way_commands,    ali_label_commands, ali_print_commands,    ali_symbol_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -153,17 +153,14 @@ carry_out (AliScript *self, const AliScriptCommand *command, const AliArguments 
   return done;
 }
 
-static gboolean
-run_command (AliScript *self, const char *line, GError **error)
+gboolean
+ali_script_run_words (AliScript *self, char **words, GError **error)
 {
-  g_auto (GStrv) words = ali_split_line (line, error);
   g_auto (AliArguments) arguments = { 0 };
   g_autofree char *two_words = NULL, *usages = NULL;
   g_autoptr (GError) misuse = NULL;
   const AliScriptCommand *long_named, *command;
 
-  if (words == NULL)
-    return FALSE;
   two_words = g_strconcat (words[0], " ", words[1], NULL);
   long_named = find_command (two_words);
   command = long_named != NULL ? long_named : find_command (words[0]);
@@ -177,6 +174,14 @@ run_command (AliScript *self, const char *line, GError **error)
                      words[0]);
   return ali_fail (error, ALI_ERROR_INVALID, _ ("%s Usage: %s"),
                    misuse != NULL ? misuse->message : _ ("That is not a form of this command."), usages);
+}
+
+static gboolean
+run_command (AliScript *self, const char *line, GError **error)
+{
+  g_auto (GStrv) words = ali_split_line (line, error);
+
+  return words != NULL && ali_script_run_words (self, words, error);
 }
 
 char *

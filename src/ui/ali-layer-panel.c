@@ -4,6 +4,7 @@
 
 #include "map/ali-restyle.h"
 #include "ui/ali-expression-entry.h"
+#include "ui/ali-label-editor.h"
 #include "ui/ali-style-editor.h"
 #include "ui/ali-widget.h"
 
@@ -16,6 +17,7 @@ struct _AliLayerPanel
 
   GtkLabel *title, *problem, *path, *crs;
   AliStyleEditor *style_editor;
+  AliLabelEditor *label_editor;
   GtkAdjustment *opacity;
   GtkWidget *filter_group;
   GtkEditable *filter;
@@ -40,6 +42,7 @@ update (GtkWidget *widget)
   g_autofree char *path = NULL;
 
   ali_style_editor_set_layer (self->style_editor, features);
+  ali_label_editor_set_layer (self->label_editor, layer);
   ali_expression_entry_set_layer (ALI_EXPRESSION_ENTRY (self->filter), features, TRUE);
   gtk_widget_set_visible (adw_bin_get_child (ADW_BIN (self)), layer != NULL);
   if (layer == NULL)
@@ -130,6 +133,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
+  g_type_ensure (ALI_TYPE_LABEL_EDITOR);
   g_type_ensure (ALI_TYPE_STYLE_EDITOR);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, title);
@@ -137,6 +141,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, path);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, crs);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, style_editor);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, label_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, opacity);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter_group);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter);

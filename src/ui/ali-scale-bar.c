@@ -1,8 +1,6 @@
 #include "ui/ali-scale-bar.h"
 
-#include <glib/gi18n.h>
-
-#include "base/ali-number.h"
+#include "map/ali-ruler.h"
 #include "ui/ali-widget.h"
 
 constexpr int WHITE = 0xffffff;
@@ -10,22 +8,16 @@ constexpr int WHITE = 0xffffff;
 static void
 draw_scale_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer map)
 {
-  double metres_per_pixel = ali_map_get_metres_per_pixel (map) * gtk_widget_get_scale_factor (GTK_WIDGET (area));
-  double metres = ali_number_round_down (metres_per_pixel * (width - 7)), bottom = height - 3.5;
-  double length = round (metres / metres_per_pixel);
+  const AliCamera *camera = ali_map_get_camera (map);
+  g_auto (AliRuler) ruler = ali_ruler_measure (map, camera, (width - 7) * camera->scale_factor);
+  double length = round (ruler.pixels / camera->scale_factor), bottom = height - 3.5;
   AliColor ink = ali_is_dark () ? WHITE : 0x2e3436, paper = ali_is_dark () ? 0 : WHITE;
   g_autoptr (PangoLayout) layout = NULL;
-  g_autofree char *text = NULL, *remark = NULL;
   int text_width;
 
-  if (!(metres_per_pixel > 0))
+  if (ruler.text == NULL)
     return;
-  text = metres >= 1000 ? g_strdup_printf (_ ("%g km"), metres / 1000)
-         : metres >= 1  ? g_strdup_printf (_ ("%g m"), metres)
-                        : g_strdup_printf (_ ("%g mm"), metres * 1000);
-  /* In perspective it holds for one distance only. */
-  remark = ali_camera_is_tilted (ali_map_get_camera (map)) ? g_strdup_printf (_ ("%s at centre"), text) : NULL;
-  layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), remark != NULL ? remark : text);
+  layout = gtk_widget_create_pango_layout (GTK_WIDGET (area), ruler.text);
   pango_layout_get_pixel_size (layout, &text_width, NULL);
   cairo_rectangle (cr, 0, 0, fmax (length + 7, text_width + 14), height);
   ali_cairo_set_color (cr, paper, 0.75);

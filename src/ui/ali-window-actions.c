@@ -9,6 +9,7 @@
 #include "ui/ali-location-dialog.h"
 #include "ui/ali-map-input.h"
 #include "ui/ali-new-layer.h"
+#include "ui/ali-print-dialog.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -195,6 +196,19 @@ check_layer (AliWindow *self, GError **error)
   ali_check_panel_run (self->check_panel);
 }
 
+static void
+export_map (AliWindow *self, GError **error)
+{
+  if (ali_map_need_active (self->map, error) != NULL)
+    ali_ask_how_to_print (GTK_WINDOW (self), self->map, ALI_CANVAS (self->view));
+}
+
+static void
+copy_map (AliWindow *self, GError **error)
+{
+  ali_copy_map (GTK_WINDOW (self), self->map, ALI_CANVAS (self->view));
+}
+
 static const AliWindowAction map_actions[] = {
   { "edit.undo", undo, GDK_KEY_z, GDK_CONTROL_MASK },
   { "edit.redo", redo, GDK_KEY_z, SHIFT_CONTROL },
@@ -216,6 +230,8 @@ static const AliWindowAction map_actions[] = {
   { "layer.lower", lower_layer, GDK_KEY_bracketleft, GDK_CONTROL_MASK },
   { "layer.new", new_layer, GDK_KEY_n, GDK_CONTROL_MASK },
   { "layer.check", check_layer, GDK_KEY_F7 },
+  { "map.export", export_map, GDK_KEY_p, GDK_CONTROL_MASK },
+  { "map.copy", copy_map, GDK_KEY_p, SHIFT_CONTROL },
   { "help.about", show_about },
   { NULL },
 };
