@@ -31,7 +31,7 @@ typedef enum
 
 typedef struct _Print Print;
 
-/* What comes next: on the main thread or, for a file, on a worker. */
+/* What comes next: on the main thread or, for a file, on a worker and without the printer. */
 typedef StepResult (*Step) (AliPrinter *self, Print *print, GError **error);
 
 struct _Print
@@ -328,11 +328,11 @@ follow_step (AliPrinter *self, StepResult result, GError *error)
 }
 
 static void
-work (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Print *print = data;
   GError *error = NULL;
-  StepResult result = print->step (self, print, &error);
+  StepResult result = print->step (NULL, print, &error);
 
   if (result == STEP_FAILED)
     g_task_return_error (task, error);
@@ -341,7 +341,7 @@ work (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
 }
 
 static void
-on_worked (GObject *self, GAsyncResult *outcome, gpointer data)
+on_worked (GObject *source, GAsyncResult *outcome, gpointer self)
 {
   GError *error = NULL;
   gssize result = g_task_propagate_int (G_TASK (outcome), &error);
@@ -360,7 +360,8 @@ take_step (gpointer data)
     follow_step (self, STEP_FAILED, error);
   else if (print->step == open_file || print->step == write_band || print->step == finish_file)
     {
-      g_autoptr (GTask) task = g_task_new (self, NULL, on_worked, NULL);
+      /* A worker may drop the last reference to this, and must not be the one to finalise the printer. */
+      g_autoptr (GTask) task = g_task_new (NULL, NULL, on_worked, self);
 
       g_task_set_task_data (task, print, NULL);
       g_task_run_in_thread (task, work);
