@@ -3,20 +3,24 @@
   <gresource prefix="/alidade">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
+    <file>ui/bookmarks.ui</file>
     <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/field-dialog.ui</file>
     <file>ui/field-row.ui</file>
+    <file>ui/group-row.ui</file>
     <file>ui/history-panel.ui</file>
     <file>ui/import-dialog.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/join-dialog.ui</file>
     <file>ui/label-editor.ui</file>
+    <file>ui/layer-details.ui</file>
     <file>ui/layer-notice.ui</file>
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>
     <file>ui/location-dialog.ui</file>
+    <file>ui/name-popover.ui</file>
     <file>ui/new-layer.ui</file>
     <file>ui/profile-panel.ui</file>
     <file>ui/print-dialog.ui</file>
@@ -39,6 +43,7 @@
     <file compressed="true">sample/town.gpkg</file>
   </gresource>
   <gresource prefix="/alidade/icons/scalable/actions">
+    <file alias="ali-bookmark-symbolic.svg">icons/ali-bookmark-symbolic.svg</file>
     <file alias="ali-check-symbolic.svg">icons/ali-check-symbolic.svg</file>
     <file alias="ali-circle-symbolic.svg">icons/ali-circle-symbolic.svg</file>
     <file alias="ali-cloud-symbolic.svg">icons/ali-cloud-symbolic.svg</file>

@@ -36,7 +36,7 @@ clear_bookmark (gpointer data)
 }
 
 GArray *
-ali_bookmarks_new (void)
+ali_bookmark_array_new (void)
 {
   GArray *bookmarks = g_array_new (FALSE, TRUE, sizeof (AliBookmark));
 
@@ -68,7 +68,7 @@ ali_navigator_init (AliNavigator *self)
 {
   self->views = g_array_new (FALSE, FALSE, sizeof (AliView));
   g_array_set_clear_func (self->views, (GDestroyNotify) ali_view_clear);
-  self->bookmarks = ali_bookmarks_new ();
+  self->bookmarks = ali_bookmark_array_new ();
 }
 
 void

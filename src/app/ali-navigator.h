@@ -17,7 +17,7 @@ typedef struct
 } AliBookmark;
 
 /* An array of AliBookmark that owns what they point to. */
-GArray *ali_bookmarks_new (void);
+GArray *ali_bookmark_array_new (void);
 
 AliNavigator *ali_navigator_new (AliMap *map);
 

@@ -5,8 +5,10 @@
 #include "map/ali-job.h"
 #include "map/ali-stacking.h"
 #include "map/ali-vector-layer.h"
+#include "ui/ali-layer-details.h"
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend.h"
+#include "ui/ali-name-popover.h"
 #include "ui/ali-widget.h"
 
 struct _AliLayerRow
@@ -20,10 +22,12 @@ struct _AliLayerRow
   GtkCheckButton *visible;
   AdwBin *emblem;
   GtkLabel *name, *detail;
-  GtkWidget *unsaved, *lock, *name_entry, *work, *cancel;
+  GtkWidget *unsaved, *lock, *work, *cancel;
   AliLayerNotice *notice;
   GSimpleAction *lock_action;
-  GtkPopover *name_popover;
+  AliNamePopover *name_popover;
+  AliLayerDetails *details;
+  GMenu *groups;
   GtkMenuButton *menu;
   GtkProgressBar *progress;
   GtkBox *legend;
@@ -112,10 +116,28 @@ on_cancelled (AliLayerRow *self)
   ali_feature_layer_cancel_work (ALI_FEATURE_LAYER (self->layer));
 }
 
+static void
+list_other_groups (AliLayerRow *self)
+{
+  g_menu_remove_all (self->groups);
+  for (guint i = 0; i < ali_map_count_layers (self->map); i++)
+    {
+      AliGroup *group = ali_layer_get_group (ali_map_get_layer (self->map, i));
+      g_autofree char *action = g_strdup_printf ("item.join(uint32 %u)", i);
+      g_autoptr (GString) label = g_string_new (group != NULL ? ali_group_get_name (group) : "");
+
+      g_string_replace (label, "_", "__", 0);
+      if (group != NULL && group != ali_layer_get_group (self->layer) &&
+          ali_map_get_members (self->map, group).first == i)
+        g_menu_append (self->groups, label->str, action);
+    }
+}
+
 /* The menu's actions are for the active layer. */
 static void
 on_menu_shown (AliLayerRow *self)
 {
+  list_other_groups (self);
   ali_map_set_active (self->map, self->layer);
 }
 
@@ -125,38 +147,34 @@ on_secondary_click (AliLayerRow *self)
   gtk_menu_button_popup (self->menu);
 }
 
-static void
-on_name_typed (AliLayerRow *self)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (ali_layer_set_name (self->layer, gtk_editable_get_text (GTK_EDITABLE (self->name_entry)), &error))
-    gtk_popover_popdown (self->name_popover);
-  ali_widget_report (self, error);
-}
-
-void
-ali_layer_row_rename (AliLayerRow *self)
-{
-  gtk_editable_set_text (GTK_EDITABLE (self->name_entry), ali_layer_get_name (self->layer));
-  gtk_popover_popup (self->name_popover);
-  gtk_widget_grab_focus (self->name_entry);
-}
-
-static GdkContentProvider *
-on_drag_prepare (AliLayerRow *self, double x, double y, GtkDragSource *source)
-{
-  g_autoptr (GdkPaintable) picture = gtk_widget_paintable_new (GTK_WIDGET (self));
-
-  gtk_drag_source_set_icon (source, picture, (int) x, (int) y);
-  return gdk_content_provider_new_typed (ALI_TYPE_LAYER, self->layer);
-}
-
 static gboolean
-on_drop (AliLayerRow *self, const GValue *dragged)
+set_name (gpointer layer, const char *name, GError **error)
 {
-  ali_map_move_layer (self->map, g_value_get_object (dragged), gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (self)));
-  return TRUE;
+  return ali_layer_set_name (layer, name, error);
+}
+
+static void
+ask_for_name (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliLayerRow *self = ALI_LAYER_ROW (widget);
+
+  ali_name_popover_ask (self->name_popover, ali_layer_get_name (self->layer), set_name, self->layer);
+}
+
+static void
+show_details (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ali_layer_details_show (ALI_LAYER_ROW (widget)->details, ALI_LAYER_ROW (widget)->layer);
+}
+
+static void
+join_group (GtkWidget *widget, const char *action, GVariant *position)
+{
+  AliLayerRow *self = ALI_LAYER_ROW (widget);
+  AliLayer *member = ali_map_get_layer (self->map, g_variant_get_uint32 (position));
+
+  if (member != NULL)
+    ali_map_group_layer (self->map, self->layer, ali_layer_get_group (member));
 }
 
 static void
@@ -172,6 +190,8 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ali_layer_row_finalize;
+  g_type_ensure (ALI_TYPE_LAYER_DETAILS);
+  g_type_ensure (ALI_TYPE_NAME_POPOVER);
   g_type_ensure (ALI_TYPE_LAYER_NOTICE);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, visible);
@@ -180,7 +200,8 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, detail);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, unsaved);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, lock);
-  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_entry);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, details);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, groups);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_popover);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, progress);
@@ -191,9 +212,9 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_visible_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_click);
-  gtk_widget_class_bind_template_callback (widget_class, on_name_typed);
-  gtk_widget_class_bind_template_callback (widget_class, on_drag_prepare);
-  gtk_widget_class_bind_template_callback (widget_class, on_drop);
+  gtk_widget_class_install_action (widget_class, "item.rename", NULL, ask_for_name);
+  gtk_widget_class_install_action (widget_class, "item.details", NULL, show_details);
+  gtk_widget_class_install_action (widget_class, "item.join", "u", join_group);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "layer.remove", NULL);
 }
 
@@ -224,10 +245,4 @@ ali_layer_row_new (AliMap *map, AliLayer *layer)
   ali_layer_notice_bind (self->notice, map, layer);
   ali_widget_set_update (self, update);
   return GTK_WIDGET (self);
-}
-
-AliLayer *
-ali_layer_row_get_layer (AliLayerRow *self)
-{
-  return self->layer;
 }

@@ -1,4 +1,4 @@
-/* One layer in the list: its switch, name, state and legend. Drag it onto another to reorder. */
+/* One layer in the list: its switch, name, state and legend. */
 
 #pragma once
 
@@ -10,7 +10,3 @@
 G_DECLARE_FINAL_TYPE (AliLayerRow, ali_layer_row, ALI, LAYER_ROW, GtkListBoxRow)
 
 GtkWidget *ali_layer_row_new (AliMap *map, AliLayer *layer);
-AliLayer *ali_layer_row_get_layer (AliLayerRow *self);
-
-/* Asks for a new name. */
-void ali_layer_row_rename (AliLayerRow *self);

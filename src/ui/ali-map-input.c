@@ -351,6 +351,9 @@ on_key_pressed (gpointer controller, guint key, guint code, GdkModifierType stat
   double share = state & GDK_SHIFT_MASK ? SHARE_PANNED_BY_A_KEY / 16 : SHARE_PANNED_BY_A_KEY;
   g_autoptr (GError) error = NULL;
 
+  /* Those are the window's, for former views and a layer's details. */
+  if (state & GDK_ALT_MASK && (right != 0 || key == GDK_KEY_Return))
+    return GDK_EVENT_PROPAGATE;
   if (!ali_toolbox_is_busy (input->toolbox) && ali_prompt_take_key (input->prompt, key))
     return GDK_EVENT_STOP;
   if ((right != 0 || down != 0) && state & GDK_CONTROL_MASK && is_tilted (input))

@@ -4,6 +4,7 @@
 
 #include "app/ali-pick.h"
 #include "base/ali-number.h"
+#include "ui/ali-bookmarks.h"
 #include "ui/ali-widget.h"
 
 struct _AliStatusBar
@@ -12,8 +13,10 @@ struct _AliStatusBar
 
   AliMap *map;
   AliToolbox *toolbox;
-  GtkLabel *hint, *coordinates, *scale, *crs_name, *crs_error;
-  GtkMenuButton *crs;
+  GtkLabel *hint, *coordinates, *scale, *scale_error, *crs_name, *crs_error;
+  GtkMenuButton *crs, *scale_button, *bookmarks_button;
+  GtkEditable *scale_entry;
+  AliBookmarks *bookmarks;
 };
 
 G_DEFINE_FINAL_TYPE (AliStatusBar, ali_status_bar, ADW_TYPE_BIN)
@@ -71,6 +74,7 @@ show_scale (AliStatusBar *self, const AliCamera *camera)
   g_autofree char *text = g_strconcat ("1\u2009:\u2009", number, NULL);
 
   gtk_label_set_text (self->scale, ratio > 0 ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->scale_button), ratio > 0);
 }
 
 static void
@@ -104,13 +108,49 @@ on_crs_typed (AliStatusBar *self, GtkEditable *entry)
   ali_label_show_error (self->crs_error, error);
 }
 
-void
-ali_status_bar_bind (AliStatusBar *self, AliMap *map, AliToolbox *toolbox)
+static void
+on_scale_shown (AliStatusBar *self)
 {
-  self->map = map;
+  double scale = ali_map_get_scale (self->map);
+  g_autofree char *text = g_strdup_printf ("1:%.*f", scale < 10 ? 2 : 0, scale);
+
+  gtk_editable_set_text (self->scale_entry, text);
+  ali_label_show_error (self->scale_error, NULL);
+  gtk_widget_grab_focus (GTK_WIDGET (self->scale_entry));
+}
+
+static void
+on_scale_typed (AliStatusBar *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (ali_zoom_to_typed_scale (self->map, gtk_editable_get_text (self->scale_entry), &error))
+    gtk_menu_button_popdown (self->scale_button);
+  ali_label_show_error (self->scale_error, error);
+}
+
+void
+ali_status_bar_ask_for_scale (AliStatusBar *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->scale_button)))
+    gtk_menu_button_popup (self->scale_button);
+}
+
+void
+ali_status_bar_show_bookmarks (AliStatusBar *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_menu_button_popup (self->bookmarks_button);
+}
+
+void
+ali_status_bar_bind (AliStatusBar *self, AliEditor *editor, AliToolbox *toolbox)
+{
+  ali_bookmarks_bind (self->bookmarks, ali_editor_get_navigator (editor));
+  self->map = ali_editor_get_map (editor);
   self->toolbox = toolbox;
   ali_widget_set_update (self, update);
-  ali_widget_follow (self, map, "view-changed");
+  ali_widget_follow (self, self->map, "view-changed");
   ali_widget_follow (self, toolbox, "changed");
 }
 
@@ -119,14 +159,22 @@ ali_status_bar_class_init (AliStatusBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (ALI_TYPE_BOOKMARKS);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, hint);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, coordinates);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, scale);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, scale_button);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, scale_entry);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, scale_error);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, bookmarks_button);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, bookmarks);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_name);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_error);
   gtk_widget_class_bind_template_callback (widget_class, on_crs_typed);
+  gtk_widget_class_bind_template_callback (widget_class, on_scale_shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_scale_typed);
 }
 
 static void

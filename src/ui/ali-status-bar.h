@@ -10,4 +10,7 @@
 G_DECLARE_FINAL_TYPE (AliStatusBar, ali_status_bar, ALI, STATUS_BAR, AdwBin)
 
 /* Call once. Both have to outlive the bar. */
-void ali_status_bar_bind (AliStatusBar *self, AliMap *map, AliToolbox *toolbox);
+void ali_status_bar_bind (AliStatusBar *self, AliEditor *editor, AliToolbox *toolbox);
+
+void ali_status_bar_show_bookmarks (AliStatusBar *self);
+void ali_status_bar_ask_for_scale (AliStatusBar *self);

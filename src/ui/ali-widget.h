@@ -33,6 +33,12 @@ void ali_label_show_error (GtkLabel *label, const GError *error);
 /* Whether the focus of the window that holds @widget is in an entry. */
 gboolean ali_widget_is_typing (gpointer widget);
 
+static inline void
+ali_widget_set_class (gpointer widget, const char *name, gboolean has_it)
+{
+  (has_it ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
+}
+
 /* Removes every child of a GtkBox or GtkListBox. */
 void ali_widget_empty (GtkWidget *container);
 

@@ -3,9 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-query.h"
-#include "map/ali-stacking.h"
 #include "ui/ali-calculator.h"
-#include "ui/ali-layer-list.h"
 #include "ui/ali-location-dialog.h"
 #include "ui/ali-map-input.h"
 #include "ui/ali-new-layer.h"
@@ -146,34 +144,6 @@ focus_map (AliWindow *self, GError **error)
 }
 
 static void
-rename_layer (AliWindow *self, GError **error)
-{
-  ali_layer_list_rename_active (self->layer_list);
-}
-
-static void
-shift_layer (AliWindow *self, int steps, GError **error)
-{
-  AliLayer *layer = ali_map_need_active (self->map, error);
-  guint position;
-
-  if (layer != NULL && ali_map_find_position (self->map, layer, &position))
-    ali_map_move_layer (self->map, layer, MAX ((int) position + steps, 0));
-}
-
-static void
-raise_layer (AliWindow *self, GError **error)
-{
-  shift_layer (self, -1, error);
-}
-
-static void
-lower_layer (AliWindow *self, GError **error)
-{
-  shift_layer (self, 1, error);
-}
-
-static void
 show_about (AliWindow *self, GError **error)
 {
   ali_show_about (
@@ -225,9 +195,6 @@ static const AliWindowAction map_actions[] = {
   { "view.switch", switch_view, GDK_KEY_d },
   { "view.north", face_north, GDK_KEY_n },
   { "view.focus", focus_map },
-  { "layer.rename", rename_layer, GDK_KEY_F2 },
-  { "layer.raise", raise_layer, GDK_KEY_bracketright, GDK_CONTROL_MASK },
-  { "layer.lower", lower_layer, GDK_KEY_bracketleft, GDK_CONTROL_MASK },
   { "layer.new", new_layer, GDK_KEY_n, GDK_CONTROL_MASK },
   { "layer.check", check_layer, GDK_KEY_F7 },
   { "map.export", export_map, GDK_KEY_p, GDK_CONTROL_MASK },
@@ -236,7 +203,7 @@ static const AliWindowAction map_actions[] = {
   { NULL },
 };
 
-static const AliWindowAction *const groups[] = { map_actions, ali_edit_actions, ali_saving_actions };
+static const AliWindowAction *const groups[] = { map_actions, ali_edit_actions, ali_saving_actions, ali_way_actions };
 
 static void
 activate (GtkWidget *widget, const char *name, GVariant *parameter)

@@ -81,7 +81,7 @@ typedef struct
 } AliWindowAction;
 
 /* Each ends in an entry without a name. */
-extern const AliWindowAction ali_edit_actions[], ali_saving_actions[];
+extern const AliWindowAction ali_edit_actions[], ali_saving_actions[], ali_way_actions[];
 
 /* Gives a toast, which may be NULL, a button that undoes the step that was just made. */
 void ali_window_offer_undo (AliWindow *self, AdwToast *toast);
@@ -93,6 +93,7 @@ void ali_window_install_edit_actions (GtkWidgetClass *klass);
 void ali_window_install_tool_actions (GtkWidgetClass *klass);
 void ali_window_install_table_actions (GtkWidgetClass *klass);
 void ali_window_add_tools (AliWindow *self);
+void ali_window_follow_navigator (AliWindow *self);
 
 /* Offers, for @layer or for NULL a scratch layer, the newest journal that a crash has left. The second does so at the
  * start, and whenever a layer has loaded. */

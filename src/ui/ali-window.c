@@ -252,6 +252,7 @@ ali_window_init (AliWindow *self)
   ali_map_view_set_map (self->view, self->map);
   ali_map_input_attach (self->view, self->editor, self->toolbox, self->prompt, self->edit_menu);
   ali_window_add_tools (self);
+  ali_window_follow_navigator (self);
   ali_widget_name_buttons (GTK_WIDGET (self));
   ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
   ali_view_switch_bind (self->view_switch, self->map, self->toolbox);
@@ -267,7 +268,7 @@ ali_window_init (AliWindow *self)
   ali_layer_list_attach (self->layer_list, self->map);
   ali_inspector_bind (self->inspector, self->editor);
   ali_layer_panel_bind (self->layer_panel, self->map);
-  ali_status_bar_bind (self->status_bar, self->map, self->toolbox);
+  ali_status_bar_bind (self->status_bar, self->editor, self->toolbox);
 
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->map, "layer-changed");
