@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-duplicator.h"
 #include "app/ali-point-editor.h"
 #include "base/ali-error.h"
 #include "edit/ali-draw-edits.h"
@@ -12,6 +13,7 @@
 #include "edit/ali-table-command.h"
 #include "io/ali-default.h"
 #include "map/ali-query.h"
+#include "map/ali-stand-in.h"
 
 struct _AliEditor
 {
@@ -25,6 +27,7 @@ struct _AliEditor
   AliSelector *selector;
   AliOptions *options;
   AliProfile *profile;
+  AliProject *project;
   AliEdit *unconfirmed;
 };
 
@@ -44,6 +47,7 @@ ali_editor_finalize (GObject *object)
   AliEditor *self = ALI_EDITOR (object);
 
   drop_unconfirmed (self);
+  g_object_unref (self->project);
   g_object_unref (self->profile);
   g_object_unref (self->options);
   g_object_unref (self->selector);
@@ -78,6 +82,8 @@ ali_editor_init (AliEditor *self)
   self->selector = ali_selector_new (self->map);
   self->options = ali_options_new ();
   self->profile = ali_profile_new (self->map, self->selector);
+  self->project = ali_project_new (self);
+  ali_watch_duplicates (self);
   g_signal_connect_object (self->history, "changed", G_CALLBACK (drop_unconfirmed), self, G_CONNECT_SWAPPED);
 }
 
@@ -127,6 +133,12 @@ AliProfile *
 ali_editor_get_profile (AliEditor *self)
 {
   return self->profile;
+}
+
+AliProject *
+ali_editor_get_project (AliEditor *self)
+{
+  return self->project;
 }
 
 AliSelector *
@@ -403,7 +415,7 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
   g_autoptr (AliLayer) held = g_object_ref (layer);
   guint position;
   gboolean can_return =
-      !discard && ali_layer_check_loaded (layer, NULL) && ali_map_find_position (self->map, layer, &position);
+      !discard && (ali_layer_check_loaded (layer, NULL) || ali_layer_get_absence (layer) != NULL) && ali_map_find_position (self->map, layer, &position);
 
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     return ali_feature_layer_check_idle (ALI_FEATURE_LAYER (layer), error);

@@ -10,6 +10,7 @@
 #include "app/ali-opener.h"
 #include "app/ali-options.h"
 #include "app/ali-profile.h"
+#include "app/ali-project.h"
 #include "app/ali-selector.h"
 #include "edit/ali-edit.h"
 #include "edit/ali-history.h"
@@ -29,6 +30,7 @@ AliNavigator *ali_editor_get_navigator (AliEditor *self);
 AliOpener *ali_editor_get_opener (AliEditor *self);
 AliOptions *ali_editor_get_options (AliEditor *self);
 AliProfile *ali_editor_get_profile (AliEditor *self);
+AliProject *ali_editor_get_project (AliEditor *self);
 AliSelector *ali_editor_get_selector (AliEditor *self);
 
 /* The active layer, if it is a vector layer or a cloud that may change now. */

@@ -29,22 +29,6 @@ G_DEFINE_FINAL_TYPE (AliNavigator, ali_navigator, G_TYPE_OBJECT)
 static guint changed_signal;
 
 static void
-clear_bookmark (gpointer data)
-{
-  g_free (((AliBookmark *) data)->name);
-  ali_view_clear (&((AliBookmark *) data)->view);
-}
-
-GArray *
-ali_bookmark_array_new (void)
-{
-  GArray *bookmarks = g_array_new (FALSE, TRUE, sizeof (AliBookmark));
-
-  g_array_set_clear_func (bookmarks, clear_bookmark);
-  return bookmarks;
-}
-
-static void
 ali_navigator_finalize (GObject *object)
 {
   AliNavigator *self = ALI_NAVIGATOR (object);

@@ -8,17 +8,6 @@
 #define ALI_TYPE_NAVIGATOR (ali_navigator_get_type ())
 G_DECLARE_FINAL_TYPE (AliNavigator, ali_navigator, ALI, NAVIGATOR, GObject)
 
-constexpr guint ALI_MAX_BOOKMARKS = 1000;
-
-typedef struct
-{
-  char *name;
-  AliView view;
-} AliBookmark;
-
-/* An array of AliBookmark that owns what they point to. */
-GArray *ali_bookmark_array_new (void);
-
 AliNavigator *ali_navigator_new (AliMap *map);
 
 /* Makes the view one to come back to. That also happens once it has held still for a moment. */

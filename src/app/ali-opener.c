@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-cloud-layer.h"
+#include "map/ali-look.h"
 #include "map/ali-vector-layer.h"
 
 constexpr int N_SHAPES = ALI_FAMILY_MIXED;
@@ -169,6 +170,7 @@ add_layer (AliOpener *self, AliLayer *layer, AliStacking stacking, guint positio
       position = i + 1;
   if (ALI_IS_VECTOR_LAYER (layer))
     ali_opener_choose_color (self, ALI_VECTOR_LAYER (layer));
+  ali_layer_give_look (layer, NULL);
   ali_map_insert_layer (self->map, layer, position);
 }
 
@@ -183,6 +185,13 @@ const AliOpenRequest *
 ali_layer_get_request (AliLayer *layer)
 {
   return g_object_get_data (G_OBJECT (layer), "ali-request");
+}
+
+const char *
+ali_layer_get_source_name (AliLayer *layer)
+{
+  return ALI_IS_VECTOR_LAYER (layer) ? ali_feature_layer_get_stored_name (ALI_FEATURE_LAYER (layer))
+                                     : ali_layer_get_first_name (layer);
 }
 
 static void

@@ -31,3 +31,6 @@ GPtrArray *ali_opener_open_finish (AliOpener *self, GAsyncResult *result, GError
 /* How a layer is read from its file. NULL for a scratch layer. */
 const AliOpenRequest *ali_layer_get_request (AliLayer *layer);
 void ali_layer_keep_request (AliLayer *layer, const AliOpenRequest *request);
+
+/* What the layer is called in its file. */
+const char *ali_layer_get_source_name (AliLayer *layer);

@@ -2,13 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-restorer.h"
 #include "base/ali-error.h"
-#include "base/ali-paths.h"
-#include "map/ali-cloud-layer.h"
-#include "map/ali-display.h"
-#include "map/ali-labeling.h"
-#include "map/ali-symbolizer.h"
-#include "map/ali-writing.h"
+#include "map/ali-stand-in.h"
 
 typedef struct
 {
@@ -51,43 +47,12 @@ check_replaceable (AliEditor *editor, const Reloading *reloading, GError **error
 }
 
 static void
-copy_look (AliLayer *from, AliLayer *to)
-{
-  g_autoptr (GError) error = NULL;
-
-  ali_layer_set_name (to, ali_layer_get_name (from), NULL);
-  ali_layer_set_visible (to, ali_layer_get_visible (from));
-  ali_layer_set_opacity (to, ali_layer_get_opacity (from));
-  ali_feature_layer_set_locked (ALI_FEATURE_LAYER (to), ali_feature_layer_get_locked (ALI_FEATURE_LAYER (from)));
-  ali_feature_layer_set_snaps (ALI_FEATURE_LAYER (to), ali_feature_layer_get_snaps (ALI_FEATURE_LAYER (from)));
-  if (ALI_IS_CLOUD_LAYER (from))
-    ali_cloud_layer_set_look (ALI_CLOUD_LAYER (to), ali_cloud_layer_get_look (ALI_CLOUD_LAYER (from)));
-  ali_feature_layer_set_filter (ALI_FEATURE_LAYER (to), ali_feature_layer_get_filter (ALI_FEATURE_LAYER (from)),
-                                &error);
-  ali_feature_layer_set_style (ALI_FEATURE_LAYER (to), &ali_feature_layer_get_style (ALI_FEATURE_LAYER (from))->request,
-                               error == NULL ? &error : NULL);
-  if (ALI_IS_VECTOR_LAYER (from))
-    ali_vector_layer_set_labeling (ALI_VECTOR_LAYER (to), ali_vector_layer_get_labeling (ALI_VECTOR_LAYER (from)),
-                                   error == NULL ? &error : NULL);
-  ali_layer_set_display (to, ali_layer_get_display (from), NULL);
-  if (ALI_IS_VECTOR_LAYER (from) && ALI_IS_VECTOR_LAYER (to))
-    ali_vector_layer_set_symbol (ALI_VECTOR_LAYER (to), ali_vector_layer_get_symbol (ALI_VECTOR_LAYER (from)),
-                                 error == NULL ? &error : NULL);
-  if (error != NULL)
-    ali_layer_warn (to, _ ("The style or the filter of “%s” no longer fits. %s"), ali_layer_get_name (to),
-                    error->message);
-}
-
-static void
 swap_when_loaded (gpointer data)
 {
   g_autoptr (GTask) task = data;
   AliEditor *editor = g_task_get_source_object (task);
-  AliMap *map = ali_editor_get_map (editor);
   const Reloading *reloading = g_task_get_task_data (task);
-  AliLayer *active = ali_map_get_active (map);
   GError *error = NULL;
-  guint position;
 
   if (!ali_layer_check_loaded (reloading->fresh, &error) || !check_replaceable (editor, reloading, &error))
     {
@@ -95,11 +60,8 @@ swap_when_loaded (gpointer data)
       return;
     }
   ali_layer_keep_request (reloading->fresh, reloading->request);
-  ali_map_find_position (map, reloading->old, &position);
-  ali_map_insert_layer (map, reloading->fresh, position);
-  copy_look (reloading->old, reloading->fresh);
-  ali_map_set_active (map, active == reloading->old ? reloading->fresh : active);
-  ali_editor_remove_layer (editor, reloading->old, TRUE, NULL);
+  ali_layer_take_after (reloading->fresh, reloading->old);
+  ali_editor_replace_layer (editor, reloading->old, reloading->fresh);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -136,13 +98,9 @@ read_header (GTask *reading, gpointer editor, gpointer data, GCancellable *cance
   GError *error = NULL;
   g_autoptr (GPtrArray) layers = ali_open_layers (reloading->request, warnings, &error);
 
-  for (guint i = 0; layers != NULL && i < layers->len && reloading->fresh == NULL; i++)
-    if (G_OBJECT_TYPE (layers->pdata[i]) == G_OBJECT_TYPE (reloading->old) &&
-        (g_str_equal (ali_layer_get_name (layers->pdata[i]), reloading->stored_name) ||
-         (layers->len == 1 && !ali_path_has_ending (reloading->request->path, ".gpkg"))))
-      reloading->fresh = g_object_ref (layers->pdata[i]);
-  if (layers != NULL && reloading->fresh == NULL)
-    g_set_error_literal (&error, ALI_ERROR, ALI_ERROR_UNREADABLE, _ ("The file no longer has this layer."));
+  if (layers != NULL)
+    g_set_object (&reloading->fresh, ali_open_pick_layer (layers, reloading->request->path,
+                                                          ali_layer_get_kind (reloading->old), reloading->stored_name, &error));
   if (error != NULL)
     g_task_return_error (reading, error);
   else
@@ -162,6 +120,18 @@ on_header_read (GObject *editor, GAsyncResult *result, gpointer data)
     fail (task, error);
 }
 
+static void
+on_restored (GObject *editor, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+
+  if (ali_restore_finish (result, &error) > 0)
+    g_task_return_boolean (task, TRUE);
+  else
+    fail (task, error);
+}
+
 void
 ali_reload_async (AliEditor *editor, AliLayer *layer, gboolean discard, GAsyncReadyCallback callback,
                   gpointer user_data)
@@ -171,13 +141,18 @@ ali_reload_async (AliEditor *editor, AliLayer *layer, gboolean discard, GAsyncRe
   GError *error = NULL;
 
   g_task_set_task_data (task, reloading, free_reloading);
+  if (ali_layer_get_absence (layer) != NULL)
+    {
+      ali_restore_async (editor, &(GPtrArray){ (gpointer[]){ layer }, 1 }, NULL, on_restored, g_steal_pointer (&task));
+      return;
+    }
   if (!check_replaceable (editor, reloading, &error))
     {
       fail (task, error);
       return;
     }
   reloading->request = ali_open_request_copy (ali_layer_get_request (layer));
-  reloading->stored_name = g_strdup (ali_feature_layer_get_stored_name (ALI_FEATURE_LAYER (layer)));
+  reloading->stored_name = g_strdup (ali_layer_get_source_name (layer));
   reading = g_task_new (editor, NULL, on_header_read, g_steal_pointer (&task));
   g_task_set_task_data (reading, reloading, NULL);
   g_task_run_in_thread (reading, read_header);

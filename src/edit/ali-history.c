@@ -157,3 +157,11 @@ ali_history_forget (AliHistory *self, AliLayer *layer)
   drop_steps_of (&self->undone, layer);
   g_signal_emit (self, changed_signal, 0);
 }
+
+void
+ali_history_clear (AliHistory *self)
+{
+  clear_steps (&self->undone);
+  clear_steps (&self->done);
+  g_signal_emit (self, changed_signal, 0);
+}

@@ -28,3 +28,6 @@ gboolean ali_history_go_to (AliHistory *self, guint n_done, GError **error);
 
 /* Drops the steps of a layer that has left the map. */
 void ali_history_forget (AliHistory *self, AliLayer *layer);
+
+/* Drops every step. */
+void ali_history_clear (AliHistory *self);

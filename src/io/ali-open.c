@@ -15,7 +15,7 @@
 #include "io/ali-staging.h"
 #include "io/ali-stamp.h"
 #include "io/ali-xyz-source.h"
-#include "map/ali-writing.h"
+#include "map/ali-vector-layer.h"
 
 static int
 compare_paths (gconstpointer a, gconstpointer b)
@@ -61,6 +61,19 @@ ali_open_request_free (AliOpenRequest *self)
   g_strfreev (self->tiles);
   g_clear_pointer (&self->crs, ali_crs_unref);
   g_free (self);
+}
+
+gboolean
+ali_open_request_equal (const AliOpenRequest *a, const AliOpenRequest *b)
+{
+  return g_str_equal (a->path, b->path) && ali_crs_equal (a->crs, b->crs) && a->encoding == b->encoding &&
+         a->as_cloud == b->as_cloud && a->z == b->z && a->sheet.separator == b->sheet.separator &&
+         a->sheet.header_line == b->sheet.header_line && a->sheet.x == b->sheet.x && a->sheet.y == b->sheet.y &&
+         a->sheet.wkt == b->sheet.wkt && a->sheet.is_tabular == b->sheet.is_tabular && a->sheet.mark == b->sheet.mark &&
+         a->sheet.order == b->sheet.order &&
+         (a->tiles == NULL || b->tiles == NULL
+              ? a->tiles == b->tiles
+              : g_strv_equal ((const char *const *) a->tiles, (const char *const *) b->tiles));
 }
 
 static char *
@@ -230,6 +243,32 @@ ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **er
         ali_feature_layer_set_stamp (g_ptr_array_index (layers, i), stamp);
     }
   return g_steal_pointer (&layers);
+}
+
+static gboolean
+names_its_layers (const char *path)
+{
+  return g_regex_match_simple ("\\.(gpkg|sqlite|db|zip)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+         g_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+AliLayer *
+ali_open_pick_layer (const GPtrArray *layers, const char *path, const char *kind, const char *name, GError **error)
+{
+  AliLayer *found = NULL;
+  guint count = 0;
+
+  for (guint i = 0; i < layers->len; i++)
+    if (g_str_equal (ali_layer_get_kind (layers->pdata[i]), kind))
+      {
+        found = layers->pdata[i];
+        count++;
+        if (g_str_equal (ali_layer_get_first_name (found), name))
+          return found;
+      }
+  if (count == 1 && !(ALI_IS_VECTOR_LAYER (found) && names_its_layers (path)))
+    return found;
+  return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("The file no longer has this layer."));
 }
 
 static gboolean

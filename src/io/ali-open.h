@@ -19,8 +19,15 @@ typedef struct
 AliOpenRequest *ali_open_request_copy (const AliOpenRequest *self);
 void ali_open_request_free (AliOpenRequest *self);
 
+/* For two such copies. */
+gboolean ali_open_request_equal (const AliOpenRequest *a, const AliOpenRequest *b);
+
 /* The layers of a file, at least one, none loaded yet. Adds any warnings to the array. Any thread. */
 GPtrArray *ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **error);
+
+/* The one of the @layers of @path that has this kind and name. A file that can hold only one may have been renamed. */
+AliLayer *ali_open_pick_layer (const GPtrArray *layers, const char *path, const char *kind, const char *name,
+                               GError **error);
 
 /* The source of a layer that has just been exported to a GeoPackage. It can only be saved to. Any thread. */
 AliVectorSource *ali_open_exported (const char *path, const char *name, GError **error);

@@ -263,6 +263,12 @@ on_group_switched (AliLayer *self)
   ali_layer_announce_all (self, ALI_CHANGED_APPEARANCE);
 }
 
+static void
+on_group_changed (AliLayer *self)
+{
+  ali_layer_announce_all (self, ALI_CHANGED_STATUS);
+}
+
 void
 ali_layer_set_group (AliLayer *self, AliGroup *group)
 {
@@ -274,7 +280,10 @@ ali_layer_set_group (AliLayer *self, AliGroup *group)
     g_signal_handlers_disconnect_by_data (priv (self)->group, self);
   g_set_object (&priv (self)->group, group);
   if (group != NULL)
-    g_signal_connect_object (group, "switched", G_CALLBACK (on_group_switched), self, G_CONNECT_SWAPPED);
+    {
+      g_signal_connect_object (group, "switched", G_CALLBACK (on_group_switched), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (group, "changed", G_CALLBACK (on_group_changed), self, G_CONNECT_SWAPPED);
+    }
   ali_layer_announce_all (self,
                           was_visible == ali_layer_get_visible (self) ? ALI_CHANGED_STATUS : ALI_CHANGED_APPEARANCE);
 }

@@ -14,7 +14,7 @@ AliLayer *ali_stand_in_new (const AliLayerInfo *info, const char *kind);
 /* The kind of @layer or, if that is a stand-in, of the one that it stands for. */
 const char *ali_layer_get_source_kind (AliLayer *layer);
 
-/* Why @layer could not be read. NULL unless it is a stand-in that has failed. */
+/* Why @layer could not be read. NULL unless it is a stand-in that has failed, and for NULL. */
 const char *ali_layer_get_absence (AliLayer *layer);
 
 /* NULL makes it wait again. */

@@ -30,3 +30,14 @@ ali_view_clear (AliView *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliView, ali_view_clear)
+
+constexpr guint ALI_MAX_BOOKMARKS = 1000;
+
+typedef struct
+{
+  char *name;
+  AliView view;
+} AliBookmark;
+
+/* An array of AliBookmark that owns what they point to. */
+GArray *ali_bookmark_array_new (void);

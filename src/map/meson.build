@@ -21,6 +21,8 @@ sources = files(
   'ali-labeling.c',
   'ali-layer.c',
   'ali-location.c',
+  'ali-look-parts.c',
+  'ali-look.c',
   'ali-map.c',
   'ali-point-class.c',
   'ali-properties.c',
@@ -45,5 +47,6 @@ sources = files(
   'ali-unsaved.c',
   'ali-vector-layer.c',
   'ali-vector-writing.c',
+  'ali-view.c',
   'ali-writing.c',
 )

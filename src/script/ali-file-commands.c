@@ -4,6 +4,7 @@
 
 #include "app/ali-exporter.h"
 #include "app/ali-reloader.h"
+#include "map/ali-stand-in.h"
 
 static gboolean
 parse_sheet_options (const AliArguments *arguments, AliSheetOptions *options, GError **error)
@@ -70,7 +71,8 @@ open_as (AliScript *script, const AliArguments *arguments, GStrv tiles, GError *
 static gboolean
 open_file (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  return open_as (script, arguments, NULL, error);
+  return ali_is_project (ali_arguments_word (arguments, 0)) ? ali_script_open_project (script, arguments, error)
+ : open_as (script, arguments, NULL, error);
 }
 
 static gboolean
@@ -85,14 +87,18 @@ open_tiles (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 reload (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_script_get_features (script, error);
+  AliLayer *active = ali_map_get_active (script->map);
+  AliLayer *layer = ALI_IS_STAND_IN (active) ? active : ALI_LAYER (ali_script_get_features (script, error));
   g_autoptr (GAsyncResult) result = NULL;
 
   if (layer == NULL)
     return FALSE;
-  ali_reload_async (script->editor, ALI_LAYER (layer), ali_arguments_option (arguments, "--discard") != NULL,
+  ali_reload_async (script->editor, layer, ali_arguments_option (arguments, "--discard") != NULL,
                     ali_script_keep_result, &result);
-  return ali_reload_finish (ali_script_wait (&result), error);
+  if (!ali_reload_finish (ali_script_wait (&result), error))
+    return FALSE;
+  ali_script_settle (ali_map_get_active (script->map));
+  return TRUE;
 }
 
 static gboolean

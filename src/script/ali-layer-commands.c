@@ -4,7 +4,9 @@
 
 #include "app/ali-recovery.h"
 #include "base/ali-number.h"
+#include "map/ali-look.h"
 #include "map/ali-stacking.h"
+#include "map/ali-stand-in.h"
 #include "map/ali-vector-layer.h"
 
 static void
@@ -19,6 +21,18 @@ describe_fields (GString *reply, const AliTable *table)
       ali_json_close (reply, '}');
     }
   ali_json_close (reply, ']');
+}
+
+static void
+describe_source (GString *reply, AliLayer *layer)
+{
+  g_autofree char *path = ali_layer_describe_path (layer), *misfits = ali_layer_describe_misfits (layer);
+
+  ali_json_add_text (reply, "path", ali_layer_get_path (layer) != NULL ? path : NULL);
+  if (!ali_box_is_empty (ali_layer_get_extent (layer)))
+    ali_script_add_extent (reply, ali_layer_get_extent (layer));
+  ali_json_add (reply, "duplicate", ALI_BOOLEAN (ali_layer_is_duplicate (layer)));
+  ali_json_add_text (reply, "problem", misfits != NULL ? misfits : ali_layer_get_absence (layer));
 }
 
 void
@@ -36,6 +50,7 @@ ali_script_describe_layer (AliScript *self, AliLayer *layer)
     ali_json_add (reply, "count", ALI_INTEGER (ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer))->count));
   describe_fields (reply,
                    ALI_IS_FEATURE_LAYER (layer) ? ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)) : NULL);
+  describe_source (reply, layer);
   ali_json_add (reply, "visible", ALI_BOOLEAN (ali_layer_get_visible (layer)));
   ali_json_add (reply, "unsaved", ALI_BOOLEAN (ali_layer_has_unsaved_edits (layer)));
   ali_json_add (reply, "outdated", ALI_BOOLEAN (ali_layer_is_outdated (layer)));
@@ -43,14 +58,20 @@ ali_script_describe_layer (AliScript *self, AliLayer *layer)
   ali_json_close (reply, '}');
 }
 
-static gboolean
-list_layers (AliScript *script, const AliArguments *arguments, GError **error)
+gboolean
+ali_script_reply_layers (AliScript *script)
 {
   ali_json_open (script->reply, "layers", '[');
   for (guint i = 0; i < ali_map_count_layers (script->map); i++)
     ali_script_describe_layer (script, ali_map_get_layer (script->map, i));
   ali_json_close (script->reply, ']');
   return TRUE;
+}
+
+static gboolean
+list_layers (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  return ali_script_reply_layers (script);
 }
 
 static gboolean

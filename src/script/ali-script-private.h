@@ -36,7 +36,7 @@ extern const AliScriptCommand ali_file_commands[], ali_field_commands[], ali_lay
     ali_query_commands[], ali_style_commands[], ali_edit_commands[], ali_geometry_commands[], ali_scratch_commands[],
     ali_review_commands[], ali_table_commands[], ali_profile_commands[], ali_way_commands[], ali_label_commands[],
     ali_print_commands[],
-    ali_symbol_commands[];
+    ali_symbol_commands[], ali_project_commands[];
 
 /* Runs a command that is split into words already. */
 gboolean ali_script_run_words (AliScript *self, char **words, GError **error);
@@ -75,7 +75,12 @@ gboolean ali_script_reply_selected (AliScript *script);
 
 /* Adds the member `extent` for the view, and returns TRUE. */
 gboolean ali_script_reply_extent (AliScript *script);
+void ali_script_add_extent (GString *reply, AliBox extent);
 
+gboolean ali_script_open_project (AliScript *script, const AliArguments *arguments, GError **error);
+
+/* Adds the member `layers` for them all, and returns TRUE. */
+gboolean ali_script_reply_layers (AliScript *script);
 void ali_script_describe_layer (AliScript *self, AliLayer *layer);
 
 /* Adds the members `fid` and `attributes`. */

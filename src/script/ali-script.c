@@ -6,12 +6,15 @@
 #include "base/ali-span.h"
 #include "map/ali-job.h"
 #include "map/ali-query.h"
+#include "map/ali-look.h"
+#include "map/ali-stand-in.h"
 
 static const AliScriptCommand *const groups[] = { ali_file_commands,   ali_field_commands,    ali_layer_commands,
                                                   ali_view_commands,   ali_query_commands,    ali_style_commands,
                                                   ali_edit_commands,   ali_geometry_commands, ali_scratch_commands,
                                                   ali_review_commands, ali_table_commands,    ali_profile_commands,
-                                                  ali_way_commands,    ali_label_commands, ali_print_commands,    ali_symbol_commands };
+                                                  ali_way_commands,    ali_label_commands, ali_print_commands,    ali_symbol_commands,
+                                                  ali_project_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -60,7 +63,7 @@ ali_script_settle (AliLayer *layer)
   g_autoptr (AliLayer) held = layer != NULL ? g_object_ref (layer) : NULL;
 
   while (held != NULL &&
-         (ali_layer_is_loading (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING || ali_layer_is_working (held)))
+         (ali_layer_awaits_look (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING || ali_layer_is_working (held)))
     g_main_context_iteration (NULL, TRUE);
 }
 
@@ -140,11 +143,23 @@ find_command (const char *name)
   return NULL;
 }
 
+/* After a save, a duplicate is read again. A command must not meet what keeps its place. */
+static void
+wait_for_stand_ins (AliScript *self)
+{
+  for (guint i = 0; i < ali_map_count_layers (self->map);)
+    if (ALI_IS_STAND_IN (ali_map_get_layer (self->map, i)) && ali_layer_is_loading (ali_map_get_layer (self->map, i)))
+      g_main_context_iteration (NULL, TRUE);
+    else
+      i++;
+}
+
 static gboolean
 carry_out (AliScript *self, const AliScriptCommand *command, const AliArguments *arguments, GError **error)
 {
   gboolean done;
 
+  wait_for_stand_ins (self);
   ali_jobs_set_patient (TRUE);
   done = command->run != NULL ? command->run (self, arguments, error)
                               : ali_script_run_edit (self, command, arguments, error);

@@ -32,16 +32,21 @@ set_size (AliScript *script, const AliArguments *arguments, GError **error)
   return TRUE;
 }
 
+void
+ali_script_add_extent (GString *reply, AliBox extent)
+{
+  const double sides[] = { extent.x0, extent.y0, extent.x1, extent.y1 };
+
+  ali_json_open (reply, "extent", '[');
+  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
+    ali_json_add (reply, NULL, ALI_REAL (sides[i]));
+  ali_json_close (reply, ']');
+}
+
 gboolean
 ali_script_reply_extent (AliScript *script)
 {
-  AliBox extent = ali_camera_get_extent (ali_map_get_camera (script->map));
-  const double sides[] = { extent.x0, extent.y0, extent.x1, extent.y1 };
-
-  ali_json_open (script->reply, "extent", '[');
-  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
-    ali_json_add (script->reply, NULL, ALI_REAL (sides[i]));
-  ali_json_close (script->reply, ']');
+  ali_script_add_extent (script->reply, ali_camera_get_extent (ali_map_get_camera (script->map)));
   return TRUE;
 }
 

@@ -8,6 +8,7 @@ sources = files(
   'ali-layer-commands.c',
   'ali-print-commands.c',
   'ali-profile-commands.c',
+  'ali-project-commands.c',
   'ali-query-commands.c',
   'ali-render-main.c',
   'ali-review-commands.c',

@@ -166,7 +166,6 @@ ali_group_row_new (AliMap *map, AliGroup *group)
   self->map = map;
   self->group = g_object_ref (group);
   ali_widget_set_update (self, update);
-  ali_widget_follow (self, group, "changed");
   ali_widget_follow (self, map, "layer-changed");
   ali_widget_follow (self, map, "active-changed");
   ali_widget_follow (self, ali_map_get_layers (map), "items-changed");

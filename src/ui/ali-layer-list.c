@@ -65,11 +65,6 @@ add_row (GtkListBox *list, gpointer item)
   GtkWidget *row =
       ALI_IS_GROUP (item) ? ali_group_row_new (get_map (list), item) : ali_layer_row_new (get_map (list), item);
 
-  if (ALI_IS_GROUP (item))
-    {
-      g_signal_handlers_disconnect_by_data (item, list);
-      ali_widget_follow (list, item, "changed");
-    }
   g_object_set_data (G_OBJECT (row), "ali-item", item);
   ali_layer_drag_add_row (row);
   gtk_list_box_append (list, row);

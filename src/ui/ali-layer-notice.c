@@ -4,6 +4,8 @@
 
 #include "app/ali-keeper.h"
 #include "io/ali-cloud-save.h"
+#include "map/ali-look.h"
+#include "map/ali-stand-in.h"
 #include "ui/ali-widget.h"
 
 constexpr int QUIET_MS = 400; /* that a file has to be left alone for, since a program writes it in pieces */
@@ -17,7 +19,8 @@ struct _AliLayerNotice
   char *path;
   GFileMonitor *monitor;
   guint timer;
-  gboolean is_gone, has_lost_edits;
+  const char *action; /* of the button */
+  gboolean is_outdated, is_gone, has_lost_edits;
 
   GtkLabel *message;
   GtkButton *button;
@@ -32,10 +35,28 @@ offers_export (AliLayerNotice *self)
 }
 
 static void
+offer (AliLayerNotice *self, const char *message, const char *label, const char *action)
+{
+  gtk_label_set_text (self->message, message);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), message);
+  gtk_button_set_label (self->button, label);
+  self->action = action;
+}
+
+static void
 show_state (AliLayerNotice *self)
 {
-  gtk_label_set_text (self->message, self->is_gone ? _ ("The file is gone") : _ ("Changed by another program"));
-  gtk_button_set_label (self->button, offers_export (self) ? _ ("Export…") : _ ("Reload"));
+  g_autofree char *misfits = ali_layer_describe_misfits (self->layer);
+  const char *absence = ali_layer_get_absence (self->layer);
+
+  if (absence != NULL)
+    offer (self, absence, _ ("Locate…"), "layer.locate");
+  else if (self->is_outdated)
+    offer (self, self->is_gone ? _ ("The file is gone") : _ ("Changed by another program"),
+           offers_export (self) ? _ ("Export…") : _ ("Reload"), offers_export (self) ? "layer.export" : "layer.reload");
+  else if (misfits != NULL)
+    offer (self, misfits, _ ("Forget"), "layer.forget-unused");
+  gtk_widget_set_visible (GTK_WIDGET (self), absence != NULL || self->is_outdated || misfits != NULL);
 }
 
 static gboolean
@@ -55,15 +76,15 @@ look_at_file (gpointer data)
         self,
         _ ("Another program has written over the points of “%s”. Your edits are lost unless the old file is copied back."),
         ali_layer_get_name (self->layer));
-  else if (is_outdated && !gtk_widget_get_visible (GTK_WIDGET (self)))
+  else if (is_outdated && !self->is_outdated)
     ali_widget_tell (
         self,
         ali_layer_has_unsaved_edits (self->layer)
             ? _ ("Another program has changed the file of “%s”. A save will not overwrite that, and your edits can be exported.")
             : _ ("Another program has changed the file of “%s”."),
         ali_layer_get_name (self->layer));
+  self->is_outdated = is_outdated;
   show_state (self);
-  gtk_widget_set_visible (GTK_WIDGET (self), is_outdated);
   return G_SOURCE_REMOVE;
 }
 
@@ -91,9 +112,8 @@ on_layer_changed (AliLayerNotice *self)
 {
   g_autoptr (GFile) file = NULL, folder = NULL;
 
-  if (gtk_widget_get_visible (GTK_WIDGET (self)))
-    show_state (self);
-  if (g_strcmp0 (self->path, ali_layer_get_path (self->layer)) == 0)
+  show_state (self);
+  if (!ALI_IS_FEATURE_LAYER (self->layer) || g_strcmp0 (self->path, ali_layer_get_path (self->layer)) == 0)
     return;
   g_free (self->path);
   g_clear_object (&self->monitor);
@@ -112,7 +132,9 @@ static void
 on_clicked (AliLayerNotice *self)
 {
   ali_map_set_active (self->map, self->layer);
-  gtk_widget_activate_action (GTK_WIDGET (self), offers_export (self) ? "layer.export" : "layer.reload", NULL);
+  /* The window may not have caught up with the active layer yet. */
+  gtk_widget_action_set_enabled (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), self->action, TRUE);
+  gtk_widget_activate_action (GTK_WIDGET (self), self->action, NULL);
 }
 
 /* A folder on a network or behind a link tells of no changes, but the user comes back from the other program. */
@@ -160,8 +182,6 @@ ali_layer_notice_bind (AliLayerNotice *self, AliMap *map, AliLayer *layer)
 {
   self->map = map;
   self->layer = layer;
-  if (!ALI_IS_FEATURE_LAYER (layer))
-    return;
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   on_layer_changed (self);
 }

@@ -4,6 +4,7 @@
 
 #include "map/ali-job.h"
 #include "map/ali-stacking.h"
+#include "map/ali-stand-in.h"
 #include "map/ali-vector-layer.h"
 #include "ui/ali-layer-details.h"
 #include "ui/ali-layer-notice.h"
@@ -22,7 +23,7 @@ struct _AliLayerRow
   GtkCheckButton *visible;
   AdwBin *emblem;
   GtkLabel *name, *detail;
-  GtkWidget *unsaved, *lock, *work, *cancel;
+  GtkWidget *unsaved, *lock, *duplicate, *work, *cancel;
   AliLayerNotice *notice;
   GSimpleAction *lock_action;
   AliNamePopover *name_popover;
@@ -46,6 +47,8 @@ describe (AliLayer *layer)
     return g_strdup (_ ("Loading…"));
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     return g_strdup (_ ("Saving…"));
+  if (ALI_IS_STAND_IN (layer))
+    return g_strdup (_ ("Missing"));
   if (features == NULL)
     return g_strdup (_ ("Raster"));
   if (ali_feature_layer_get_filter (features) == NULL && ali_layer_get_path (layer) == NULL)
@@ -68,6 +71,7 @@ update (GtkWidget *widget)
   gboolean can_stop = ali_layer_get_state (self->layer) == ALI_LAYER_SAVING || ali_layer_is_working (self->layer);
 
   gtk_widget_set_visible (self->lock, locked);
+  gtk_widget_set_visible (self->duplicate, ali_layer_is_duplicate (self->layer));
   g_simple_action_set_state (self->lock_action, g_variant_new_boolean (locked));
   gtk_check_button_set_active (self->visible, ali_layer_is_switched_on (self->layer));
   gtk_label_set_text (self->name, ali_layer_get_name (self->layer));
@@ -84,7 +88,7 @@ update (GtkWidget *widget)
   if (!self->look_changed)
     return;
   self->look_changed = FALSE;
-  adw_bin_set_child (self->emblem, ali_layer_emblem_new (self->layer));
+  adw_bin_set_child (self->emblem, ALI_IS_STAND_IN (self->layer) ? gtk_image_new_from_icon_name ("dialog-question-symbolic") : ali_layer_emblem_new (self->layer));
   if (ALI_IS_FEATURE_LAYER (self->layer))
     ali_legend_fill (self->legend, ALI_FEATURE_LAYER (self->layer));
   if (!ali_layer_get_visible (self->layer))
@@ -200,6 +204,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, detail);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, unsaved);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, lock);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, duplicate);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, details);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, groups);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_popover);

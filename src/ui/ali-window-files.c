@@ -8,6 +8,7 @@
 #include "base/ali-error.h"
 #include "io/ali-sheet-text.h"
 #include "map/ali-cloud-layer.h"
+#include "map/ali-stand-in.h"
 #include "ui/ali-import-dialog.h"
 #include "ui/ali-portal.h"
 #include "ui/ali-sample.h"
@@ -57,7 +58,7 @@ is_read_from (AliLayer *layer, const char *path)
   for (guint i = 0; cloud != NULL && i < ali_cloud_count_files (cloud); i++)
     if (g_str_equal (ali_cloud_get_file (cloud, i)->path, path))
       return TRUE;
-  return g_strcmp0 (ali_layer_get_path (layer), path) == 0;
+  return g_strcmp0 (ali_layer_get_path (layer), path) == 0 && ali_layer_get_absence (layer) == NULL;
 }
 
 /* A second copy would cover the first, and its edits. */
@@ -77,8 +78,33 @@ tell_if_open (AliWindow *self, const char *path)
 static void
 open_path (AliWindow *self, const char *path, GStrv tiles)
 {
-  if (!tell_if_open (self, path))
+  if (ali_is_project (path))
+    ali_window_open_project (self, path, NULL);
+  else if (!tell_if_open (self, path))
     open_request (GTK_WINDOW (self), &(AliOpenRequest){ path, .tiles = tiles });
+}
+
+/* A project comes first, since it takes the place of all that is open. Returns whether there is one. */
+static gboolean
+open_project_among (AliWindow *self, GListModel *files)
+{
+  g_autoptr (GListStore) others = g_list_store_new (G_TYPE_FILE);
+  g_autofree char *project = NULL;
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_peek_path (file) == NULL || !ali_is_project (g_file_peek_path (file)))
+        g_list_store_append (others, file);
+      else if (project == NULL)
+        project = g_file_get_path (file);
+      else
+        ali_widget_tell (self, _ ("Only one project can be open at a time."));
+    }
+  if (project != NULL)
+    ali_window_open_project (self, project, G_LIST_MODEL (others));
+  return project != NULL;
 }
 
 static void
@@ -88,6 +114,8 @@ open_reachable (GtkWindow *window, GListModel *files)
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) tiles = g_ptr_array_new_null_terminated (0, NULL, TRUE);
 
+  if (open_project_among (self, files))
+    return;
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (files, i);
@@ -116,7 +144,7 @@ ali_window_open (AliWindow *self, GListModel *files)
 static void
 choose_files (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Open Layers"), NULL, (AliFilesFunc) ali_window_open);
+  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Open Layers or a Project"), NULL, (AliFilesFunc) ali_window_open);
 }
 
 static void

@@ -25,6 +25,14 @@ typedef enum
   ALI_SAVE_ALL_AND_CLOSE,
 } AliSaveAim;
 
+/* What "close" in an aim stands for. */
+typedef enum
+{
+  ALI_DEPART_WINDOW,
+  ALI_DEPART_PROJECT,
+  ALI_DEPART_FOR_PROJECT,
+} AliDeparture;
+
 struct _AliWindow
 {
   AdwApplicationWindow parent_instance;
@@ -37,6 +45,9 @@ struct _AliWindow
   gboolean scripted;
   gboolean closing; /* as soon as the save that is under way has succeeded */
   AliSaveAim aim;   /* of the save whose dialogs are showing */
+  AliDeparture departure;
+  gboolean project_has_changed; /* as last seen */
+  guint project_timer;
 
   AdwWindowTitle *title;
   GtkStack *pages, *detail_pages;
@@ -68,6 +79,17 @@ struct _AliWindow
 void ali_window_install_file_actions (GtkWidgetClass *klass);
 gboolean ali_window_confirm_close (GtkWindow *window);
 
+/* The first asks about what is unsaved, and the second gives that up. */
+void ali_window_ask_to_depart (AliWindow *self, AliDeparture departure);
+void ali_window_depart (AliWindow *self);
+
+/* @others, a list of GFile that may be NULL, are opened after it. */
+void ali_window_open_project (AliWindow *self, const char *path, GListModel *others);
+
+/* Asks for a file if it has none. */
+void ali_window_save_project (AliWindow *self, AliSaveAim aim);
+gboolean ali_window_has_unsaved_project (AliWindow *self);
+
 /* Applies what has been typed into a form. Returns FALSE, and tells the user why, if it is refused. */
 gboolean ali_window_commit_typing (AliWindow *self);
 
@@ -81,7 +103,7 @@ typedef struct
 } AliWindowAction;
 
 /* Each ends in an entry without a name. */
-extern const AliWindowAction ali_edit_actions[], ali_saving_actions[], ali_way_actions[];
+extern const AliWindowAction ali_edit_actions[], ali_saving_actions[], ali_way_actions[], ali_project_actions[];
 
 /* Gives a toast, which may be NULL, a button that undoes the step that was just made. */
 void ali_window_offer_undo (AliWindow *self, AdwToast *toast);

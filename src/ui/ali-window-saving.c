@@ -37,6 +37,24 @@ keep_exporting (gpointer holder, Exporting *exporting)
 
 static void save (AliWindow *self, AliSaveAim aim);
 
+static gboolean
+has_project_file (AliWindow *self)
+{
+  return ali_project_get_path (ali_editor_get_project (self->editor)) != NULL;
+}
+
+/* Once the layers are written. The project comes last, since a layer may have moved. */
+static void
+conclude (AliWindow *self, AliSaveAim aim, const char *news)
+{
+  if (aim != ALI_SAVE_ONE && (has_project_file (self) || (aim == ALI_SAVE_ALL_AND_CLOSE && ali_window_has_unsaved_project (self))))
+    ali_window_save_project (self, aim);
+  else if (aim == ALI_SAVE_ALL_AND_CLOSE || self->closing)
+    ali_window_ask_to_depart (self, self->departure);
+  else
+    ali_widget_tell (self, "%s", news);
+}
+
 /* What goes on once a layer has been written. */
 static void
 go_on (AliWindow *self, AliSaveAim aim, const char *news)
@@ -45,10 +63,8 @@ go_on (AliWindow *self, AliSaveAim aim, const char *news)
 
   if (aim != ALI_SAVE_ONE && unsaved->len > 0)
     save (self, aim);
-  else if (aim == ALI_SAVE_ALL_AND_CLOSE || self->closing)
-    gtk_window_close (GTK_WINDOW (self));
   else
-    ali_widget_tell (self, "%s", news);
+    conclude (self, aim, news);
 }
 
 static void start_export (AliWindow *self, Exporting *exporting);
@@ -217,16 +233,19 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
   gboolean closes = self->closing || self->aim == ALI_SAVE_ALL_AND_CLOSE;
 
   self->closing = FALSE;
+  /* Whatever comes of the questions about that layer. */
+  if (left != NULL && has_project_file (self))
+    ali_project_save_async (ali_editor_get_project (self->editor), NULL, FALSE, NULL, NULL);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   if (left != NULL && error != NULL)
     offer_way_out (self, left, _ ("Could Not Save"), error, self->aim);
   else if (left != NULL && !ali_feature_layer_check_writable (ALI_FEATURE_LAYER (left), &error))
     offer_way_out (self, left, heading, error, self->aim);
-  else if (closes)
-    gtk_window_close (GTK_WINDOW (self));
+  else if (closes && self->aim != ALI_SAVE_ALL_AND_CLOSE)
+    ali_window_ask_to_depart (self, self->departure);
   else
-    ali_widget_tell (self, _ ("Saved"));
+    conclude (self, self->aim, _ ("Saved"));
 }
 
 /* Unless the window has gone meanwhile, and its edits with it. */
@@ -259,7 +278,11 @@ save (AliWindow *self, AliSaveAim aim)
       }
   layers = ali_list_unsaved_layers (self->map);
   if (layers->len == 0 && aim != ALI_SAVE_ALL_AND_CLOSE)
-    return;
+    {
+      if (has_project_file (self) || ali_window_has_unsaved_project (self))
+        ali_window_save_project (self, aim);
+      return;
+    }
   for (guint i = layers->len; i-- > 0;)
     if (!ali_feature_layer_check_writable (g_ptr_array_index (layers, i), NULL))
       g_ptr_array_remove_index (layers, i);
@@ -269,12 +292,11 @@ save (AliWindow *self, AliSaveAim aim)
 
 /* The question goes with its window, and has to have finished answering by then. */
 static void
-discard_window (gpointer data)
+discard (gpointer data)
 {
-  g_autoptr (GtkWindow) window = data;
+  g_autoptr (AliWindow) self = data;
 
-  ali_keeper_discard (ali_editor_get_keeper (ALI_WINDOW (window)->editor));
-  gtk_window_destroy (window);
+  ali_window_depart (self);
 }
 
 static void
@@ -283,36 +305,69 @@ on_close_answered (AliWindow *self, const char *answer)
   if (g_str_equal (answer, "save"))
     save (self, ALI_SAVE_ALL_AND_CLOSE);
   else if (g_str_equal (answer, "discard"))
-    g_idle_add_once (discard_window, g_object_ref (self));
+    g_idle_add_once (discard, g_object_ref (self));
 }
 
-gboolean
-ali_window_confirm_close (GtkWindow *window)
+/* Empty if there are none. */
+static GString *
+describe_losses (AliWindow *self)
+{
+  g_autoptr (GPtrArray) layers = ali_list_layers_at_risk (self->map);
+  g_autofree char *name = ali_project_dup_name (ali_editor_get_project (self->editor));
+  GString *text = g_string_new (NULL);
+
+  if (ali_window_has_unsaved_project (self) && name != NULL)
+    g_string_printf (text, _ ("The changes to the project “%s” will be lost."), name);
+  else if (ali_window_has_unsaved_project (self))
+    g_string_assign (text, _ ("The styles, groups and bookmarks will be lost, unless they are saved as a project."));
+  if (layers->len > 0)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? "\n\n" : "", _ ("These layers have edits that will be lost:\n"));
+  for (guint i = 0; i < layers->len; i++)
+    g_string_append_printf (text, "\n%s", ali_layer_get_name (g_ptr_array_index (layers, i)));
+  return text;
+}
+
+/* If not, it asks or waits. */
+static gboolean
+can_depart (AliWindow *self, AliDeparture departure)
 {
   const AliAnswer answers[] = { { "cancel", _ ("_Cancel") },
                                 { "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE },
                                 { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED },
                                 { NULL } };
-  AliWindow *self = ALI_WINDOW (window);
-  g_autoptr (GString) body = g_string_new (_ ("These layers have edits that will be lost:\n"));
-  g_autoptr (GPtrArray) layers = NULL;
+  g_autoptr (GString) losses = NULL;
 
-  self->closing = ali_map_has_layer_in (self->map, ALI_LAYER_SAVING);
+  self->departure = departure;
+  self->closing = ali_map_has_layer_in (self->map, ALI_LAYER_SAVING) ||
+                  ali_project_is_saving (ali_editor_get_project (self->editor));
   if (self->closing)
-    ali_widget_tell (self, _ ("The window will close when saving is done."));
+    ali_widget_tell (self, departure == ALI_DEPART_WINDOW ? _ ("The window will close when saving is done.")
+                                                          : _ ("The project will close when saving is done."));
   if (self->closing || !ali_window_commit_typing (self))
+    return FALSE;
+  losses = describe_losses (self);
+  if (losses->len > 0)
+    g_signal_connect_object (ali_ask (GTK_WINDOW (self), _ ("Save Changes?"), losses->str, answers), "response",
+                             G_CALLBACK (on_close_answered), self, G_CONNECT_SWAPPED);
+  return losses->len == 0;
+}
+
+void
+ali_window_ask_to_depart (AliWindow *self, AliDeparture departure)
+{
+  if (departure == ALI_DEPART_WINDOW)
+    gtk_window_close (GTK_WINDOW (self));
+  else if (can_depart (self, departure))
+    ali_window_depart (self);
+}
+
+gboolean
+ali_window_confirm_close (GtkWindow *window)
+{
+  if (!can_depart (ALI_WINDOW (window), ALI_DEPART_WINDOW))
     return GDK_EVENT_STOP;
-  layers = ali_list_layers_at_risk (self->map);
-  if (layers->len == 0)
-    {
-      ali_keeper_discard (ali_editor_get_keeper (self->editor));
-      return GDK_EVENT_PROPAGATE;
-    }
-  for (guint i = 0; i < layers->len; i++)
-    g_string_append_printf (body, "\n%s", ali_layer_get_name (g_ptr_array_index (layers, i)));
-  g_signal_connect_object (ali_ask (window, _ ("Save Changes?"), body->str, answers), "response",
-                           G_CALLBACK (on_close_answered), self, G_CONNECT_SWAPPED);
-  return GDK_EVENT_STOP;
+  ali_keeper_discard (ali_editor_get_keeper (ALI_WINDOW (window)->editor));
+  return GDK_EVENT_PROPAGATE;
 }
 
 static void

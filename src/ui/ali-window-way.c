@@ -7,7 +7,8 @@
 #include "map/ali-stacking.h"
 #include "ui/ali-layer-list.h"
 
-constexpr guint BUTTON_BACK = 8, BUTTON_FORWARD = 9;
+constexpr guint BUTTON_BACK = 8;
+constexpr guint BUTTON_FORWARD = 9;
 
 static void
 activate_in_list (AliWindow *self, gpointer item, const char *action)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-saver.h"
+#include "map/ali-stand-in.h"
 #include "ui/ali-layer-list.h"
 #include "ui/ali-map-input.h"
 #include "ui/ali-scale-bar.h"
@@ -12,6 +13,7 @@
 G_DEFINE_FINAL_TYPE (AliWindow, ali_window, ADW_TYPE_APPLICATION_WINDOW)
 
 constexpr int PROP_TOOL = 1;
+constexpr int PROJECT_CHECK_MS = 200;
 
 static void
 show_step (GtkWidget *button, const char *verb, const AliCommand *step)
@@ -43,27 +45,59 @@ on_history_changed (AliWindow *self)
 }
 
 static void
+show_title (AliWindow *self)
+{
+  AliLayer *active = ali_map_get_active (self->map);
+  g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
+  g_autofree char *project = ali_project_dup_name (ali_editor_get_project (self->editor));
+  const char *name = project != NULL ? project : active != NULL ? ali_layer_get_name (active) : NULL;
+  gboolean is_unsaved = unsaved->len > 0 || self->project_has_changed;
+  g_autofree char *title = g_strconcat ((project != NULL ? is_unsaved : ali_layer_has_unsaved_edits (active)) ? "• " : "",
+                                        name != NULL ? name : "Alidade", NULL);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits")
+                                              : is_unsaved     ? _ ("Unsaved Changes")
+                                              : name != NULL   ? "Alidade"
+                                                               : "");
+  ali_widget_set_class (self->save_button, "suggested-action", is_unsaved);
+}
+
+/* This spells the whole project out, which is too much for each step of a slider. */
+static void
+check_project (gpointer data)
+{
+  AliWindow *self = data;
+  AliProject *project = ali_editor_get_project (self->editor);
+
+  self->project_timer = 0;
+  self->project_has_changed = ali_project_get_path (project) != NULL && ali_project_has_changed (project);
+  show_title (self);
+}
+
+static void
 update (GtkWidget *widget)
 {
   AliWindow *self = ALI_WINDOW (widget);
   AliLayer *active = ali_map_get_active (self->map);
-  g_autoptr (GPtrArray) unsaved = ali_list_unsaved_layers (self->map);
-  g_autofree char *title = g_strconcat (ali_layer_has_unsaved_edits (active) ? "• " : "",
-                                        active != NULL ? ali_layer_get_name (active) : "Alidade", NULL);
-  const char *page = active != NULL || self->scripted ? "map" : "welcome";
+  gboolean has_project = ali_project_get_path (ali_editor_get_project (self->editor)) != NULL;
+  const char *page = active != NULL || has_project || self->scripted ? "map" : "welcome";
 
   if (!g_str_equal (page, gtk_stack_get_visible_child_name (self->pages)))
     {
       gtk_stack_set_visible_child_name (self->pages, page);
       gtk_widget_grab_focus (GTK_WIDGET (self->view));
     }
-  gtk_window_set_title (GTK_WINDOW (self), title);
-  adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits") : active != NULL ? "Alidade" : "");
+  if (self->project_timer == 0 && (has_project || self->project_has_changed))
+    self->project_timer = g_timeout_add_once (PROJECT_CHECK_MS, check_project, self);
+  show_title (self);
+  gtk_widget_action_set_enabled (widget, "project.save-as", active != NULL || has_project);
+  gtk_widget_action_set_enabled (widget, "project.close", active != NULL || has_project);
+  gtk_widget_action_set_enabled (widget, "layer.locate", ali_layer_get_absence (active) != NULL);
   gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_FEATURE_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.save-as", ALI_IS_VECTOR_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.reload",
-                                 ALI_IS_FEATURE_LAYER (active) && ali_layer_get_path (active) != NULL);
-  (unsaved->len > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->save_button, "suggested-action");
+                                 (ALI_IS_FEATURE_LAYER (active) && ali_layer_get_path (active) != NULL) || ali_layer_get_absence (active) != NULL);
 }
 
 static void
@@ -163,9 +197,11 @@ ali_window_dispose (GObject *object)
 {
   AliWindow *self = ALI_WINDOW (object);
 
+  g_clear_handle_id (&self->project_timer, g_source_remove);
   /* Workers and scripts can outlive the window, and must not reach its widgets. */
   g_signal_handlers_disconnect_by_data (self->map, self);
   g_signal_handlers_disconnect_by_data (self->toolbox, self);
+  g_signal_handlers_disconnect_by_data (ali_editor_get_project (self->editor), self);
   g_signal_handlers_disconnect_by_data (ali_editor_get_history (self->editor), self);
   G_OBJECT_CLASS (ali_window_parent_class)->dispose (object);
 }
@@ -273,6 +309,9 @@ ali_window_init (AliWindow *self)
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->map, "layer-changed");
   ali_widget_follow (self, self->map, "active-changed");
+  ali_widget_follow (self, ali_map_get_layers (self->map), "items-changed");
+  ali_widget_follow (self, ali_editor_get_navigator (self->editor), "changed");
+  ali_widget_follow (self, ali_editor_get_project (self->editor), "changed");
   g_signal_connect_swapped (ali_editor_get_history (self->editor), "changed", G_CALLBACK (on_history_changed), self);
   on_history_changed (self);
   g_signal_connect_object (self->editor, "feature-drawn", G_CALLBACK (on_feature_drawn), self, G_CONNECT_SWAPPED);

@@ -59,6 +59,7 @@ sources = files(
   'ali-window-edits.c',
   'ali-window-fields.c',
   'ali-window-files.c',
+  'ali-window-project.c',
   'ali-window-recovery.c',
   'ali-window-saving.c',
   'ali-window-settings.c',
