@@ -4,8 +4,10 @@
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
     <file>ui/bookmarks.ui</file>
+    <file>ui/amount-row.ui</file>
     <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
+    <file>ui/display-editor.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/field-dialog.ui</file>
     <file>ui/field-row.ui</file>
@@ -30,6 +32,7 @@
     <file>ui/cloud-controls.ui</file>
     <file>ui/style-editor.ui</file>
     <file>ui/summary-panel.ui</file>
+    <file>ui/symbol-editor.ui</file>
     <file>ui/table-pane.ui</file>
     <file>ui/tool-bar.ui</file>
     <file>ui/vertex-panel.ui</file>

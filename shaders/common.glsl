@@ -27,6 +27,12 @@ float depth_from_key (uint key) { return uintBitsToFloat (key ^ (key >= TOP_BIT 
 // The alpha of a row's paint.
 const float HIDDEN = 0.0, PLAIN = 0.5, SELECTED = 1.0;
 
+// The red outline tells the selection from a style's own yellows.
+const vec3 SELECTION_COLOR = vec3 (1.0, 0.78, 0.05), SELECTION_OUTLINE = vec3 (0.85, 0.2, 0.0);
+const float OUTLINE_SHADE = 0.58, SELECTION_OPACITY = 0.7;
+
+vec3 fill_color_of (vec4 paint) { return paint.a > 0.75 ? mix (paint.rgb, SELECTION_COLOR, 0.85) : paint.rgb; }
+
 struct Stroke {
   uint id;
   bool is_line; // or else an outline
@@ -58,6 +64,8 @@ float nearness_at (float distance) { return NEAR / distance; }
 // A raised layer keeps the bits of a nearness for each pixel. The top one is set in the claim of a fill, which so
 // outranks any stroke, and the lowest say how dark that fill is.
 const uint CLAIMED = 0x80000000u, SHADES = 15u;
+
+float shade_of_claim (uint claim) { return 1.0 - 0.32 * float (claim & SHADES) / float (SHADES); }
 
 #ifdef TILTED
 

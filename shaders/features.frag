@@ -1,4 +1,5 @@
 // Colours the ids that the compute shaders have drawn of one layer, and lays them over the picture and the ID buffer.
+// With BLENDED, blend.comp has found the colours already.
 
 layout (binding = 0) uniform sampler2D paint;
 layout (binding = 1) uniform usampler2D fills;
@@ -12,18 +13,12 @@ uniform float opacity;
 layout (location = 0) out vec4 color; // premultiplied
 layout (location = 1) out uvec2 identity;
 
-const vec3 SELECTION_COLOR = vec3 (1.0, 0.78, 0.05), SELECTION_OUTLINE = vec3 (0.85, 0.2, 0.0);
-const float OUTLINE_SHADE = 0.58, SELECTION_OPACITY = 0.7;
-
 // A vertex that was snapped to a point of a cloud has to show in front of it.
 const float RAISED_LEAD = 1.002;
 
-const float DARKEST_SHADE = 0.32;
-
-// The red outline tells the selection from a style's own yellows.
 vec4 color_of (uint id, bool is_outline) {
   vec4 texel = texelFetch (paint, texel_of_id (id), 0);
-  vec3 selected = is_outline ? SELECTION_OUTLINE : mix (texel.rgb, SELECTION_COLOR, 0.85);
+  vec3 selected = is_outline ? SELECTION_OUTLINE : fill_color_of (texel);
 
   return texel.a > 0.75 ? vec4 (selected, 1.0) * max (opacity, SELECTION_OPACITY)
                         : vec4 (texel.rgb * (is_outline ? OUTLINE_SHADE : 1.0), 1.0) * opacity;
@@ -32,12 +27,19 @@ vec4 color_of (uint id, bool is_outline) {
 void main () {
   ivec2 texel = ivec2 (gl_FragCoord.xy) - corner;
   uint id = texelFetch (fills, texel, 0).r;
-
-  color = id != 0u ? color_of (id, false) : vec4 (0.0);
 #ifdef RAISED
   uint claim = texelFetch (depths, texel, 0).r;
+#else
+  uint claim = 0u;
+#endif
 
-  color.rgb *= 1.0 - DARKEST_SHADE * float (claim & SHADES) / float (SHADES);
+#ifdef BLENDED
+  bool is_selected = texelFetch (paint, texel_of_id (id), 0).a > 0.75;
+
+  color = unpackUnorm4x8 (texelFetch (strokes, texel, 0).r) * max (opacity, is_selected ? SELECTION_OPACITY : 0.0);
+#else
+  color = id != 0u ? color_of (id, false) : vec4 (0.0);
+  color.rgb *= shade_of_claim (claim);
 #endif
 #ifdef STROKES
   Stroke stroke = stroke_from_key (texelFetch (strokes, texel, 0).r);

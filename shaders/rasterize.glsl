@@ -9,6 +9,7 @@ layout (binding = 0) uniform sampler2D paint;
 
 uniform ivec4 tile; // the pixels being drawn: left, top, and just past right and bottom
 uniform float symbol_scale;
+uniform float symbol_reach; // in pixels, of all that is drawn around a feature
 
 // Records of one mesh, and the way from its coordinates to pixels.
 struct Span {
@@ -24,6 +25,9 @@ struct Span {
   float largest;  // unless 0, a speck shows only if its size is at most this times its distance
   uint stride;    // from one record that is drawn to the next
   uint shade;     // of a raised polygon
+
+  float base, top; // the heights between which a polygon has walls
+  uint measures;   // how many vertices later the distances along the paths are
 };
 
 layout (std430, binding = 1) readonly buffer Spans { Span spans[]; };
@@ -42,7 +46,9 @@ float state_of (uint id) { return texelFetch (paint, texel_of_id (id), 0).a; }
 bool in_tile (ivec2 pixel) { return all (greaterThanEqual (pixel, tile.xy)) && all (lessThan (pixel, tile.zw)); }
 
 // Limits a place before it becomes an integer.
-vec2 near_tile (vec2 position) { return clamp (position, vec2 (tile.xy - 64), vec2 (tile.zw + 64)); }
+vec2 near_tile (vec2 position) {
+  return clamp (position, vec2 (tile.xy) - (symbol_reach + 64.0), vec2 (tile.zw) + (symbol_reach + 64.0));
+}
 
 #ifdef TILTED
 
@@ -76,10 +82,14 @@ float height_of_ground (vec2 on_grid) {
 }
 
 // The x, y and w of a place.
-vec3 see (Span span, vec2 position, float height) {
-  float above = (span.heights == 0u || height > NO_HEIGHT ? height_of_ground (place (span, position)) : height) - datum;
+vec3 see_at (Span span, vec2 position, float height) {
+  return (span.projection * vec4 (position, height - datum, 1.0)).xyw;
+}
 
-  return (span.projection * vec4 (position, above, 1.0)).xyw;
+// The same for a height of the mesh, which may have none.
+vec3 see (Span span, vec2 position, float height) {
+  return see_at (span, position,
+                 span.heights == 0u || height > NO_HEIGHT ? height_of_ground (place (span, position)) : height);
 }
 
 // A little higher up, since the ground in front of a symbol is nearer than its middle.
@@ -94,27 +104,39 @@ bool wins (ivec2 pixel, float tie) {
   return phase == WINNING && (claim < CLAIMED || nearness * tie >= uintBitsToFloat (claim ^ CLAIMED));
 }
 
+bool fill_shows (ivec2 pixel) {
+  if (phase == CLAIMING)
+    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES | shade | CLAIMED);
+  return wins (pixel, FILL_TIE);
+}
+
+bool stroke_shows (ivec2 pixel) {
+  if (!wins (pixel, STROKE_TIE))
+    return false;
+  if (phase == WINNING)
+    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES);
+  return true;
+}
+
+#else
+
+bool fill_shows (ivec2 pixel) { return true; }
+
+bool stroke_shows (ivec2 pixel) { return true; }
+
 #endif
+#ifndef SYMBOLS
 
 // Looking first is far cheaper than an atomic operation that changes nothing.
 void put_fill (ivec2 pixel, uint id) {
-#ifdef TILTED
-  if (phase == CLAIMING)
-    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES | shade | CLAIMED);
-  if (!wins (pixel, FILL_TIE))
-    return;
-#endif
-  if (imageLoad (fills, pixel - tile.xy).r < id)
+  if (fill_shows (pixel) && imageLoad (fills, pixel - tile.xy).r < id)
     imageAtomicMax (fills, pixel - tile.xy, id);
 }
 
 void put_stroke (ivec2 pixel, Stroke stroke) {
-#ifdef TILTED
-  if (stroke.coverage < FAINTEST || !wins (pixel, STROKE_TIE))
-    return;
-  if (phase == WINNING)
-    imageAtomicMax (depths, pixel - tile.xy, floatBitsToUint (nearness) & ~SHADES);
-#endif
-  if (stroke.coverage >= FAINTEST && imageLoad (strokes, pixel - tile.xy).r < stroke_to_key (stroke))
+  if (stroke.coverage >= FAINTEST && stroke_shows (pixel) &&
+      imageLoad (strokes, pixel - tile.xy).r < stroke_to_key (stroke))
     imageAtomicMax (strokes, pixel - tile.xy, stroke_to_key (stroke));
 }
+
+#endif

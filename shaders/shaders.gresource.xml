@@ -3,6 +3,10 @@
   <gresource prefix="/alidade/shaders">
     <file>common.glsl</file>
     <file>rasterize.glsl</file>
+    <file>symbols.glsl</file>
+    <file>pen.glsl</file>
+    <file>blend.comp</file>
+    <file>markers.comp</file>
     <file>cells.frag</file>
     <file>cloud.comp</file>
     <file>cloud.frag</file>

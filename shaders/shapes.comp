@@ -8,12 +8,15 @@ struct Shape {
   uint size;
   float outline; // how strong, from 0 to 1; negative for a line
   float nearest; // its greatest nearness, in a tilted view
+  uint first, end; // of its vertices
+  uint n_slices;   // how many invocations share each edge
+  bool has_walls;
 };
 
 // One or two edges, or rows of pixels, of one shape. Longer runs would leave most lanes idle on small shapes.
 struct Run {
   uint first;
-  uint shape_and_last; // the last one's number is in the lowest bit
+  uint task; // from the top: 9 bits for the slice, 22 for the shape, and one for the last one's number
 };
 
 layout (std430, binding = 2) readonly buffer Shapes { Shape shapes[]; };
@@ -30,8 +33,17 @@ uint first_word (Shape shape, int line) { return shape.flips + uint (line * ((un
 
 layout (std430, binding = 0) readonly buffer Records { vec2 vertices[]; };
 
-const float BETWEEN_RINGS = 1e38; // ALI_MESH_GAP is above this
+const float BETWEEN_RINGS = 1e38; // ALI_MESH_GAP is above this, and its y counts the vertices of the ring before it
 const float LINE_WIDTH = 1.5, SELECTED_LINE_WIDTH = 3.5;
+
+uniform float pixels_per_unit; // of the map
+
+#ifdef SYMBOLS
+// Even without an outline, the edges are what makes a polygon smooth.
+bool is_stroked () { return true; }
+#else
+bool is_stroked () { return pen.strength != 0.0; }
+#endif
 
 // Two edges must agree on which side of a pixel centre their common vertex is, however a driver rounds.
 vec2 snap (vec2 position) { return floor (position * 256.0) / 256.0; }
@@ -51,44 +63,31 @@ void flip_crossings (Shape shape, vec2 a, vec2 b) {
   }
 }
 
-void stroke_edge (vec2 a, vec2 b, vec2 nearnesses, float width, Stroke stroke) {
-  // Steps along x, with the axes swapped for a steep edge.
-  bool steep = abs (b.y - a.y) > abs (b.x - a.x);
-  vec4 bounds = vec4 (steep ? tile.yxwz : tile);
-  vec2 start = steep ? a.yx : a, along = steep ? (b - a).yx : b - a;
-  float reach = width / 2.0 + 0.5, inverse_square = 1.0 / max (dot (along, along), 1e-12);
-  float slope = along.x != 0.0 ? along.y / along.x : 0.0, across = reach * sqrt (1.0 + slope * slope);
-  vec2 low = min (start, start + along), high = max (start, start + along);
-  float last_x = min (high.x + reach, bounds.z), x = max (ceil (low.x - reach - 0.5), bounds.x) - 0.5;
-  float y = 1.0, last_y = 0.0;
-
-  if (high.y + reach < bounds.y || low.y - reach > bounds.w)
-    last_x = x;
-  // One loop for both axes, because a software driver keeps all of its lanes in step.
-  while (y <= last_y || x + 1.0 <= last_x) {
-    if (y > last_y) {
-      x += 1.0;
-      float middle = start.y + (clamp (x, low.x, high.x) - start.x) * slope;
-      y = max (ceil (middle - across - 0.5), bounds.y) + 0.5;
-      last_y = min (middle + across, bounds.w - 0.5);
-    }
-    vec2 offset = vec2 (x, y) - start;
-    float share = clamp (dot (offset, along) * inverse_square, 0.0, 1.0), gap = length (offset - along * share);
-    float coverage = y <= last_y ? clamp (reach - gap, 0.0, 1.0) * stroke.coverage : 0.0;
-
-#ifdef TILTED
-    nearness = mix (nearnesses.x, nearnesses.y, share);
+// Where along its path a vertex is, in the pixels of the target.
+float measure_at (Span span, uint vertex) {
+#ifdef SYMBOLS
+  return vertices[vertex + span.measures].y * pixels_per_unit;
+#else
+  return 0.0;
 #endif
-    put_stroke (ivec2 (steep ? vec2 (y, x) : vec2 (x, y)), Stroke (stroke.id, stroke.is_line, coverage));
-    y += 1.0;
-  }
 }
+
+// The vertex that follows the edge from @vertex, which for the last edge of an open line is that edge's own end.
+vec2 find_next (Shape shape, uint vertex) {
+  vec2 joint = vertices[vertex + 1u], after = vertices[min (vertex + 2u, shape.end - 1u)];
+  bool is_last = vertex + 2u == shape.end || after.x > BETWEEN_RINGS;
+  uint first = after.x > BETWEEN_RINGS ? vertex + 2u - uint (after.y) : shape.first;
+
+  return !is_last ? after : vertices[first] == joint ? vertices[first + 1u] : joint;
+}
+
+vec2 direction_of (vec2 along) { return along != vec2 (0.0) ? normalize (along) : along; }
 
 #ifdef TILTED
 
 // Keeps the part of an edge whose product with @plane is at least @limit, and returns whether there is any.
-bool clip (inout vec3 a, inout vec3 b, vec3 plane, float limit) {
-  float from = dot (a, plane) - limit, to = dot (b, plane) - limit;
+bool clip (inout vec4 a, inout vec4 b, vec3 plane, float limit) {
+  float from = dot (a.xyz, plane) - limit, to = dot (b.xyz, plane) - limit;
 
   // Measured from the inner end, which is exact however far away the outer one is.
   if (from < 0.0 && to >= 0.0)
@@ -98,8 +97,9 @@ bool clip (inout vec3 a, inout vec3 b, vec3 plane, float limit) {
   return from >= 0.0 || to >= 0.0;
 }
 
-void draw_piece (Shape shape, Span span, vec3 a, vec3 b, float width, Stroke stroke) {
-  vec4 guard = vec4 (tile + ivec4 (-16, -16, 16, 16));
+// The ends are as see() gives them, with their measures.
+void draw_piece (Shape shape, Span span, vec4 a, vec4 b) {
+  vec4 guard = vec4 (tile) + vec4 (-1.0, -1.0, 1.0, 1.0) * (ceil (symbol_reach) + 10.0);
   bool is_cut = min (a.z, b.z) < NEAR, is_cut_at_start = a.z < NEAR;
 
   if (!clip (a, b, vec3 (0.0, 0.0, 1.0), NEAR))
@@ -113,52 +113,146 @@ void draw_piece (Shape shape, Span span, vec3 a, vec3 b, float width, Stroke str
   if (!clip (a, b, vec3 (0.0, 1.0, -guard.y), 0.0) || !clip (a, b, vec3 (0.0, -1.0, guard.w), 0.0))
     return;
   flip_crossings (shape, snap (a.xy / a.z), snap (b.xy / b.z));
-  if (shape.outline != 0.0 && phase != CLAIMING && clip (a, b, vec3 (1.0, 0.0, -guard.x), 0.0) &&
+  if (is_stroked () && phase != CLAIMING && clip (a, b, vec3 (1.0, 0.0, -guard.x), 0.0) &&
       clip (a, b, vec3 (-1.0, 0.0, guard.z), 0.0))
-    stroke_edge (a.xy / a.z, b.xy / b.z, NEAR / vec2 (a.z, b.z), width, stroke);
+    stroke_edge (Edge (a.xy / a.z, b.xy / b.z, NEAR / vec2 (a.z, b.z), vec2 (a.w, b.w)));
 }
 
+#ifdef EXTRUDED
+
+// A corner that turns by less than this has no line of its own, so that a round tower stays smooth.
+const float SHARP_COSINE = 0.9;
+
+// Neighbours overlap by this share of their width, so that no rounding opens a crack.
+const float WALL_OVERLAP = 1e-3;
+
+// The wall is @foot plus shares of @along and @up. For each pixel, those shares and 1, all divided by its distance,
+// are linear functions, so nothing has to be clipped.
+void fill_wall (vec3 foot, vec3 along, vec3 up) {
+  vec4 ys = foot.y + vec4 (0.0, along.y, up.y, along.y + up.y), ws = foot.z + vec4 (0.0, along.z, up.z, along.z + up.z);
+  bool is_ahead = all (greaterThanEqual (ws, vec4 (NEAR)));
+  vec2 origin = is_ahead ? near_tile (foot.xy / foot.z) : vec2 (tile.xy);
+  mat3 from_origin = mat3 (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, -origin, 1.0);
+  mat3 wall = from_origin * mat3 (along, up, foot), shares = transpose (inverse (wall));
+  vec3 limits[5] = vec3[] (shares[0] + WALL_OVERLAP * shares[2], (1.0 + WALL_OVERLAP) * shares[2] - shares[0], shares[1],
+                           (1.0 + WALL_OVERLAP) * shares[2] - shares[1], vec3 (0.0, 0.0, 1.0 / NEAR) - shares[2]);
+
+  ys /= ws;
+  float top = is_ahead ? max (min (min (ys.x, ys.y), min (ys.z, ys.w)), float (tile.y)) : float (tile.y);
+  float last_y = is_ahead ? min (max (max (ys.x, ys.y), max (ys.z, ys.w)), float (tile.w)) : float (tile.w);
+  float y = ceil (min (top, last_y) - 0.5) + 0.5 + float (pen.slice) - float (pen.n_slices), x = 1.0, last_x = 0.0;
+
+  if (!(abs (determinant (wall)) > 1e-9) || top >= last_y)
+    return;
+  while (x <= last_x || y + float (pen.n_slices) < last_y) {
+    if (x > last_x) {
+      vec2 range = vec2 (tile.xz) - origin.x;
+
+      y += float (pen.n_slices);
+      for (int i = 0; i < 5; i++) {
+        float edge = -(limits[i].y * (y - origin.y) + limits[i].z) / (limits[i].x != 0.0 ? limits[i].x : 1e-20);
+
+        range = limits[i].x >= 0.0 ? vec2 (max (range.x, edge), range.y) : vec2 (range.x, min (range.y, edge));
+      }
+      x = ceil (min (range.x + origin.x, float (tile.z)) - 0.5) + 0.5;
+      last_x = range.y + origin.x;
+    }
+    nearness = NEAR * dot (shares[2], vec3 (vec2 (x, y) - origin, 1.0));
+    if (x <= last_x && nearness > 0.0)
+      put_fill (ivec2 (x, y), pen.id);
+    x += 1.0;
+  }
+}
+
+// Draws an edge of the roof, the wall below it, and that wall's foot and corner.
+void draw_wall (Shape shape, Span span, uint vertex) {
+  vec2 a = vertices[vertex], b = vertices[vertex + 1u], along = direction_of (b - a);
+  vec4 start = vec4 (see_at (span, a, span.base), measure_at (span, vertex));
+  vec4 end = vec4 (see_at (span, b, span.base), measure_at (span, vertex + 1u));
+  vec4 up = vec4 (span.projection[2].xyw * (span.top - span.base), 0.0);
+  int n_pieces = phase == CLAIMING ? 1 : dot (along, direction_of (find_next (shape, vertex) - b)) < SHARP_COSINE ? 3 : 2;
+
+  // As ali_perspective_shade_facet() has it.
+  shade = uint (8.5 + 7.0 * abs (0.94 * along.y - 0.34 * along.x));
+  if (shape.has_walls)
+    fill_wall (start.xyz, (span.projection * vec4 (b - a, 0.0, 0.0)).xyw, up.xyz);
+  for (int i = 0; i < n_pieces; i++) {
+    draw_piece (shape, span, i == 0 ? start + up : i == 1 ? start : end, i == 1 ? end : end + up);
+    shape.size = 0u;
+  }
+}
+
+#endif
+
 // An edge on the ground follows the relief, with a bend at about every cell of the grid.
-void draw_edge (Shape shape, Span span, uint vertex, float width, Stroke stroke) {
+void draw_edge (Shape shape, Span span, uint vertex) {
+#ifdef EXTRUDED
+  if (span.top > span.base) {
+    draw_wall (shape, span, vertex);
+    return;
+  }
+#endif
   vec2 a = vertices[vertex], b = vertices[vertex + 1u];
   vec2 heights = vec2 (vertices[vertex + 2u * span.heights].x, vertices[vertex + 1u + 2u * span.heights].x);
+  vec2 measures = vec2 (measure_at (span, vertex), measure_at (span, vertex + 1u));
   vec2 start = place (span, a), along = place (span, b) - start + 1e-9;
   vec4 shares = (vec4 (0.0, 0.0, vec2 (TERRAIN_SIDE - 1)) - start.xyxy) / along.xyxy;
   vec2 entries = min (shares.xy, shares.zw), exits = max (shares.xy, shares.zw);
   float first = max (max (entries.x, entries.y), 0.0), last = min (min (exits.x, exits.y), 1.0);
   float cells = has_relief && (span.heights == 0u || heights.y > NO_HEIGHT) ? (last - first) * length (along) : 0.0;
   int n_bends = cells > 1.0 ? int (ceil (min (cells, 200.0))) + 1 : 0;
-  vec3 from;
+  bool starts = pen.starts, ends = pen.ends;
+  vec4 from;
 
   for (int i = -1; i <= n_bends; i++) {
-    vec2 bend = mix (a, b, mix (first, last, float (i) / float (max (n_bends - 1, 1))));
-    vec3 to = see (span, i < 0 ? a : i == n_bends ? b : bend, i < 0 ? heights.x : heights.y);
+    float share = i < 0 ? 0.0 : i == n_bends ? 1.0 : mix (first, last, float (i) / float (max (n_bends - 1, 1)));
+    vec4 to = vec4 (see (span, i < 0 ? a : i == n_bends ? b : mix (a, b, share), i < 0 ? heights.x : heights.y),
+                    mix (measures.x, measures.y, share));
 
+    pen.starts = starts && i <= (first > 0.0 ? 0 : 1);
+    pen.ends = ends && i >= n_bends - (last < 1.0 ? 0 : 1);
     if (i >= 0)
-      draw_piece (shape, span, from, to, width, stroke);
+      draw_piece (shape, span, from, to);
     from = to;
   }
 }
 
 #else
 
-void draw_edge (Shape shape, Span span, uint vertex, float width, Stroke stroke) {
+void draw_edge (Shape shape, Span span, uint vertex) {
   vec2 a = snap (place (span, vertices[vertex])), b = snap (place (span, vertices[vertex + 1u]));
 
   flip_crossings (shape, a, b);
-  if (shape.outline != 0.0)
-    stroke_edge (a, b, vec2 (0.0), width, stroke);
+#ifdef SYMBOLS
+  // Both edges at a joint must see it alike, so this is the very edge that is drawn next.
+  vec2 after = snap (place (span, find_next (shape, vertex)));
+
+  pen.next = distance (after, b) > 1e-3 ? normalize (after - b) : vec2 (0.0);
+#endif
+  if (is_stroked ())
+    stroke_edge (Edge (a, b, vec2 (0.0), vec2 (measure_at (span, vertex), measure_at (span, vertex + 1u))));
 }
 
 #endif
 
-void draw (Shape shape, uint vertex, float state) {
+void draw (Shape shape, uint vertex, uint slice, float state) {
   bool is_line = shape.outline < 0.0;
-  float width = !is_line ? 1.0 : state > 0.75 ? SELECTED_LINE_WIDTH : LINE_WIDTH;
+  float least_width = is_line && state > 0.75 ? SELECTED_LINE_WIDTH * symbol_scale : 0.0;
 
+  pen = Pen (id_of_row (shape.row), is_line, abs (shape.outline), 0.0, slice, shape.n_slices, false, false, vec2 (0.0));
+#ifdef SYMBOLS
+  bool is_open = is_line && (shape.end - shape.first < 4u || vertices[shape.first] != vertices[shape.end - 1u]);
+
+  pen.width = max (is_line ? amount_of (widths, WIDTH, pen.id) : amount_of (outlines, OUTLINE, pen.id), least_width);
+  pen.strength = pen.width <= thin_outline ? pen.strength : 1.0;
+  pen.starts = is_open && vertex == shape.first;
+  pen.ends = is_open && vertex + 2u == shape.end;
+#else
+  pen.width = max ((is_line ? LINE_WIDTH : 1.0) * symbol_scale, least_width);
+#endif
+  shape.size = slice == 0u ? shape.size : 0u;
   if (max (vertices[vertex].x, vertices[vertex + 1u].x) < BETWEEN_RINGS)
-    draw_edge (shape, spans[shape.span], vertex, width * symbol_scale,
-               Stroke (id_of_row (shape.row), is_line, abs (shape.outline)));
+    draw_edge (shape, spans[shape.span], vertex);
 }
 
 #else
@@ -174,7 +268,7 @@ void fill (Shape shape, vec4 facet, ivec2 pixel) {
   put_fill (pixel, id_of_row (shape.row));
 }
 
-void draw (Shape shape, uint line, float state) {
+void draw (Shape shape, uint line, uint slice, float state) {
   vec4 facet = vec4 (spans[shape.span].plane, spans[shape.span].farthest);
   ivec2 corner = unpack (shape.corner);
   int width = unpack (shape.size).x;
@@ -202,9 +296,9 @@ void draw (Shape shape, uint line, float state) {
 void main () {
   uint number = gl_GlobalInvocationID.x >> 1, member = gl_GlobalInvocationID.x & 1u;
   Run run = runs[min (number, n_runs - 1u)];
-  Shape shape = shapes[run.shape_and_last >> 1];
+  Shape shape = shapes[run.task >> 1 & 0x3fffffu];
   float state = state_of (id_of_row (shape.row));
 
-  if (number < n_runs && member <= (run.shape_and_last & 1u))
-    draw (shape, run.first + member, state);
+  if (number < n_runs && member <= (run.task & 1u))
+    draw (shape, run.first + member, run.task >> 23, state);
 }

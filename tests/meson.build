@@ -24,19 +24,19 @@ support = shared_library(
   'support.c',
   link_whole: windowless,
   include_directories: includes,
-  dependencies: libraries + [epoxy, laszip, proj, sqlite],
+  dependencies: libraries + [cairo, epoxy, laszip, proj, sqlite],
   build_by_default: false,
 )
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'render', 'tools']
-  programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries, build_by_default: false)}
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'render', 'symbols', 'tools']
+  programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries + [cairo, epoxy], build_by_default: false)}
 endforeach
 
 foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
-  foreach name : ['perspective', 'render']
+  foreach name : ['perspective', 'render', 'symbols']
     test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, suite: api, protocol: 'tap', timeout: 300)
   endforeach
 endforeach

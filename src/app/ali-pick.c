@@ -4,32 +4,78 @@
 #include "map/ali-display.h"
 #include "map/ali-query.h"
 #include "map/ali-raster-layer.h"
-#include "map/ali-vector-layer.h"
+#include "map/ali-symbolizer.h"
 #include "render/ali-symbols.h"
 
 /* A pivot is no farther than this many times the target. */
 constexpr double FARTHEST_PIVOT = 6.0;
 
-/* In pixels, from @pixel to the edge of the feature's symbol. */
+/* These give the distance in pixels from @pixel to a part of a feature's symbol. The gaps of dashes and hatches count
+ * as covered. */
 static double
-measure_distance (const AliOutline *outline, AliPoint pixel, double scale_factor)
+measure_marker (const AliSizing *sizing, guint32 row, AliPoint center, AliPoint pixel)
 {
-  double distance = ali_outline_contains (outline, pixel) ? 0 : ali_outline_distance_to_edge (outline, pixel);
+  double size = ali_sizing_get (sizing, ALI_AMOUNT_SIZE, row), outside = ali_point_distance (center, pixel) - size / 2;
+  double rim = fmin (ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, row), size / 4);
 
+  if (sizing->symbol->marker != ALI_MARKER_CIRCLE)
+    {
+      g_autoptr (AliOutline) ring = ali_outline_new ();
+
+      ali_marker_trace (sizing->symbol->marker, center, size, ali_sizing_get (sizing, ALI_AMOUNT_ROTATION, row), ring);
+      outside = ali_outline_distance_to_edge (ring, pixel) * (ali_outline_contains (ring, pixel) ? -1 : 1);
+    }
+  if (size == 0)
+    return INFINITY;
+  return sizing->symbol->fill == ALI_FILL_NONE ? fmax (outside, -outside - rim) : outside;
+}
+
+static double
+measure_stroke (const AliPoint *points, guint count, double half_width, AliLineCap cap, AliPoint pixel)
+{
+  double least = INFINITY, cap_length = cap == ALI_CAP_SQUARE ? half_width : 0;
+
+  /* To the pixels that it covers in full, which the ID framebuffer is sure to have too. */
+  half_width = half_width > 0 ? fmax (half_width - 0.5, G_MINDOUBLE) : 0;
+  for (guint i = 1; i < count && half_width > 0; i++)
+    {
+      AliPoint along = ali_point_minus (points[i], points[i - 1]), offset = ali_point_minus (pixel, points[i - 1]);
+      double length = hypot (along.x, along.y), ahead = ali_point_dot (offset, along) / length;
+      double past = fmax (i == 1 ? -ahead : 0, i + 1 == count ? ahead - length : 0);
+
+      if (cap != ALI_CAP_ROUND && past > 0)
+        least = fmin (least, hypot (fmax (past - cap_length, 0),
+                                    fmax (fabs (ali_point_cross (along, offset)) / length - half_width, 0)));
+      else
+        least = fmin (least, ali_segment_distance (points[i - 1], points[i], pixel) - half_width);
+    }
+  return least;
+}
+
+static double
+measure_symbol (const AliSizing *sizing, guint32 row, const AliOutline *outline, AliPoint pixel)
+{
+  const AliSymbol *symbol = sizing->symbol;
+  double width = ali_sizing_get (sizing, ALI_AMOUNT_WIDTH, row), rim = ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, row);
+  double least = symbol->fill != ALI_FILL_NONE && ali_outline_contains (outline, pixel) ? 0 : INFINITY;
+
+  width = width > 0 ? width + 2 * symbol->casing * sizing->scale : 0;
+  rim = symbol->fill != ALI_FILL_NONE ? fmax (rim, G_MINFLOAT) : rim;
   for (guint i = 0; i < outline->paths->len; i++)
     {
       const AliPath *path = ali_outline_path (outline, i);
+      const AliPoint *points = ali_outline_point (outline, path->first);
 
-      if (path->kind == ALI_PATH_POINT)
-        distance = MIN (distance, ali_point_distance (*ali_outline_point (outline, path->first), pixel) -
-                                      ALI_MARKER_SIZE / 2.0 * scale_factor);
+      least = fmin (least, path->kind == ALI_PATH_POINT ? measure_marker (sizing, row, points[0], pixel)
+                           : ali_path_is_ring (path) ? measure_stroke (points, path->count, rim / 2, ALI_CAP_ROUND, pixel)
+                                                     : measure_stroke (points, path->count, width / 2, symbol->cap, pixel));
     }
-  return distance;
+  return least;
 }
 
 /* The ID framebuffer knows only the uppermost feature of each pixel. Those beneath come from their geometry. */
 static void
-add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel, double scale_factor)
+add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel, const AliSizing *sizing)
 {
   AliFeatureLayer *features = ALI_FEATURE_LAYER (layer);
   g_autoptr (GArray) rows = ali_query_boxes (features, lens->area);
@@ -41,18 +87,18 @@ add_covered (GArray *hits, AliLayer *layer, const AliLens *lens, AliPoint pixel,
       AliHit hit = { layer, g_array_index (rows, guint32, i) };
       guint known = 0;
 
-      if (!ali_feature_layer_is_shown (features, hit.row))
+      if (!ali_feature_layer_is_shown (features, hit.row) || ali_sizing_get (sizing, ALI_AMOUNT_OPACITY, hit.row) == 0)
         continue;
       ali_feature_layer_get_outline (features, hit.row, outline);
       ali_outline_apply (outline, &lens->to_pixels);
       /* Never quite 0, which is for the one that is drawn at the pixel. */
-      hit.distance = fmax (measure_distance (outline, pixel, scale_factor), G_MINDOUBLE);
+      hit.distance = fmax (measure_symbol (sizing, hit.row, outline, pixel), G_MINDOUBLE);
 
       while (known < n_drawn && g_array_index (hits, AliHit, known).row != hit.row)
         known++;
       if (known < n_drawn)
         g_array_index (hits, AliHit, known).distance = MIN (g_array_index (hits, AliHit, known).distance, hit.distance);
-      else if (hit.distance <= ALI_PICK_RADIUS * scale_factor)
+      else if (hit.distance <= ALI_PICK_RADIUS * sizing->scale)
         g_array_append_val (hits, hit);
     }
 }
@@ -83,12 +129,15 @@ static void
 pick_features (GArray *all, AliLayer *layer, AliRenderer *renderer, const AliCamera *camera, AliPoint pixel)
 {
   g_autoptr (GArray) hits = ali_renderer_probe (renderer, layer, pixel);
-  AliLens lens;
 
-  if (ALI_IS_VECTOR_LAYER (layer) && !ali_camera_is_tilted (camera) &&
-      ali_layer_get_lens (layer, camera, pixel, (ALI_PICK_RADIUS + ALI_MARKER_SIZE / 2.0) * camera->scale_factor,
-                          &lens))
-    add_covered (hits, layer, &lens, pixel, camera->scale_factor);
+  if (ALI_IS_VECTOR_LAYER (layer) && !ali_camera_is_tilted (camera))
+    {
+      AliSizing sizing = ali_vector_layer_get_sizing (ALI_VECTOR_LAYER (layer), camera);
+      AliLens lens;
+
+      if (ali_layer_get_lens (layer, camera, pixel, ALI_PICK_RADIUS * sizing.scale + sizing.reach, &lens))
+        add_covered (hits, layer, &lens, pixel, &sizing);
+    }
   g_array_sort (hits, ali_hit_compare);
   for (guint i = 0; i < MIN (hits->len, ALI_PICK_MAX_HITS); i++)
     add_unless_known (all, &g_array_index (hits, AliHit, i));

@@ -53,7 +53,27 @@ ali_symbol_is_plain (const AliSymbol *self)
   return ali_settings_equal (ali_symbol_settings, &seen, &initial);
 }
 
-/* Every marker is a wedge that is mirrored, and turned a number of times. This is its right half, from the top. */
+double
+ali_symbol_units_to_pixels (AliSymbolUnits units, const AliCamera *camera)
+{
+  if (units == ALI_UNITS_PIXELS)
+    return camera->scale_factor;
+  return (units == ALI_UNITS_METRES ? camera->units_per_metre : 1) / camera->pixel_size;
+}
+
+void
+ali_symbol_keep_sizes (AliSymbol *self, AliSymbolUnits former, AliFamily family, const AliCamera *camera)
+{
+  double factor = ali_symbol_units_to_pixels (former, camera) / ali_symbol_units_to_pixels (self->units, camera);
+  double *lengths[] = { &self->amounts[ALI_AMOUNT_SIZE].value, &self->amounts[ALI_AMOUNT_WIDTH].value,
+                        &self->dash_length, &self->amounts[ALI_AMOUNT_OUTLINE].value };
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lengths) - (family != ALI_FAMILY_AREAS) && former != self->units; i++)
+    *lengths[i] =
+        g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, "%.2g", fmin (*lengths[i] * factor, LONGEST)), NULL);
+}
+
 static const AliMarkerWedge wedges[] = {
   [ALI_MARKER_CIRCLE] = { 0 },
   [ALI_MARKER_SQUARE] = { 4, { { 0, -1 }, { 0.5, -1 }, { 1, -1 } } },

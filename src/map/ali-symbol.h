@@ -4,6 +4,8 @@
 #pragma once
 
 #include "geo/ali-outline.h"
+#include "geo/ali-shape.h"
+#include "map/ali-camera.h"
 #include "map/ali-settings.h"
 
 /* In the pixels of symbols. Nothing is drawn larger, however far a symbol in map units is magnified. */
@@ -127,6 +129,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (AliSymbol, ali_symbol_clear)
 
 /* Whether it is the initial one, heights aside. That has a quicker way to be drawn. */
 gboolean ali_symbol_is_plain (const AliSymbol *self);
+
+/* The device pixels in one of @units. */
+double ali_symbol_units_to_pixels (AliSymbolUnits units, const AliCamera *camera);
+
+/* Converts lengths that are in @former units to the symbol's own, so that they look about the same to @camera. */
+void ali_symbol_keep_sizes (AliSymbol *self, AliSymbolUnits former, AliFamily family, const AliCamera *camera);
 
 /* A mitre that would be longer than this many widths becomes a bevel. */
 constexpr double ALI_MITRE_LIMIT = 3.0;

@@ -28,6 +28,7 @@ struct _AliSymbolizer
 {
   AliVectorLayer *layer;
   AliSymbol symbol;
+  gboolean is_initial;
   Mirror mirrors[ALI_N_AMOUNTS];
   guint64 last_serial;
 };
@@ -113,6 +114,7 @@ follow_change (AliSymbolizer *self, AliAmountKind amount, const AliChange *chang
           clear_mirror (mirror);
           g_clear_pointer (text, g_free);
           self->symbol.amounts[amount].fits = FALSE;
+          self->is_initial = ali_symbol_is_plain (&self->symbol);
         }
       return TRUE;
     }
@@ -148,6 +150,7 @@ ali_symbolizer_new (AliVectorLayer *layer)
 
   self->layer = layer;
   ali_symbol_init (&self->symbol);
+  self->is_initial = TRUE;
   /* Being the first to connect, it is up to date for all who follow. */
   g_signal_connect (layer, "changed", G_CALLBACK (on_layer_changed), self);
   return self;
@@ -208,6 +211,7 @@ ali_vector_layer_set_symbol (AliVectorLayer *layer, const AliSymbol *symbol, GEr
   if (!is_valid)
     return FALSE;
   ali_symbol_copy (&self->symbol, symbol);
+  self->is_initial = ali_symbol_is_plain (symbol);
   ali_layer_announce_all (ALI_LAYER (layer), ALI_CHANGED_APPEARANCE);
   return TRUE;
 }
@@ -235,8 +239,9 @@ make_gauge (const AliSymbolizer *self, AliAmountKind kind, double unit, double p
 }
 
 static double
-measure_reach (const AliSizing *self, AliFamily family)
+measure_reach (const AliSizing *self)
 {
+  AliFamily family = self->family;
   const AliSymbol *symbol = self->symbol;
   double corner = symbol->join == ALI_JOIN_MITRE ? ALI_MITRE_LIMIT : symbol->cap == ALI_CAP_SQUARE ? G_SQRT2 : 1;
   double marker = self->gauges[ALI_AMOUNT_SIZE].greatest / 2 * (symbol->marker != ALI_MARKER_CIRCLE ? G_SQRT2 : 1);
@@ -255,11 +260,9 @@ ali_vector_layer_get_sizing (AliVectorLayer *layer, const AliCamera *camera)
   const AliSymbolizer *self = layer->symbolizer;
   const Mirror *rotations = &self->mirrors[ALI_AMOUNT_ROTATION];
   float rotation = (float) self->symbol.amounts[ALI_AMOUNT_ROTATION].value;
-  const double units[] = { [ALI_UNITS_PIXELS] = camera->scale_factor,
-                           [ALI_UNITS_MAP] = 1 / camera->pixel_size,
-                           [ALI_UNITS_METRES] = camera->units_per_metre / camera->pixel_size };
-  AliSizing sizing = { &self->symbol, .scale = camera->scale_factor, .unit = units[self->symbol.units] };
   AliFamily family = ali_vector_layer_get_family (layer);
+  AliSizing sizing = { &self->symbol, self->is_initial, family, .scale = camera->scale_factor,
+                       .unit = ali_symbol_units_to_pixels (self->symbol.units, camera) };
   double limit = ALI_SYMBOL_MAX_SIZE * sizing.scale;
 
   sizing.gauges[ALI_AMOUNT_SIZE] = make_gauge (self, ALI_AMOUNT_SIZE, sizing.unit, sizing.scale, limit);
@@ -270,6 +273,6 @@ ali_vector_layer_get_sizing (AliVectorLayer *layer, const AliCamera *camera)
   sizing.gauges[ALI_AMOUNT_HEIGHT] = make_gauge (self, ALI_AMOUNT_HEIGHT, 1, 1, TALLEST);
   sizing.gauges[ALI_AMOUNT_ROTATION] =
       (AliGauge){ rotations->values, rotations->n_values, rotations->serial, FALSE, 1, rotation, rotation, -1e6F, 1e6F };
-  sizing.reach = measure_reach (&sizing, family);
+  sizing.reach = measure_reach (&sizing);
   return sizing;
 }

@@ -25,6 +25,8 @@ typedef struct
 typedef struct
 {
   const AliSymbol *symbol;
+  gboolean is_initial; /* heights aside */
+  AliFamily family;
   AliGauge gauges[ALI_N_AMOUNTS];
   double scale; /* the device pixels in one pixel of a symbol */
   double unit;  /* and in one of its units */

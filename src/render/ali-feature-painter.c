@@ -7,25 +7,37 @@ typedef struct
   AliPainter head;
   AliMeshSet *meshes;
   AliPaint *paint;
+  AliBrush brush;
 } FeaturePainter;
 
 static AliScene
 get_scene (const AliPainter *painter)
 {
   const AliStudio *studio = painter->studio;
+  const AliSizing *sizing = &((const FeaturePainter *) painter)->brush.sizing;
+  AliScene scene = { &studio->camera,
+                     .heights = ALI_HEIGHTS_EMPTY,
+                     .margin = ali_sizing_get_margin (sizing, &studio->camera),
+                     .lift = ali_sizing_get_lift (sizing, &studio->camera),
+                     .has_dashes = sizing->symbol->dash != ALI_DASH_SOLID };
 
-  if (!ali_camera_is_tilted (&studio->camera))
-    return (AliScene){ &studio->camera, NULL, ALI_HEIGHTS_EMPTY };
-  return (AliScene){ &studio->camera, ali_map_get_terrain (studio->map), ali_layer_get_heights (painter->layer),
-                     studio->is_moving };
+  if (ali_camera_is_tilted (&studio->camera))
+    {
+      scene.terrain = ali_map_get_terrain (studio->map);
+      scene.heights = ali_layer_get_heights (painter->layer);
+      scene.is_moving = studio->is_moving;
+    }
+  return scene;
 }
 
 static AliFrameState
 prepare (AliPainter *painter, AliRect region, gint64 deadline)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
-  AliScene scene = get_scene (painter);
+  AliScene scene;
 
+  ali_brush_follow (&self->brush, ALI_VECTOR_LAYER (painter->layer), &painter->studio->camera, painter->pending);
+  scene = get_scene (painter);
   ali_mesh_set_follow (self->meshes, painter->pending.what);
   ali_paint_follow (self->paint, painter->studio->gl, painter->pending);
   if (!ali_rect_is_empty (region) && !ali_mesh_set_prepare (self->meshes, &scene, region, deadline))
@@ -40,13 +52,13 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
   AliScene scene = get_scene (painter);
   g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, &scene, &region);
   AliDrawing drawing = { meshes, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (painter->layer)),
-                         ali_paint_get_texture (self->paint), painter->studio->symbol_scale };
+                         ali_paint_get_texture (self->paint), &self->brush };
 
   if (meshes->len == 0)
     return;
   drawing.coarseness = painter->studio->coarseness;
   drawing.floor = ali_studio_lay_floor (painter->studio);
-  drawing.is_raised = !ali_heights_is_empty (scene.heights);
+  drawing.is_raised = !ali_heights_is_empty (scene.heights) || scene.lift > 0;
   ali_rasterizer_draw (painter->studio->rasterizer, &drawing, pass, region);
 }
 
@@ -57,6 +69,7 @@ clear (AliPainter *painter)
 
   ali_mesh_set_free (self->meshes);
   ali_paint_free (self->paint);
+  ali_brush_release (&self->brush);
 }
 
 AliPainter *

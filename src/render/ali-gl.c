@@ -40,6 +40,23 @@ static const struct
   [ALI_PROGRAM_RAISED_FEATURES] = { "features.frag", "#define STROKES\n#define RAISED\n" },
   [ALI_PROGRAM_DRAPED_IMAGE] = { "image.frag", "#define TILTED\n" },
   [ALI_PROGRAM_LABELS] = { "labels.vert", "" },
+  [ALI_PROGRAM_SYMBOL_SPECKS] = { "specks.comp", "#define SYMBOLS\n" },
+  [ALI_PROGRAM_SYMBOL_EDGES] = { "shapes.comp", "#define SYMBOLS\n#define EDGES\n" },
+  [ALI_PROGRAM_SYMBOL_COVER] = { "shapes.comp", "#define SYMBOLS\n#define COVER\n" },
+  [ALI_PROGRAM_SYMBOL_MARKERS] = { "markers.comp", "#define SYMBOLS\n" },
+  [ALI_PROGRAM_BLEND] = { "blend.comp", "#define SYMBOLS\n" },
+  [ALI_PROGRAM_BLENDED_FEATURES] = { "features.frag", "#define BLENDED\n" },
+  [ALI_PROGRAM_TILTED_SYMBOL_SPECKS] = { "specks.comp", "#define TILTED\n#define SYMBOLS\n" },
+  [ALI_PROGRAM_TILTED_SYMBOL_EDGES] = { "shapes.comp", "#define TILTED\n#define SYMBOLS\n#define EDGES\n" },
+  [ALI_PROGRAM_TILTED_SYMBOL_COVER] = { "shapes.comp", "#define TILTED\n#define SYMBOLS\n#define COVER\n" },
+  [ALI_PROGRAM_TILTED_SYMBOL_MARKERS] = { "markers.comp", "#define TILTED\n#define SYMBOLS\n" },
+  [ALI_PROGRAM_RAISED_BLEND] = { "blend.comp", "#define TILTED\n#define SYMBOLS\n#define RAISED\n" },
+  [ALI_PROGRAM_DRAPED_SYMBOLS] = { "features.frag", "#define BLENDED\n#define TILTED\n" },
+  [ALI_PROGRAM_RAISED_SYMBOLS] = { "features.frag", "#define BLENDED\n#define RAISED\n" },
+  [ALI_PROGRAM_COLUMNS] = { "specks.comp", "#define TILTED\n#define EXTRUDED\n" },
+  [ALI_PROGRAM_WALLS] = { "shapes.comp", "#define TILTED\n#define EXTRUDED\n#define EDGES\n" },
+  [ALI_PROGRAM_SYMBOL_COLUMNS] = { "specks.comp", "#define TILTED\n#define EXTRUDED\n#define SYMBOLS\n" },
+  [ALI_PROGRAM_SYMBOL_WALLS] = { "shapes.comp", "#define TILTED\n#define EXTRUDED\n#define SYMBOLS\n#define EDGES\n" },
 };
 
 static const char *
@@ -76,13 +93,14 @@ is_software (void)
 static void
 attach_shader (GLuint program, GLenum stage, const char *file, const char *definitions, GString *log)
 {
+  gboolean rasterizes = stage == GL_COMPUTE_SHADER && !g_str_equal (file, "cloud.comp");
   const char *sources[] = { get_version_lines (),
                             is_software () ? "#define SOFTWARE\n" : "",
                             definitions,
                             get_source ("common.glsl"),
-                            stage == GL_COMPUTE_SHADER && !g_str_equal (file, "cloud.comp")
-                                ? get_source ("rasterize.glsl")
-                                : "",
+                            rasterizes ? get_source ("rasterize.glsl") : "",
+                            rasterizes ? get_source ("symbols.glsl") : "",
+                            rasterizes ? get_source ("pen.glsl") : "",
                             get_source (file) };
   GLuint shader = glCreateShader (stage);
   char text[1024] = "";

@@ -28,7 +28,7 @@ typedef enum
   ALI_PROGRAM_CELLS,
   ALI_PROGRAM_ONLY_CELLS,
 
-  /* Only a tilted view needs the rest, and they are built when it first does. */
+  /* Only a tilted view needs these, and they are built when it first does. */
   ALI_PROGRAM_RELIEF,
   ALI_PROGRAM_SHADED_CLOUD_COLORS,
   ALI_PROGRAM_DEEP_CELLS,
@@ -42,15 +42,27 @@ typedef enum
   ALI_PROGRAM_RAISED_FEATURES,
   ALI_PROGRAM_DRAPED_IMAGE,
   ALI_PROGRAM_LABELS, /* is built late too */
+
+  /* So are these, for symbols other than the plain one. */
+  ALI_PROGRAM_SYMBOL_SPECKS,
+  ALI_PROGRAM_SYMBOL_EDGES,
+  ALI_PROGRAM_SYMBOL_COVER,
+  ALI_PROGRAM_SYMBOL_MARKERS,
+  ALI_PROGRAM_BLEND,
+  ALI_PROGRAM_BLENDED_FEATURES,
+  ALI_PROGRAM_TILTED_SYMBOL_SPECKS,
+  ALI_PROGRAM_TILTED_SYMBOL_EDGES,
+  ALI_PROGRAM_TILTED_SYMBOL_COVER,
+  ALI_PROGRAM_TILTED_SYMBOL_MARKERS,
+  ALI_PROGRAM_RAISED_BLEND,
+  ALI_PROGRAM_DRAPED_SYMBOLS,
+  ALI_PROGRAM_RAISED_SYMBOLS,
+  ALI_PROGRAM_COLUMNS,
+  ALI_PROGRAM_WALLS,
+  ALI_PROGRAM_SYMBOL_COLUMNS,
+  ALI_PROGRAM_SYMBOL_WALLS,
   ALI_N_PROGRAMS,
 } AliProgram;
-
-/* For the programs from specks to markers. */
-static inline AliProgram
-ali_program_get_tilted (AliProgram flat)
-{
-  return flat - ALI_PROGRAM_SPECKS + ALI_PROGRAM_TILTED_SPECKS;
-}
 
 typedef struct
 {

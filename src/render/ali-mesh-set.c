@@ -80,7 +80,7 @@ ali_mesh_set_follow (AliMeshSet *self, AliChanged what)
       Entry *entry = &self->entries[i];
       gboolean edited = entry->revision != index->chunks[i].revision;
 
-      if (what & ALI_CHANGED_PROJECTION && entry->mesh != NULL && entry->mesh->projected)
+      if (what & ALI_CHANGED_PROJECTION && entry->mesh != NULL && (entry->mesh->projected || entry->mesh->is_measured))
         drop_mesh (self, entry);
       if (edited || what & (ALI_CHANGED_ROWS | ALI_CHANGED_PROJECTION))
         entry->fit = ali_transform_fit (ali_layer_get_transform (ALI_LAYER (self->layer)), index->chunks[i].box);
@@ -102,7 +102,7 @@ static Outlook
 outlook_new (const AliScene *scene, AliRect region)
 {
   const AliCamera *camera = scene->camera;
-  AliBox pixels = ali_box_grow (ali_rect_to_box (region), ALI_SYMBOL_REACH * camera->scale_factor);
+  AliBox pixels = ali_box_grow (ali_rect_to_box (region), scene->margin);
   AliBox view = ali_camera_get_extent (camera);
   double reach = MAX_MESH_SIZE * camera->pixel_size;
 
@@ -110,7 +110,7 @@ outlook_new (const AliScene *scene, AliRect region)
     return (Outlook){ scene, pixels, ali_box_around (camera->center, reach),
                       ali_box_around (camera->center, TILTED_WINDOW * reach) };
   return (Outlook){ scene, pixels, ali_camera_box_to_map (camera, pixels),
-                    ali_box_grow (view, ali_box_size (view) + 100 * camera->pixel_size) };
+                    ali_box_grow (view, ali_box_size (view) + (100 + scene->margin) * camera->pixel_size) };
 }
 
 /* Leaves the pixels of @sight out in a flat view. */
@@ -118,14 +118,14 @@ static gboolean
 look_at (const Outlook *outlook, const Entry *entry, AliSight *sight)
 {
   const AliScene *scene = outlook->scene;
+  AliHeights heights;
 
   sight->pixel_size = scene->camera->pixel_size;
   if (scene->terrain == NULL)
     return ali_box_intersects (entry->fit.bounds, outlook->area);
-  return ali_camera_sees_box (
-      scene->camera, entry->fit.bounds,
-      ali_heights_union (scene->heights, ali_terrain_get_heights (scene->terrain, entry->fit.bounds)), outlook->pixels,
-      sight);
+  heights = ali_heights_union (scene->heights, ali_terrain_get_heights (scene->terrain, entry->fit.bounds));
+  heights.high += scene->lift;
+  return ali_camera_sees_box (scene->camera, entry->fit.bounds, heights, outlook->pixels, sight);
 }
 
 static AliMeshRequest
@@ -148,6 +148,8 @@ serves (const Entry *entry, const AliMeshRequest *need, const Outlook *outlook)
   const AliMesh *mesh = entry->mesh;
   AliBox area = outlook->area;
 
+  if (mesh != NULL && need->measured && !mesh->is_measured)
+    return FALSE;
   if (mesh != NULL && outlook->scene->is_moving && !entry->outdated && ali_box_contains (mesh->window, area))
     return (mesh->facets != NULL) == (need->units_per_metre > 0);
   return mesh != NULL && !entry->outdated && mesh->projected == need->projected &&
@@ -217,6 +219,7 @@ ali_mesh_set_prepare (AliMeshSet *self, const AliScene *scene, AliRect region, g
       if (!look_at (&outlook, job.entry, &sight))
         continue;
       job.request = describe_need (job.entry, job.chunk, &outlook, sight.pixel_size);
+      job.request.measured = scene->has_dashes;
       if (serves (job.entry, &job.request, &outlook))
         continue;
       g_array_append_val (jobs, job);
@@ -261,11 +264,11 @@ ali_mesh_set_place (AliMeshSet *self, const AliScene *scene, AliRect *region)
           !(entry->mesh->projected || isfinite (entry->fit.error)))
         continue;
       placed = place (entry, scene->camera, sight.pixel_size);
-      placed.pixels = sight.pixels;
+      placed.pixels =
+          scene->terrain != NULL ? sight.pixels : ali_camera_box_to_pixels (scene->camera, entry->fit.bounds);
       g_array_append_val (meshes, placed);
-      reached = ali_box_union (
-          reached, scene->terrain != NULL ? sight.pixels : ali_camera_box_to_pixels (scene->camera, entry->fit.bounds));
+      reached = ali_box_union (reached, placed.pixels);
     }
-  *region = ali_rect_touched (*region, ali_box_grow (reached, ALI_SYMBOL_REACH * scene->camera->scale_factor));
+  *region = ali_rect_touched (*region, ali_box_grow (reached, scene->margin));
   return meshes;
 }

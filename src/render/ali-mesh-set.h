@@ -5,9 +5,6 @@
 #include "map/ali-terrain.h"
 #include "render/ali-mesh.h"
 
-/* How far a symbol can reach past its feature, in its own pixels. */
-constexpr int ALI_SYMBOL_REACH = 6;
-
 typedef struct _AliMeshSet AliMeshSet;
 
 typedef struct
@@ -16,7 +13,7 @@ typedef struct
   AliAffine to_pixels; /* from its floats, in a flat view */
   AliAffine to_map;    /* in a tilted one */
   double pixel_size;   /* in its floats, where it is nearest */
-  AliBox pixels;       /* around it, in a tilted view */
+  AliBox pixels;       /* around it */
 } AliPlacedMesh;
 
 /* What the layer is seen through. */
@@ -26,6 +23,9 @@ typedef struct
   const AliTerrain *terrain; /* NULL in a flat view */
   AliHeights heights;        /* the layer's own, where they show */
   gboolean is_moving;        /* so that any detail will do */
+  double margin;             /* in pixels: how far a symbol can reach past its feature */
+  double lift;               /* in metres: how far it can rise above that */
+  gboolean has_dashes;
 } AliScene;
 
 AliMeshSet *ali_mesh_set_new (AliFeatureLayer *layer, AliArena *arena);

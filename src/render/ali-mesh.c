@@ -32,7 +32,9 @@ typedef struct
   AliMesh *mesh;
   double speck_size; /* nothing this small gets vertices */
   GArray *specks, *points, *parts, *vertices;
-  GArray *point_heights, *vertex_heights; /* of the same types as those, in a raised mesh */
+  GArray *point_heights, *vertex_heights; /* of the same types as those, in a raised or a measured mesh */
+  GArray *measures;                       /* a double for each point of the present outline, if it is measured */
+  const AliFit *fit;
 } Builder;
 
 static guint32
@@ -82,12 +84,89 @@ add_point (Builder *self, AliPoint position, guint32 rank, guint32 row)
     g_array_append_val (self->points, point);
 }
 
+/* Whatever is simplified or clipped away counts too, so that dashes stay in their places. */
+static void
+measure_outline (Builder *self, const AliOutline *outline)
+{
+  AliAffine to_map = self->request->projected ? ALI_AFFINE_IDENTITY : self->fit->affine;
+
+  if (!self->mesh->is_measured)
+    return;
+  to_map.from = to_map.to = (AliPoint){ 0 };
+  g_array_set_size (self->measures, 0);
+  for (guint i = 0; i < outline->paths->len; i++)
+    {
+      const AliPath *path = ali_outline_path (outline, i);
+      const AliPoint *points = ali_outline_point (outline, path->first);
+      double measure = 0;
+
+      for (guint j = 0; j < path->count; j++)
+        {
+          AliPoint step = ali_affine_apply (&to_map, ali_point_minus (points[j], points[j > 0 ? j - 1 : 0]));
+
+          measure += sqrt (ali_point_dot (step, step));
+          g_array_append_val (self->measures, measure);
+        }
+    }
+}
+
+/* Finds each point of @clipped on the path that it was cut from. Those on none are corners of the window. */
+static void
+carry_measures (Builder *self, const AliOutline *clipped, const AliPoint *points, const double *measures, guint count)
+{
+  double tolerance = 1e-3 * self->request->pixel_size;
+
+  for (guint i = 0, edge = 0; i < clipped->points->len; i++)
+    {
+      AliPoint point = *ali_outline_point (clipped, i);
+      guint found = edge;
+      double measure;
+
+      while (found + 1 < count && ali_segment_distance (points[found], points[found + 1], point) > tolerance)
+        found++;
+      edge = found + 1 < count ? found : edge;
+      measure = measures[edge] + ali_point_distance (points[edge], point);
+      g_array_append_val (self->measures, measure);
+    }
+}
+
+static void
+clip_measured (Builder *self, AliOutline *outline)
+{
+  g_autoptr (AliOutline) whole = ali_outline_new ();
+  g_autoptr (GArray) measures = g_array_copy (self->measures);
+
+  ali_outline_append (whole, outline);
+  ali_outline_set_shape (outline, (AliWkb){ 0 });
+  g_array_set_size (self->measures, 0);
+  for (guint i = 0; i < whole->paths->len; i++)
+    {
+      const AliPath *path = ali_outline_path (whole, i);
+      const AliPoint *points = ali_outline_point (whole, path->first);
+      g_autoptr (AliOutline) clipped = ali_outline_new ();
+
+      ali_outline_add_path (clipped, path->kind, points, path->count);
+      ali_outline_clip (clipped, self->request->window);
+      carry_measures (self, clipped, points, &g_array_index (measures, double, path->first), path->count);
+      ali_outline_append (outline, clipped);
+    }
+}
+
+static void
+end_ring (Builder *self, guint n_vertices)
+{
+  g_array_append_vals (self->vertices, &(Vertex){ ALI_MESH_GAP, (float) n_vertices }, 1);
+  if (self->mesh->is_measured)
+    g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
+}
+
 /* Leaves out vertices that lie close to the edge that would replace them. */
 static void
-add_path (Builder *self, const AliPoint *points, guint count)
+add_path (Builder *self, const AliOutline *outline, const AliPath *path, AliMeshPart *part)
 {
+  const AliPoint *points = ali_outline_point (outline, path->first);
   double tolerance = FIRST_ERROR * self->request->pixel_size, strayed = 0, error = 0;
-  guint n = self->vertices->len;
+  guint n = self->vertices->len, count = path->count;
   AliPoint kept = points[0];
 
   g_array_set_size (self->vertices, n + count);
@@ -105,6 +184,10 @@ add_path (Builder *self, const AliPoint *points, guint count)
               continue;
             }
         }
+      part->longest = MAX (part->longest, (float) (fabs (points[i].x - kept.x) + fabs (points[i].y - kept.y)));
+      if (self->request->measured)
+        g_array_append_vals (self->vertex_heights,
+                             &(Vertex){ 0, (float) g_array_index (self->measures, double, path->first + i) }, 1);
       kept = points[i];
       strayed = 0;
       g_array_index (self->vertices, Vertex, n++) =
@@ -131,10 +214,11 @@ add_part (Builder *self, const AliOutline *outline, guint first, guint end, guin
     }
   for (guint i = first; i < end; i++)
     {
-      if (i > first)
-        g_array_append_vals (self->vertices, &(Vertex){ ALI_MESH_GAP, ALI_MESH_GAP }, 1);
-      add_path (self, ali_outline_point (outline, ali_outline_path (outline, i)->first),
-                ali_outline_path (outline, i)->count);
+      guint before = self->vertices->len;
+
+      add_path (self, outline, ali_outline_path (outline, i), &part);
+      if (end - first > 1)
+        end_ring (self, self->vertices->len - before);
     }
   box = to_local (self, box);
   part.x0 = (float) box.x0, part.y0 = (float) box.y0, part.x1 = (float) box.x1, part.y1 = (float) box.y1;
@@ -167,7 +251,7 @@ add_raised_path (Builder *self, const AliOutline *outline, const AliPath *path, 
       AliXyz at = ali_xyz_new (ali_point_minus (*ali_outline_point (outline, i), self->request->origin), heights[i]);
 
       g_array_append_vals (self->vertices, &(Vertex){ (float) at.x, (float) at.y }, 1);
-      g_array_append_vals (self->vertex_heights, &(Vertex){ to_stored_height (at.z) }, 1);
+      g_array_append_vals (self->vertex_heights, &(Vertex){ to_stored_height (at.z), (float) g_array_index (self->measures, double, i) }, 1);
       ali_heights_add (&facet->heights, at.z);
       facet->touches_ground |= !isfinite (at.z);
       if (i > path->first && path->kind == ALI_PATH_SHELL)
@@ -191,12 +275,9 @@ add_raised_part (Builder *self, const AliOutline *outline, const double *heights
     ali_box_add (&box, *ali_outline_point (outline, i));
   for (guint i = first; i < end; i++)
     {
-      if (i > first)
-        {
-          g_array_append_vals (self->vertices, &(Vertex){ ALI_MESH_GAP, ALI_MESH_GAP }, 1);
-          g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
-        }
       add_raised_path (self, outline, ali_outline_path (outline, i), heights, &facet);
+      if (end - first > 1)
+        end_ring (self, ali_outline_path (outline, i)->count);
     }
   facet.middle = ali_xyz_between ((AliXyz){ 0 }, facet.middle, 1.0 / MAX (shell->count - 1, 1));
 
@@ -206,6 +287,7 @@ add_raised_part (Builder *self, const AliOutline *outline, const double *heights
       fmax ((facet.heights.high - facet.heights.low) * self->request->units_per_metre - ali_box_size (box), 0) / 2);
   part.x0 = (float) box.x0, part.y0 = (float) box.y0, part.x1 = (float) box.x1, part.y1 = (float) box.y1;
   part.n_vertices = self->vertices->len - part.first_vertex;
+  part.longest = 2 * ali_mesh_part_size (&part);
   g_array_append_val (self->parts, part);
   g_array_append_val (self->mesh->facets, facet);
 }
@@ -233,8 +315,9 @@ add_outline (Builder *self, const AliOutline *outline, const double *heights, gu
 }
 
 static void
-add_projected_feature (Builder *self, const AliChunk *chunk, const AliFit *fit, guint32 row, AliOutline *outline)
+add_projected_feature (Builder *self, const AliChunk *chunk, guint32 row, AliOutline *outline)
 {
+  const AliFit *fit = self->fit;
   AliTransform *transform = ali_layer_get_transform (ALI_LAYER (self->layer));
   AliBox box = ali_feature_layer_get_box (self->layer, row);
   AliBox bounds =
@@ -250,7 +333,10 @@ add_projected_feature (Builder *self, const AliChunk *chunk, const AliFit *fit, 
   if (transform != NULL && ali_box_size (box) > straight_length)
     ali_outline_densify (outline, straight_length, MAX_EDGE_PARTS);
   ali_transform_outline (transform, outline);
-  if (!ali_box_contains (self->request->window, bounds))
+  measure_outline (self, outline);
+  if (!ali_box_contains (self->request->window, bounds) && self->mesh->is_measured)
+    clip_measured (self, outline);
+  else if (!ali_box_contains (self->request->window, bounds))
     ali_outline_clip (outline, self->request->window);
   add_outline (self, outline, NULL, row);
 }
@@ -266,12 +352,13 @@ add_raised_features (Builder *self, const AliChunk *chunk)
       guint32 row = ali_index_row (ali_feature_layer_get_index (self->layer), chunk, i);
 
       ali_vector_layer_get_relief (ALI_VECTOR_LAYER (self->layer), row, outline, heights);
+      measure_outline (self, outline);
       add_outline (self, outline, (const double *) heights->data, row);
     }
 }
 
 static void
-add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
+add_features (Builder *self, const AliChunk *chunk)
 {
   const AliIndex *index = ali_feature_layer_get_index (self->layer);
   const AliGeometryStore *store = ali_vector_layer_get_store (ALI_VECTOR_LAYER (self->layer));
@@ -297,12 +384,13 @@ add_features (Builder *self, const AliChunk *chunk, const AliFit *fit)
       if (ali_box_is_empty (boxes[i]))
         continue;
       if (self->request->projected)
-        add_projected_feature (self, chunk, fit, row, outline);
+        add_projected_feature (self, chunk, row, outline);
       else if (!has_points && ali_box_size (boxes[i]) <= self->speck_size)
         add_speck (self, boxes[i], row);
       else
         {
           ali_feature_layer_get_outline (self->layer, row, outline);
+          measure_outline (self, outline);
           add_outline (self, outline, NULL, row);
         }
     }
@@ -326,8 +414,6 @@ append_heights (Builder *self, GArray *records)
       g_array_append_vals (records, &(Dot){ to_stored_height (heights.low / 2 + heights.high / 2) }, 1);
     }
   g_array_append_vals (records, self->point_heights->data, self->point_heights->len);
-  g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
-  g_array_append_vals (records, self->vertex_heights->data, self->vertex_heights->len / 2);
 }
 
 static void
@@ -356,6 +442,12 @@ finish (Builder *self)
   g_array_append_vals (records, self->vertices->data, n_vertex_records);
   if (mesh->facets != NULL)
     append_heights (self, records);
+  if (self->mesh->is_measured)
+    {
+      mesh->measures = 2 * (records->len - mesh->n_specks - mesh->n_points);
+      g_array_append_vals (self->vertex_heights, &(Vertex){ 0 }, 1);
+      g_array_append_vals (records, self->vertex_heights->data, n_vertex_records);
+    }
 
   mesh->n_parts = self->parts->len;
   mesh->parts = g_memdup2 (self->parts->data, mesh->n_parts * sizeof (AliMeshPart));
@@ -372,21 +464,23 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
   g_autoptr (GArray) vertices = g_array_new (FALSE, FALSE, sizeof (Vertex));
   g_autoptr (GArray) point_heights = g_array_new (FALSE, FALSE, sizeof (Dot));
   g_autoptr (GArray) vertex_heights = g_array_new (FALSE, FALSE, sizeof (Vertex));
+  g_autoptr (GArray) measures = g_array_new (FALSE, FALSE, sizeof (double));
   gboolean is_raised = request->units_per_metre > 0, is_whole = is_raised && isinf (request->window.x0);
   AliMesh *mesh = g_new (AliMesh, 1);
-  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices, point_heights, vertex_heights };
+  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices, point_heights, vertex_heights, measures, fit };
 
   /* Projected edges are cut into parts for this pixel size, and a window is only so many pixels wide. */
   *mesh = (AliMesh){ .origin = request->origin,
                      .projected = request->projected,
                      .window = request->window,
+                     .is_measured = request->measured || is_raised,
                      .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
                      .finest = request->projected && !is_whole ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
                      .coarsest = INFINITY };
   if (is_raised)
     add_raised_features (&builder, chunk);
   else
-    add_features (&builder, chunk, fit);
+    add_features (&builder, chunk);
   finish (&builder);
   return mesh;
 }

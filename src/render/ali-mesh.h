@@ -9,7 +9,7 @@
 /* A line or polygon of at most this many pixels is drawn as its box. */
 constexpr double ALI_SPECK_PIXELS = 2.0;
 
-/* A vertex that sets one ring apart from the next. */
+/* A vertex that follows each ring of a polygon with holes. Its Y is the number of that ring's vertices. */
 constexpr float ALI_MESH_GAP = 3e38F;
 
 /* One line, or one polygon with its holes. */
@@ -18,6 +18,7 @@ typedef struct
   float x0, y0, x1, y1;
   guint32 row;
   guint32 first_vertex, n_vertices;
+  float longest; /* of its edges, at most */
   gboolean is_area;
   guint32 facet; /* its number, in a raised mesh */
 } AliMeshPart;
@@ -31,14 +32,17 @@ typedef struct
 } AliFacet;
 
 /* The records are specks, then points, then vertices in pairs. The first specks stand for the parts. A raised
- * mesh has as many again, in which each X is the height of that place, or ALI_MESH_GAP for the ground. */
+ * mesh has as many again, in which each X is the height of that place, or ALI_MESH_GAP for the ground. A measured
+ * one has a second of each vertex, whose Y is how far along its path that is, in the map's units. */
 typedef struct
 {
   AliPoint origin;
   guint32 n_specks, n_points;
   AliMeshPart *parts; /* the largest first */
   guint32 n_parts;
-  GArray *facets; /* NULL unless it is raised */
+  GArray *facets;   /* NULL unless it is raised */
+  guint32 measures; /* how many vertices later those seconds are */
+  gboolean is_measured;
 
   gboolean projected;      /* whether it is in the map's CRS, or else the layer's */
   double finest, coarsest; /* the pixel sizes that it serves */
@@ -55,6 +59,7 @@ typedef struct
   AliBox window;
   AliPoint origin;
   double units_per_metre; /* of height, or 0 unless it is to be raised; it then has to be projected too */
+  gboolean measured;      /* for dashes; a raised one always is */
 } AliMeshRequest;
 
 /* @fit is that of the layer's transform over the chunk. Any thread, while the main one leaves the layer alone. */

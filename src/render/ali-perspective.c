@@ -14,28 +14,33 @@ ali_perspective_new (const AliPlacedMesh *placed, const AliFloor *floor)
 }
 
 static AliHeights
-find_heights (const AliPerspective *self, const AliMeshPart *part, AliBox box)
+find_heights (const AliPerspective *self, const AliMeshPart *part, AliBox box, double lift)
 {
   const AliFacet *facet = ali_mesh_get_facet (self->placed->mesh, part);
   const AliTerrain *terrain = self->floor->terrain;
   AliHeights heights = facet != NULL ? facet->heights : ALI_HEIGHTS_EMPTY;
-  double datum = ali_floor_get_datum (self->floor);
 
   if (facet == NULL || facet->touches_ground)
     heights = ali_heights_union (
         heights, terrain->has_relief
                      ? ali_terrain_get_heights (terrain, ali_affine_apply_box (&self->placed->to_map, box))
                      : terrain->heights);
-  return (AliHeights){ heights.low - datum, heights.high - datum };
+  /* On a slope, a height counts from the ground in the middle. */
+  if (lift > 0 && facet == NULL && terrain->has_relief)
+    heights.high = ali_terrain_get_height (terrain, ali_affine_apply (&self->placed->to_map, ali_box_center (box)));
+  return (AliHeights){ heights.low, heights.high + lift };
 }
 
 gboolean
-ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double speck_pixels, AliPartSight *sight)
+ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double lift, double speck_pixels, AliPartSight *sight)
 {
   AliBox box = { part->x0, part->y0, part->x1, part->y1 };
+  double datum = ali_floor_get_datum (self->floor);
   AliHeights distances;
 
-  sight->pixels = ali_projection_bound (&self->projection, box, find_heights (self, part, box), &distances);
+  sight->heights = find_heights (self, part, box, lift);
+  sight->pixels = ali_projection_bound (&self->projection, box,
+                                        (AliHeights){ sight->heights.low - datum, sight->heights.high - datum }, &distances);
   sight->nearest = (float) (ALI_CAMERA_NEAR / MAX (distances.low, ALI_CAMERA_NEAR));
   sight->farthest = (float) (ALI_CAMERA_NEAR / MAX (distances.high, ALI_CAMERA_NEAR));
   return distances.high >= ALI_CAMERA_NEAR && ali_mesh_part_size (part) * self->stretch > speck_pixels * distances.low;

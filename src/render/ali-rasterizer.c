@@ -5,9 +5,17 @@
 /* Mesa's software driver ends a shader after 65,535 turns of its loops, and these sizes keep each one below that. */
 constexpr int TILE_SIDE = 2048;
 constexpr int SPAN_RECORDS = 1024;
+constexpr int SYMBOL_TILE_SIDE = 1024;
+constexpr double SLICE_PIXELS = 4096;
+constexpr double MAX_SLICES = 512;
+
+/* As in shaders/symbols.glsl and blend.comp. */
+constexpr int STACK_DEPTH = 8;
+constexpr int BLENDED_PIXELS = 16;
 
 constexpr int GROUP_SIZE = 64;
 constexpr int RUN_LENGTH = 2;
+constexpr int SLICE_SHIFT = 23;
 constexpr int MAX_GROUPS = 65535;
 constexpr int BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH;
 constexpr int FLIP_WORDS = 1 << 20;
@@ -39,7 +47,47 @@ enum
   SHAPES,
   FLIPS,
   RUNS,
+  STACKS,
   N_BUFFERS
+};
+
+typedef enum
+{
+  STEP_SPECKS,
+  STEP_EDGES, /* which also stands for all of a shape */
+  STEP_COVER,
+  STEP_CLAIMS,
+  STEP_MARKERS,
+  STEP_BLEND,
+  STEP_COLORS,
+  N_STEPS
+} Step;
+
+typedef enum
+{
+  POSTURE_FLAT,
+  POSTURE_DRAPED,
+  POSTURE_RAISED,
+  POSTURE_EXTRUDED,
+  N_POSTURES
+} Posture;
+
+/* For each step, the programs for the plain symbol and for any other. */
+#define BOTH(plain, other) { ALI_PROGRAM_##plain, ALI_PROGRAM_##other }
+#define TILTED_ALIKE(plain, other) BOTH (plain, other), BOTH (plain, other), BOTH (plain, other)
+
+static const AliProgram programs[N_STEPS][N_POSTURES][2] = {
+  [STEP_SPECKS] = { BOTH (SPECKS, SYMBOL_SPECKS), BOTH (TILTED_SPECKS, TILTED_SYMBOL_SPECKS),
+                    BOTH (TILTED_SPECKS, TILTED_SYMBOL_SPECKS), BOTH (COLUMNS, SYMBOL_COLUMNS) },
+  [STEP_EDGES] = { BOTH (EDGES, SYMBOL_EDGES), BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES),
+                   BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES), BOTH (WALLS, SYMBOL_WALLS) },
+  [STEP_COVER] = { BOTH (COVER, SYMBOL_COVER), TILTED_ALIKE (TILTED_COVER, TILTED_SYMBOL_COVER) },
+  [STEP_CLAIMS] = { BOTH (CLAIM_MARKERS, CLAIM_MARKERS), TILTED_ALIKE (TILTED_CLAIM_MARKERS, TILTED_CLAIM_MARKERS) },
+  [STEP_MARKERS] = { BOTH (MARKERS, SYMBOL_MARKERS), TILTED_ALIKE (TILTED_MARKERS, TILTED_SYMBOL_MARKERS) },
+  [STEP_BLEND] = { BOTH (BLEND, BLEND), BOTH (BLEND, BLEND), BOTH (RAISED_BLEND, RAISED_BLEND),
+                   BOTH (RAISED_BLEND, RAISED_BLEND) },
+  [STEP_COLORS] = { BOTH (FILLS_AND_STROKES, BLENDED_FEATURES), BOTH (DRAPED_FEATURES, DRAPED_SYMBOLS),
+                    BOTH (RAISED_FEATURES, RAISED_SYMBOLS), BOTH (RAISED_FEATURES, RAISED_SYMBOLS) },
 };
 
 /* How a tilted view decides what is seen. A raised layer is drawn twice. */
@@ -61,17 +109,21 @@ typedef struct
   guint32 heights;
   float largest;
   guint32 stride, shade;
+  float base, top;
+
+  guint32 measures, padding;
 } Span;
 
 typedef struct
 {
   guint32 row, span, flips, corner, size;
   float outline, nearest;
+  guint32 first, end, n_slices, has_walls;
 } Shape;
 
 typedef struct
 {
-  guint32 first, shape_and_last;
+  guint32 first, task;
 } Run;
 
 struct _AliRasterizer
@@ -81,9 +133,16 @@ struct _AliRasterizer
   GLuint images[N_IMAGES], framebuffers[N_IMAGES];
   int width, height; /* of the images */
   GLuint buffers[N_BUFFERS];
+  gsize n_stacks;
+
+  /* The layer being drawn. */
+  const AliDrawing *drawing;
+  const AliSizing *sizing;
+  gboolean is_plain;
+  Posture posture;
+  double margin, growth;
 
   /* The tile being drawn. */
-  const AliDrawing *drawing;
   AliRect tile;
   gboolean in_use[N_IMAGES];
   Phase phase;
@@ -94,11 +153,19 @@ struct _AliRasterizer
   guint32 n_flip_words;
 };
 
+static void
+make_zeros (AliRasterizer *self, guint binding, gsize n_words)
+{
+  g_autofree guint32 *zeros = g_new0 (guint32, n_words);
+
+  glBindBuffer (GL_SHADER_STORAGE_BUFFER, self->buffers[binding]);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) (n_words * sizeof (guint32)), zeros, GL_DYNAMIC_COPY);
+}
+
 AliRasterizer *
 ali_rasterizer_new (AliGl *gl, AliArena *arena)
 {
   AliRasterizer *self = g_new (AliRasterizer, 1);
-  g_autofree guint32 *zeros = g_new0 (guint32, FLIP_WORDS);
 
   *self = (AliRasterizer){ .gl = gl,
                            .arena = arena,
@@ -107,8 +174,7 @@ ali_rasterizer_new (AliGl *gl, AliArena *arena)
                            .edge_runs = g_array_new (FALSE, FALSE, sizeof (Run)),
                            .line_runs = g_array_new (FALSE, FALSE, sizeof (Run)) };
   glGenBuffers (N_BUFFERS - SPANS, &self->buffers[SPANS]);
-  glBindBuffer (GL_SHADER_STORAGE_BUFFER, self->buffers[FLIPS]);
-  glBufferData (GL_SHADER_STORAGE_BUFFER, FLIP_WORDS * sizeof (guint32), zeros, GL_DYNAMIC_COPY);
+  make_zeros (self, FLIPS, FLIP_WORDS);
   return self;
 }
 
@@ -142,28 +208,53 @@ upload (AliRasterizer *self, guint binding, gconstpointer data, gsize size)
   glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) size, data, GL_STREAM_DRAW);
 }
 
+/* Whether a marker hides those that are no larger and centred on the same pixel. */
+static gboolean
+has_claims (const AliRasterizer *self)
+{
+  const AliSymbol *symbol = self->sizing->symbol;
+
+  return self->is_plain ||
+         (!self->drawing->is_raised && ali_sizing_is_opaque (self->sizing) && symbol->fill != ALI_FILL_NONE &&
+          (symbol->marker == ALI_MARKER_CIRCLE || symbol->amounts[ALI_AMOUNT_ROTATION].by == NULL));
+}
+
 static void
-use_program (AliRasterizer *self, AliProgram program)
+use_program (AliRasterizer *self, Step step)
 {
   AliGl *gl = self->gl;
   const AliDrawing *drawing = self->drawing;
 
-  ali_gl_use (gl, drawing->floor != NULL ? ali_program_get_tilted (program) : program);
+  ali_gl_use (gl, programs[step][self->posture][!self->is_plain]);
   if (drawing->floor != NULL)
     {
       ali_floor_bind (drawing->floor, gl);
       glUniform1i (ali_gl_uniform (gl, "phase"), (GLint) self->phase);
     }
+  if (!self->is_plain || self->posture == POSTURE_EXTRUDED)
+    {
+      ali_brush_bind (drawing->brush, gl, self->tile);
+      glUniform1i (ali_gl_uniform (gl, "is_opaque"), ali_sizing_is_opaque (self->sizing) && !drawing->is_raised);
+      glUniform1i (ali_gl_uniform (gl, "has_claims"), has_claims (self));
+    }
   glUniform4i (ali_gl_uniform (gl, "tile"), self->tile.x0, self->tile.y0, self->tile.x1, self->tile.y1);
-  glUniform1f (ali_gl_uniform (gl, "symbol_scale"), (float) drawing->symbol_scale);
-  glUniform1i (ali_gl_uniform (gl, "side"), (int) ceil (ALI_MARKER_SIZE * drawing->symbol_scale));
+  glUniform1f (ali_gl_uniform (gl, "symbol_scale"), (float) self->sizing->scale);
+  glUniform1f (ali_gl_uniform (gl, "symbol_reach"), (float) self->margin);
+  glUniform1i (ali_gl_uniform (gl, "side"), self->is_plain ? (int) ceil (ALI_MARKER_SIZE * self->sizing->scale) : 1);
 }
 
 static void
-dispatch (guint n_groups)
+dispatch (guint n_groups, guint n_slices)
 {
-  glDispatchCompute (n_groups, 1, 1);
+  glDispatchCompute (n_groups, n_slices, 1);
   glMemoryBarrier (GL_ALL_BARRIER_BITS);
+}
+
+/* How many invocations should share the drawing of so many pixels. */
+static guint
+count_slices (double n_pixels)
+{
+  return (guint) fmin (fmax (ceil (n_pixels / SLICE_PIXELS), 1), MAX_SLICES);
 }
 
 /* In a tilted view, the affine map of a span leads to the terrain's grid. */
@@ -188,7 +279,8 @@ add_span (AliRasterizer *self, const AliPlacedMesh *placed, guint32 first, guint
                   (float) affine->y_axis.y },
                 { (float) affine->to.x, (float) affine->to.y },
                 first,
-                count };
+                count,
+                .measures = placed->mesh->measures };
 
   if (floor != NULL)
     {
@@ -219,38 +311,41 @@ count_shapes (const AliRasterizer *self, const AliPlacedMesh *placed)
 }
 
 static void
-flush_dots (AliRasterizer *self, AliProgram program)
+flush_dots (AliRasterizer *self, Step step)
 {
+  double side = fmin (2 * self->sizing->reach * self->growth + 3, SYMBOL_TILE_SIDE);
+  double n_pixels = self->is_plain || step == STEP_CLAIMS ? 0 : side * side * SPAN_RECORDS / GROUP_SIZE;
+
   if (self->spans->len == 0)
     return;
-  if (program != ALI_PROGRAM_SPECKS)
+  if (step != STEP_SPECKS)
     use_image (self, CLAIMS);
-  if (program == ALI_PROGRAM_MARKERS)
+  if (step == STEP_MARKERS)
     use_image (self, STROKES);
   upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
-  use_program (self, program);
-  dispatch (self->spans->len);
+  use_program (self, step);
+  dispatch (self->spans->len, MIN (count_slices (n_pixels), (guint) side));
   g_array_set_size (self->spans, 0);
 }
 
 /* A coarse picture leaves out most of the dots that would only cover each other. */
 static guint32
-choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 count, AliProgram program)
+choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 count, Step step)
 {
   double area = (placed->pixels.x1 - placed->pixels.x0 + 1) * (placed->pixels.y1 - placed->pixels.y0 + 1);
   double shown = (double) self->drawing->shown->count / self->drawing->shown->size;
 
   if (self->drawing->coarseness <= 1)
     return 1;
-  return (guint32) fmax (count * shown / (area * (program == ALI_PROGRAM_SPECKS ? COARSE_SPECKS : COARSE_MARKERS)), 1);
+  return (guint32) fmax (count * shown / (area * (step == STEP_SPECKS ? COARSE_SPECKS : COARSE_MARKERS)), 1);
 }
 
 /* Unless @largest is 0, they show only at a distance greater than their size divided by it. */
 static void
-add_records (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program, guint32 first, guint32 end,
+add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint32 first, guint32 end,
              double largest)
 {
-  guint32 stride = choose_stride (self, placed, end - first, program);
+  guint32 stride = choose_stride (self, placed, end - first, step);
 
   for (; first < end; first += stride * SPAN_RECORDS)
     {
@@ -260,38 +355,38 @@ add_records (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram progra
       span->largest = (float) largest;
       span->stride = stride;
       if (self->spans->len == MAX_GROUPS)
-        flush_dots (self, program);
+        flush_dots (self, step);
     }
 }
 
 static void
-add_dots (AliRasterizer *self, const AliPlacedMesh *placed, AliProgram program)
+add_dots (AliRasterizer *self, const AliPlacedMesh *placed, Step step)
 {
   const AliMesh *mesh = placed->mesh;
-  guint32 n_shapes = program == ALI_PROGRAM_SPECKS ? count_shapes (self, placed) : 0;
+  guint32 n_shapes = step == STEP_SPECKS ? count_shapes (self, placed) : 0;
 
-  if (program == ALI_PROGRAM_SPECKS)
-    add_records (self, placed, program, n_shapes, mesh->n_specks, 0);
+  if (step == STEP_SPECKS)
+    add_records (self, placed, step, n_shapes, mesh->n_specks, 0);
   else
-    add_records (self, placed, program, mesh->n_specks, mesh->n_specks + mesh->n_points, 0);
+    add_records (self, placed, step, mesh->n_specks, mesh->n_specks + mesh->n_points, 0);
 
   /* What is a shape at the near end of a mesh may be a speck at the far end. */
   if (self->drawing->floor != NULL)
-    add_records (self, placed, program, 0, n_shapes,
+    add_records (self, placed, step, 0, n_shapes,
                  SPECK_OVERLAP * get_speck_pixels (self) / self->perspective.stretch);
 }
 
 static void
-draw_runs (AliRasterizer *self, AliProgram program, GArray *runs)
+draw_runs (AliRasterizer *self, Step step, GArray *runs)
 {
   for (guint first = 0; first < runs->len; first += BATCH_RUNS)
     {
       guint count = MIN (runs->len - first, BATCH_RUNS);
 
       upload (self, RUNS, &g_array_index (runs, Run, first), count * sizeof (Run));
-      use_program (self, program);
+      use_program (self, step);
       glUniform1ui (ali_gl_uniform (self->gl, "n_runs"), count);
-      dispatch ((count * RUN_LENGTH + GROUP_SIZE - 1) / GROUP_SIZE);
+      dispatch ((count * RUN_LENGTH + GROUP_SIZE - 1) / GROUP_SIZE, 1);
     }
   g_array_set_size (runs, 0);
 }
@@ -305,30 +400,55 @@ flush_shapes (AliRasterizer *self)
   use_image (self, STROKES);
   upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
   upload (self, SHAPES, self->shapes->data, self->shapes->len * sizeof (Shape));
-  draw_runs (self, ALI_PROGRAM_EDGES, self->edge_runs);
-  draw_runs (self, ALI_PROGRAM_COVER, self->line_runs);
+  draw_runs (self, STEP_EDGES, self->edge_runs);
+  draw_runs (self, STEP_COVER, self->line_runs);
   g_array_set_size (self->shapes, 0);
   self->n_flip_words = 0;
 }
 
 static void
-add_runs (GArray *runs, guint32 shape, guint32 first, guint32 count)
+add_runs (GArray *runs, guint32 shape, guint32 slice, guint32 first, guint32 count)
 {
   guint at = runs->len;
 
   g_array_set_size (runs, at + (count + RUN_LENGTH - 1) / RUN_LENGTH);
   for (guint32 done = 0; done < count; done += RUN_LENGTH)
-    g_array_index (runs, Run, at++) = (Run){ first + done, shape * RUN_LENGTH + MIN (count - done, RUN_LENGTH) - 1 };
+    g_array_index (runs, Run, at++) =
+        (Run){ first + done, slice << SLICE_SHIFT | (shape * RUN_LENGTH + MIN (count - done, RUN_LENGTH) - 1) };
 }
 
-/* @size is how large it looks. */
-static void
-add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, const AliPartSight *sight, double size)
+/* How a part looks, in pixels. */
+typedef struct
 {
-  AliRect inside = part->is_area ? ali_rect_touched (self->tile, sight->pixels) : (AliRect){ 0 };
+  double size;
+  double longest; /* of its edges */
+  double wall;    /* the height of its walls */
+} Look;
+
+static guint32
+slice_edges (const AliRasterizer *self, const AliMeshPart *part, Look look)
+{
+  const AliSizing *sizing = self->sizing;
+  double width;
+
+  if (self->is_plain && look.wall == 0)
+    return 1;
+  width = part->is_area ? ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, part->row)
+                        : ali_sizing_get (sizing, ALI_AMOUNT_WIDTH, part->row) + 2 * sizing->symbol->casing * sizing->scale;
+  width = width * self->growth + 1;
+  return count_slices ((fmin (look.longest, 2 * SYMBOL_TILE_SIDE) + 2 * width) *
+                       fmin (width + look.wall, 2 * SYMBOL_TILE_SIDE));
+}
+
+static void
+add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, const AliPartSight *sight, Look look)
+{
+  gboolean is_filled = part->is_area && self->sizing->symbol->fill != ALI_FILL_NONE;
+  AliRect inside = is_filled ? ali_rect_touched (self->tile, sight->pixels) : (AliRect){ 0 };
   guint32 width = inside.x1 - inside.x0, height = width > 0 ? inside.y1 - inside.y0 : 0,
           n_words = (width + 31) / 32 * height;
-  double strength = (size / self->drawing->symbol_scale - OUTLINE_BEGINS) / (OUTLINE_FULL - OUTLINE_BEGINS);
+  guint32 first = 2 * (mesh->slot.first + mesh->n_specks + mesh->n_points) + part->first_vertex;
+  double strength = (look.size / self->sizing->scale - OUTLINE_BEGINS) / (OUTLINE_FULL - OUTLINE_BEGINS);
   Shape shape;
 
   if (self->n_flip_words + n_words > FLIP_WORDS || self->edge_runs->len >= BATCH_RUNS)
@@ -339,10 +459,14 @@ add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, co
                    (guint32) inside.x0 | (guint32) inside.y0 << 16,
                    width | height << 16,
                    part->is_area ? (float) CLAMP (strength, 0, 1) : -1,
-                   sight->nearest };
-  add_runs (self->edge_runs, self->shapes->len,
-            2 * (mesh->slot.first + mesh->n_specks + mesh->n_points) + part->first_vertex, part->n_vertices - 1);
-  add_runs (self->line_runs, self->shapes->len, 0, height);
+                   sight->nearest,
+                   first,
+                   first + part->n_vertices,
+                   slice_edges (self, part, look),
+                   is_filled };
+  for (guint32 slice = 0; slice < shape.n_slices; slice++)
+    add_runs (self->edge_runs, self->shapes->len, slice, first, part->n_vertices - 1);
+  add_runs (self->line_runs, self->shapes->len, 0, 0, height);
   g_array_append_val (self->shapes, shape);
   self->n_flip_words += n_words;
 }
@@ -350,7 +474,7 @@ add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, co
 static gboolean
 reaches_tile (const AliRasterizer *self, AliBox pixels)
 {
-  return ali_box_intersects (ali_box_grow (pixels, ALI_SYMBOL_REACH * self->drawing->symbol_scale),
+  return ali_box_intersects (ali_box_grow (pixels, self->margin),
                              ali_rect_to_box (self->tile));
 }
 
@@ -361,32 +485,55 @@ add_flat_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshP
                                                (AliBox){ part->x0, part->y0, part->x1, part->y1 }) };
 
   if (reaches_tile (self, sight.pixels))
-    add_shape (self, placed->mesh, part, &sight, ali_box_size (sight.pixels));
+    add_shape (self, placed->mesh, part, &sight, (Look){ ali_box_size (sight.pixels), part->longest / placed->pixel_size });
+}
+
+/* A polygon that is raised by @lift has a level roof. Any other keeps the plane that the mesh has for it. */
+static void
+add_facet (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshPart *part, const AliPartSight *sight,
+           double lift)
+{
+  AliFacet roof = { .middle = { part->x0, part->y0, sight->heights.high }, .normal = { 0, 0, 1 } };
+  const AliFacet *facet = lift > 0 ? &roof : ali_mesh_get_facet (placed->mesh, part);
+  Span *span = add_span (self, placed, 0, 0);
+
+  if (lift > 0)
+    {
+      span->base = (float) sight->heights.low;
+      span->top = fmaxf ((float) sight->heights.high, nextafterf (span->base, INFINITY));
+    }
+  if (!part->is_area || facet == NULL || facet->touches_ground)
+    return;
+  ali_perspective_see_facet (&self->perspective, facet, span->plane);
+  span->shade = ali_perspective_shade_facet (&self->perspective, facet);
+  span->farthest = sight->farthest;
 }
 
 static void
 add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshPart *part)
 {
-  const AliFacet *facet = ali_mesh_get_facet (placed->mesh, part);
+  const AliCamera *camera = &self->drawing->floor->camera;
+  gboolean is_extruded = self->posture == POSTURE_EXTRUDED;
+  double lift = is_extruded && part->is_area ? ali_sizing_get (self->sizing, ALI_AMOUNT_HEIGHT, part->row) : 0;
+  double size, magnification, wall;
   AliPartSight sight;
   AliBox *box = &sight.pixels;
 
   if ((self->phase == PHASE_CLAIMING && !part->is_area) ||
-      !ali_perspective_see_part (&self->perspective, part, get_speck_pixels (self), &sight) ||
+      !ali_perspective_see_part (&self->perspective, part, lift, get_speck_pixels (self), &sight) ||
       !reaches_tile (self, *box))
     return;
-  if (facet != NULL && part->is_area)
-    {
-      Span *span = add_span (self, placed, 0, 0);
-
-      if (!facet->touches_ground)
-        ali_perspective_see_facet (&self->perspective, facet, span->plane);
-      span->shade = facet->touches_ground ? 0 : ali_perspective_shade_facet (&self->perspective, facet);
-      span->farthest = facet->touches_ground ? 0 : sight.farthest;
-    }
+  if (is_extruded || (placed->mesh->facets != NULL && part->is_area))
+    add_facet (self, placed, part, &sight, lift);
+  size = ali_box_size (*box);
+  magnification = sight.nearest / ALI_CAMERA_NEAR;
+  wall = (sight.heights.high - sight.heights.low) * camera->units_per_metre / camera->pixel_size * magnification;
   /* Towards the horizon polygons crowd in height long before they do in width. */
   add_shape (self, placed->mesh, part, &sight,
-             sqrt (ali_box_size (*box) * fmin (2 * (box->y1 - box->y0), ali_box_size (*box))));
+             (Look){ fmin (sqrt (size * fmin (2 * (box->y1 - box->y0), size)),
+                           lift > 0 ? ali_mesh_part_size (part) * self->perspective.stretch * magnification : INFINITY),
+                     fmin (part->longest * self->perspective.stretch * magnification, 2 * size),
+                     lift > 0 ? fmin (wall, size) : 0 });
 }
 
 static void
@@ -401,9 +548,9 @@ add_shapes (AliRasterizer *self, const AliPlacedMesh *placed)
       (self->drawing->floor != NULL ? add_tilted_shape : add_flat_shape) (self, placed, &placed->mesh->parts[i]);
 }
 
-/* Draws one kind of thing from all of the meshes. ALI_PROGRAM_EDGES stands for shapes. */
+/* Draws one kind of thing from all of the meshes. */
 static void
-draw_all (AliRasterizer *self, AliProgram program)
+draw_all (AliRasterizer *self, Step step)
 {
   const GArray *meshes = self->drawing->meshes;
 
@@ -414,17 +561,19 @@ draw_all (AliRasterizer *self, AliProgram program)
         {
           const AliPlacedMesh *placed = &g_array_index (meshes, AliPlacedMesh, i);
 
-          if (placed->mesh->slot.page == page && self->drawing->floor != NULL)
+          if (placed->mesh->slot.page != page || !reaches_tile (self, placed->pixels))
+            continue;
+          if (self->drawing->floor != NULL)
             self->perspective = ali_perspective_new (placed, self->drawing->floor);
-          if (placed->mesh->slot.page == page && program == ALI_PROGRAM_EDGES)
+          if (step == STEP_EDGES)
             add_shapes (self, placed);
-          else if (placed->mesh->slot.page == page)
-            add_dots (self, placed, program);
+          else
+            add_dots (self, placed, step);
         }
-      if (program == ALI_PROGRAM_EDGES)
+      if (step == STEP_EDGES)
         flush_shapes (self);
       else
-        flush_dots (self, program);
+        flush_dots (self, step);
       g_array_set_size (self->spans, 0);
     }
 }
@@ -433,11 +582,25 @@ static void
 draw_phase (AliRasterizer *self, Phase phase)
 {
   self->phase = phase;
-  draw_all (self, ALI_PROGRAM_SPECKS);
-  draw_all (self, ALI_PROGRAM_EDGES);
-  if (phase != PHASE_WINNING)
-    draw_all (self, ALI_PROGRAM_CLAIM_MARKERS);
-  draw_all (self, ALI_PROGRAM_MARKERS);
+  draw_all (self, STEP_SPECKS);
+  draw_all (self, STEP_EDGES);
+  if (phase != PHASE_WINNING && has_claims (self))
+    draw_all (self, STEP_CLAIMS);
+  draw_all (self, STEP_MARKERS);
+}
+
+static gsize
+count_groups_of_stacks (int width, int height)
+{
+  return ((gsize) width * height + GROUP_SIZE * BLENDED_PIXELS - 1) / ((gsize) GROUP_SIZE * BLENDED_PIXELS);
+}
+
+static void
+blend_stacks (AliRasterizer *self)
+{
+  use_image (self, STROKES);
+  use_program (self, STEP_BLEND);
+  dispatch (count_groups_of_stacks (self->tile.x1 - self->tile.x0, self->tile.y1 - self->tile.y0), 1);
 }
 
 static void
@@ -446,10 +609,7 @@ color_tile (AliRasterizer *self, const AliPass *pass)
   const AliDrawing *drawing = self->drawing;
   AliGl *gl = self->gl;
 
-  ali_gl_use (gl, drawing->is_raised       ? ALI_PROGRAM_RAISED_FEATURES
-                  : drawing->floor != NULL ? ALI_PROGRAM_DRAPED_FEATURES
-                  : self->in_use[STROKES]  ? ALI_PROGRAM_FILLS_AND_STROKES
-                                           : ALI_PROGRAM_FILLS);
+  ali_gl_use (gl, self->in_use[STROKES] ? programs[STEP_COLORS][self->posture][!self->is_plain] : ALI_PROGRAM_FILLS);
   ali_gl_bind_texture (1, self->images[FILLS]);
   ali_gl_bind_texture (2, self->images[STROKES]);
   ali_gl_bind_texture (3, self->images[DEPTHS]);
@@ -473,11 +633,28 @@ draw_tile (AliRasterizer *self, const AliPass *pass)
   for (guint i = 0; i < N_IMAGES; i++)
     glBindImageTexture (i, self->images[i], 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
   glBindBufferBase (GL_SHADER_STORAGE_BUFFER, FLIPS, self->buffers[FLIPS]);
+  if (!self->is_plain)
+    glBindBufferBase (GL_SHADER_STORAGE_BUFFER, STACKS, self->buffers[STACKS]);
   ali_gl_bind_texture (0, self->drawing->paint);
   if (self->drawing->is_raised)
     draw_phase (self, PHASE_CLAIMING);
   draw_phase (self, self->drawing->is_raised ? PHASE_WINNING : PHASE_DRAPING);
+  if (!self->is_plain)
+    blend_stacks (self);
   color_tile (self, pass);
+}
+
+static void
+make_stacks (AliRasterizer *self, AliRect rect)
+{
+  gsize n_stacks = count_groups_of_stacks (MIN (rect.x1 - rect.x0, SYMBOL_TILE_SIDE),
+                                           MIN (rect.y1 - rect.y0, SYMBOL_TILE_SIDE)) *
+                   GROUP_SIZE * BLENDED_PIXELS;
+
+  if (n_stacks <= self->n_stacks)
+    return;
+  self->n_stacks = n_stacks;
+  make_zeros (self, STACKS, n_stacks * (STACK_DEPTH + 1));
 }
 
 static void
@@ -497,12 +674,26 @@ make_room (AliRasterizer *self, AliRect rect)
 void
 ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPass *pass, AliRect region)
 {
+  const AliCamera *camera = &drawing->brush->camera;
+  int side;
+
   self->drawing = drawing;
+  self->sizing = &drawing->brush->sizing;
+  self->is_plain = ali_sizing_is_plain (self->sizing);
+  self->margin = ali_sizing_get_margin (self->sizing, camera);
+  self->growth = ali_sizing_get_growth (self->sizing, camera);
+  self->posture = ali_sizing_get_lift (self->sizing, camera) > 0 ? POSTURE_EXTRUDED
+                  : drawing->is_raised                           ? POSTURE_RAISED
+                  : drawing->floor != NULL                       ? POSTURE_DRAPED
+                                                                 : POSTURE_FLAT;
   make_room (self, pass->target->rect);
-  for (int y = region.y0; y < region.y1; y += TILE_SIDE)
-    for (int x = region.x0; x < region.x1; x += TILE_SIDE)
+  if (!self->is_plain)
+    make_stacks (self, pass->target->rect);
+  side = self->is_plain ? TILE_SIDE : SYMBOL_TILE_SIDE;
+  for (int y = region.y0; y < region.y1; y += side)
+    for (int x = region.x0; x < region.x1; x += side)
       {
-        self->tile = (AliRect){ x, y, MIN (x + TILE_SIDE, region.x1), MIN (y + TILE_SIDE, region.y1) };
+        self->tile = (AliRect){ x, y, MIN (x + side, region.x1), MIN (y + side, region.y1) };
         draw_tile (self, pass);
       }
   self->drawing = NULL;

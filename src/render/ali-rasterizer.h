@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "render/ali-brush.h"
 #include "render/ali-floor.h"
 #include "render/ali-mesh-set.h"
 #include "render/ali-symbols.h"
@@ -14,7 +15,7 @@ typedef struct
   const GArray *meshes; /* AliPlacedMesh */
   const AliBitset *shown;
   GLuint paint;
-  double symbol_scale;
+  const AliBrush *brush;
   double coarseness;     /* above 1, detail is given up for speed */
   const AliFloor *floor; /* NULL in a flat view */
   gboolean is_raised;    /* whether the layer has heights that show, or else lies on the floor */

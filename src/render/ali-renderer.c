@@ -55,20 +55,27 @@ static AliBox
 get_reach (const AliRenderer *self, AliLayer *layer, AliBox area)
 {
   const AliCamera *camera = get_camera (self);
+  double margin = 2 * ALI_CLOUD_POINT_SIZE * camera->scale_factor, lift = 0;
   AliSight sight = { ALI_BOX_EMPTY };
+  AliHeights heights;
 
   if (isinf (area.x0))
     return area;
+  if (ALI_IS_VECTOR_LAYER (layer))
+    {
+      AliSizing sizing = ali_vector_layer_get_sizing (ALI_VECTOR_LAYER (layer), camera);
+
+      margin = ali_sizing_get_margin (&sizing, camera);
+      lift = ali_sizing_get_lift (&sizing, camera);
+    }
   area = ali_transform_fit (ali_layer_get_transform (layer), area).bounds;
-  if (ali_camera_is_tilted (camera))
-    ali_camera_sees_box (camera, area,
-                         ali_heights_union (ali_layer_get_heights (layer),
-                                            ali_terrain_get_heights (ali_map_get_terrain (self->studio.map), area)),
-                         ALI_BOX_EVERYWHERE, &sight);
-  else
-    sight.pixels = ali_camera_box_to_pixels (camera, area);
-  return ali_box_grow (sight.pixels, (ALI_IS_CLOUD_LAYER (layer) ? 2 * ALI_CLOUD_POINT_SIZE : ALI_SYMBOL_REACH) *
-                                         camera->scale_factor);
+  if (!ali_camera_is_tilted (camera))
+    return ali_box_grow (ali_camera_box_to_pixels (camera, area), margin);
+  heights = ali_heights_union (ali_layer_get_heights (layer),
+                               ali_terrain_get_heights (ali_map_get_terrain (self->studio.map), area));
+  heights.high += lift;
+  ali_camera_sees_box (camera, area, heights, ALI_BOX_EVERYWHERE, &sight);
+  return ali_box_grow (sight.pixels, margin);
 }
 
 /* These two run without the context, so they only take notes. */

@@ -43,7 +43,8 @@ set_pen (const Swatch *self, double width, gboolean is_dashed)
                                            [ALI_CAP_SQUARE] = CAIRO_LINE_CAP_SQUARE };
   const AliSymbol *symbol = self->symbol;
   double dot = fmax (width, 1), dash = fmax (fmin (4 * dot, self->width / 3), dot), gap = fmax (dash / 2, 2);
-  double caps_length = symbol->cap == ALI_CAP_FLAT ? 0 : width;
+  /* Cairo leaves out some of the dashes that have no length. */
+  double caps_length = symbol->cap == ALI_CAP_FLAT ? 0 : 0.999 * width;
   double first = symbol->dash == ALI_DASH_DOTS ? dot : dash, second = symbol->dash == ALI_DASH_DASHES ? dash : dot;
   double pattern[] = { first - caps_length, gap + caps_length, second - caps_length, gap + caps_length };
 

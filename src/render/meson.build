@@ -1,5 +1,6 @@
 sources = files(
   'ali-arena.c',
+  'ali-brush.c',
   'ali-cloud-detail.c',
   'ali-cloud-load.c',
   'ali-cloud-painter.c',

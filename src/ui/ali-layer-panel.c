@@ -3,9 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-restyle.h"
+#include "ui/ali-display-editor.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-label-editor.h"
 #include "ui/ali-style-editor.h"
+#include "ui/ali-symbol-editor.h"
 #include "ui/ali-widget.h"
 
 struct _AliLayerPanel
@@ -18,7 +20,8 @@ struct _AliLayerPanel
   GtkLabel *title, *problem, *path, *crs;
   AliStyleEditor *style_editor;
   AliLabelEditor *label_editor;
-  GtkAdjustment *opacity;
+  AliSymbolEditor *symbol_editor;
+  AliDisplayEditor *display_editor;
   GtkWidget *filter_group;
   GtkEditable *filter;
 };
@@ -52,7 +55,6 @@ update (GtkWidget *widget)
   gtk_label_set_text (self->path, path);
   gtk_label_set_text (self->crs, ali_layer_get_crs (layer) != NULL ? ali_crs_get_name (ali_layer_get_crs (layer))
                                                                    : _ ("No coordinate system"));
-  gtk_adjustment_set_value (self->opacity, ali_layer_get_opacity (layer));
   gtk_widget_set_visible (GTK_WIDGET (self->style_editor), features != NULL);
   gtk_widget_set_visible (self->filter_group, features != NULL);
   if (features != NULL && self->filter_changed)
@@ -65,13 +67,6 @@ update (GtkWidget *widget)
       ali_label_show_error (self->problem, NULL);
     }
   self->filter_changed = FALSE;
-}
-
-static void
-on_opacity_changed (AliLayerPanel *self)
-{
-  if (ali_map_get_active (self->map) != NULL)
-    ali_layer_set_opacity (ali_map_get_active (self->map), gtk_adjustment_get_value (self->opacity));
 }
 
 static void
@@ -122,6 +117,8 @@ void
 ali_layer_panel_bind (AliLayerPanel *self, AliMap *map)
 {
   self->map = map;
+  ali_symbol_editor_bind (self->symbol_editor, map);
+  ali_display_editor_bind (self->display_editor, map);
   ali_widget_set_update (self, update);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (on_active_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
@@ -135,6 +132,8 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
   g_type_ensure (ALI_TYPE_LABEL_EDITOR);
   g_type_ensure (ALI_TYPE_STYLE_EDITOR);
+  g_type_ensure (ALI_TYPE_SYMBOL_EDITOR);
+  g_type_ensure (ALI_TYPE_DISPLAY_EDITOR);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, title);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, problem);
@@ -142,10 +141,10 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, crs);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, style_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, label_editor);
-  gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, opacity);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, symbol_editor);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, display_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter_group);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter);
-  gtk_widget_class_bind_template_callback (widget_class, on_opacity_changed);
   gtk_widget_class_bind_template_callback (widget_class, apply_filter);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_left);
   gtk_widget_class_bind_template_callback (widget_class, clear_filter);

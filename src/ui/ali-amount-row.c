@@ -1,0 +1,250 @@
+#include "ui/ali-amount-row.h"
+
+#include <glib/gi18n.h>
+
+#include "base/ali-number.h"
+#include "ui/ali-expression-entry.h"
+#include "ui/ali-widget.h"
+
+/* The slider has about this many steps. */
+constexpr double N_STEPS = 100;
+
+struct _AliAmountRow
+{
+  AdwPreferencesRow parent_instance;
+
+  AliVectorLayer *layer;
+  gboolean busy;       /* while the controls are being set */
+  gboolean is_writing; /* an expression that the symbol does not have yet */
+  double most;
+  char *shown_by;
+
+  GtkAdjustment *adjustment;
+  GtkEditable *number, *expression;
+  GtkWidget *slider, *source, *details;
+  GtkCheckButton *fit;
+};
+
+G_DEFINE_FINAL_TYPE (AliAmountRow, ali_amount_row, ADW_TYPE_PREFERENCES_ROW)
+
+static guint changed_signal;
+
+/* The row's own setting for "", or one that goes with it. NULL if there is none. */
+static const AliSetting *
+find_setting (AliAmountRow *self, const char *ending)
+{
+  g_autofree char *name = g_strconcat (gtk_buildable_get_buildable_id (GTK_BUILDABLE (self)), ending, NULL);
+
+  return ali_settings_find (ali_symbol_settings, name);
+}
+
+static gconstpointer
+get_member (AliAmountRow *self, const char *ending)
+{
+  const AliSetting *setting = find_setting (self, ending);
+
+  return setting != NULL ? (const char *) ali_vector_layer_get_symbol (self->layer) + setting->offset : NULL;
+}
+
+static void
+ask_for (AliAmountRow *self, const char *ending, const char *text)
+{
+  if (!self->busy && self->layer != NULL && find_setting (self, ending) != NULL)
+    g_signal_emit (self, changed_signal, 0, find_setting (self, ending)->name, text);
+}
+
+static void
+ask_for_number (AliAmountRow *self, double number)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  ask_for (self, "", g_ascii_formatd (text, sizeof text, "%.6g", number));
+}
+
+static void
+on_slid (AliAmountRow *self)
+{
+  double step = gtk_adjustment_get_step_increment (self->adjustment);
+
+  ask_for_number (self, round (gtk_adjustment_get_value (self->adjustment) / step) * step);
+}
+
+static void
+apply_number (AliAmountRow *self)
+{
+  g_autofree char *text = g_strdelimit (g_strstrip (g_strdup (gtk_editable_get_text (self->number))), ",", '.');
+
+  ask_for (self, "", text);
+}
+
+static void
+apply_expression (AliAmountRow *self)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (self->expression)));
+
+  if (g_strcmp0 (text, self->shown_by != NULL ? self->shown_by : "") != 0)
+    ask_for (self, "-by", text);
+}
+
+static void
+on_fit_toggled (AliAmountRow *self)
+{
+  ask_for (self, "-fit", gtk_check_button_get_active (self->fit) ? "on" : "off");
+}
+
+static void
+use_fixed (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliAmountRow *self = ALI_AMOUNT_ROW (widget);
+
+  self->is_writing = FALSE;
+  gtk_editable_set_text (self->expression, "");
+  gtk_widget_set_visible (self->details, FALSE);
+  ask_for (self, "-by", "");
+  ask_for (self, "-fit", "off");
+}
+
+/* A field seldom holds pixels, so its values are fitted to a size that shows their differences. It may hold metres. */
+static void
+use_field (GtkWidget *widget, const char *action, GVariant *name)
+{
+  AliAmountRow *self = ALI_AMOUNT_ROW (widget);
+  g_autofree char *quoted = ali_expression_quote_field (g_variant_get_string (name, NULL));
+  gboolean fits = find_setting (self, "-fit") != NULL && !g_str_equal (find_setting (self, "")->name, "height");
+
+  self->is_writing = FALSE;
+  ask_for (self, "-fit", fits ? "on" : "off");
+  if (fits && gtk_adjustment_get_value (self->adjustment) < self->most / 2)
+    ask_for_number (self, self->most / 2);
+  ask_for (self, "-by", quoted);
+}
+
+static void
+use_expression (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  AliAmountRow *self = ALI_AMOUNT_ROW (widget);
+
+  self->is_writing = TRUE;
+  gtk_widget_set_visible (self->details, TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->expression));
+}
+
+static void
+list_fields (GtkMenuButton *button, gpointer data)
+{
+  AliAmountRow *self = data;
+  const AliTable *table = ali_feature_layer_get_table (ALI_FEATURE_LAYER (self->layer));
+  g_autoptr (GMenu) menu = g_menu_new (), fields = g_menu_new (), last = g_menu_new ();
+
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      const AliField *field = ali_table_field (table, i);
+      g_autoptr (GString) label = g_string_new (field->name);
+      g_autoptr (GMenuItem) item = NULL;
+
+      if (field->type != ALI_FIELD_INTEGER && field->type != ALI_FIELD_REAL)
+        continue;
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target (item, "amount.field", "s", field->name);
+      g_menu_append_item (fields, item);
+    }
+  g_menu_append (menu, _ ("The _Same for All"), "amount.fixed");
+  g_menu_append (last, _ ("_Expression…"), "amount.expression");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (fields));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (last));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
+static void
+show_number (AliAmountRow *self, double upper)
+{
+  const AliSetting *setting = find_setting (self, "");
+  double value = *(const double *) get_member (self, ""), step = ali_number_round_down (self->most / N_STEPS);
+  g_autofree char *text = ali_setting_to_string (setting, ali_vector_layer_get_symbol (self->layer));
+
+  gtk_adjustment_configure (self->adjustment, value, fmin (fmax (setting->least, 0), value), fmax (upper, value),
+                            step, 10 * step, 0);
+  if (!g_str_equal (text, gtk_editable_get_text (self->number)))
+    gtk_editable_set_text (self->number, text);
+}
+
+static void
+show_source (AliAmountRow *self, gboolean is_new_layer)
+{
+  const char *const *by = get_member (self, "-by");
+  const gboolean *fits = get_member (self, "-fit");
+
+  gtk_widget_set_visible (self->source, by != NULL);
+  if (by == NULL)
+    return;
+  if (is_new_layer || g_strcmp0 (*by, self->shown_by) != 0)
+    {
+      g_free (self->shown_by);
+      self->shown_by = g_strdup (*by);
+      self->is_writing = FALSE;
+      gtk_editable_set_text (self->expression, *by != NULL ? *by : "");
+    }
+  ali_expression_entry_set_layer (ALI_EXPRESSION_ENTRY (self->expression), ALI_FEATURE_LAYER (self->layer), FALSE);
+  gtk_widget_set_visible (self->details, *by != NULL || self->is_writing);
+  gtk_widget_set_visible (GTK_WIDGET (self->fit), fits != NULL);
+  gtk_check_button_set_active (self->fit, fits != NULL && *fits);
+}
+
+void
+ali_amount_row_show (AliAmountRow *self, AliVectorLayer *layer, double most)
+{
+  const char *title = adw_preferences_row_get_title (ADW_PREFERENCES_ROW (self));
+  gboolean is_new_layer = g_set_weak_pointer (&self->layer, layer);
+  /* A slider that was stretched for its value must not shrink under the pointer. */
+  double upper = is_new_layer || most != self->most ? most : gtk_adjustment_get_upper (self->adjustment);
+
+  self->most = most;
+  self->busy = TRUE;
+  show_number (self, upper);
+  show_source (self, is_new_layer);
+  self->busy = FALSE;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->slider), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->number), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+}
+
+static void
+ali_amount_row_dispose (GObject *object)
+{
+  g_clear_weak_pointer (&ALI_AMOUNT_ROW (object)->layer);
+  g_clear_pointer (&ALI_AMOUNT_ROW (object)->shown_by, g_free);
+  G_OBJECT_CLASS (ali_amount_row_parent_class)->dispose (object);
+}
+
+static void
+ali_amount_row_class_init (AliAmountRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ali_amount_row_dispose;
+  changed_signal = g_signal_new ("changed", ALI_TYPE_AMOUNT_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                                 G_TYPE_STRING, G_TYPE_STRING);
+  g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/amount-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, adjustment);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, slider);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, number);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, source);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, details);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, expression);
+  gtk_widget_class_bind_template_child (widget_class, AliAmountRow, fit);
+  gtk_widget_class_bind_template_callback (widget_class, on_slid);
+  gtk_widget_class_bind_template_callback (widget_class, apply_number);
+  gtk_widget_class_bind_template_callback (widget_class, apply_expression);
+  gtk_widget_class_bind_template_callback (widget_class, on_fit_toggled);
+  gtk_widget_class_install_action (widget_class, "amount.fixed", NULL, use_fixed);
+  gtk_widget_class_install_action (widget_class, "amount.field", "s", use_field);
+  gtk_widget_class_install_action (widget_class, "amount.expression", NULL, use_expression);
+}
+
+static void
+ali_amount_row_init (AliAmountRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->source), list_fields, self, NULL);
+}
