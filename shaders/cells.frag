@@ -3,7 +3,7 @@
 
 layout (binding = 0) uniform usampler2D cells;
 
-uniform vec3 to_cell; // the target's corner in the view, and the cells in a pixel
+uniform vec3 to_cell; // the target's corner in the view, and the cells in one of its texels
 uniform uint layer;
 
 layout (location = 0) out vec4 color; // premultiplied

@@ -220,6 +220,8 @@ def test_a_large_view_is_whole_and_picks_what_it_shows(rng, full_detail):
         found = program.do(f"pick {x} {y}")["hits"][0]["attributes"]
         assert [found["red"], found["green"]] == list(colors[:2, y, x])
         assert (found["x"], found["y"]) == pytest.approx((x / 2, 700 - y / 2), abs=1.5)
+    program.do("new other point")
+    assert (picture(program) == colors).all()
     assert program.finish() == 0
 
 

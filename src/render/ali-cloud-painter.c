@@ -126,8 +126,14 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
 typedef struct
 {
   guint64 n_points;
-  double area, largest;
+  double area;
 } Tally;
+
+static double
+get_point_size (const AliCloudPart *part, double factor)
+{
+  return factor * part->spacing / fmax (part->projection.origin.w, ALI_CAMERA_NEAR);
+}
 
 static Tally
 count_parts (const GArray *parts, double factor, double limit)
@@ -137,10 +143,9 @@ count_parts (const GArray *parts, double factor, double limit)
   for (guint i = 0; i < parts->len; i++)
     {
       const AliCloudPart *part = &g_array_index (parts, AliCloudPart, i);
-      double size = fmin (factor * part->spacing / fmax (part->projection.origin.w, ALI_CAMERA_NEAR), limit);
 
-      tally = (Tally){ tally.n_points + part->count, tally.area + part->count * pow (fmax (size, 1), 2),
-                       fmax (tally.largest, size) };
+      tally.n_points += part->count;
+      tally.area += part->count * pow (CLAMP (get_point_size (part, factor), 1, fmax (limit, 1)), 2);
     }
   return tally;
 }
@@ -162,17 +167,17 @@ choose_cell_size (const CloudPainter *self, const Tally *tally)
                      (size < 1.4 * LARGEST_CELL ? CLAMP (floor (size + 0.25), 2, LARGEST_CELL) : 2));
 }
 
-/* Returns how many there are. */
-static guint
-upload_spans (CloudPainter *self, const GArray *parts, double factor)
+/* Appends the parts whose points are from @least to less than @limit pixels wide. */
+static void
+add_spans (CloudPainter *self, GArray *spans, const GArray *parts, double factor, double least, double limit)
 {
-  g_autoptr (GArray) spans = g_array_sized_new (FALSE, FALSE, sizeof (Span), 2 * parts->len);
-
   for (guint i = 0; i < parts->len; i++)
     {
       const AliCloudPart *part = &g_array_index (parts, AliCloudPart, i);
       Span span = { .size = (float) (factor * part->spacing / self->cell_size), .is_stale = part->is_stale };
 
+      if (get_point_size (part, factor) < least || get_point_size (part, factor) >= limit)
+        continue;
       ali_projection_to_floats (&part->projection, span.projection);
       for (gsize column = 0; column < 4; column++)
         {
@@ -186,9 +191,6 @@ upload_spans (CloudPainter *self, const GArray *parts, double factor)
         }
       self->distance_per_depth = part->projection.z_axis.w / part->projection.z_axis.z;
     }
-  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 1, self->spans);
-  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) (spans->len * sizeof (Span)), spans->data, GL_STREAM_DRAW);
-  return spans->len;
 }
 
 static void
@@ -210,28 +212,39 @@ clear_images (CloudPainter *self)
   ali_gl_attach (&self->image_framebuffer, self->images, G_N_ELEMENTS (self->images));
   for (guint i = 0; i < G_N_ELEMENTS (self->images); i++)
     {
-      ali_gl_clear_ids (i, self->grid);
+      /* Software clears a whole texture sooner than a part of it. */
+      ali_gl_clear_ids (i, (AliRect){ 0, 0, self->image_width, self->image_height });
       glBindImageTexture (i, self->images[i], 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
     }
 }
 
 static void
-run_passes (CloudPainter *self, AliProgram claim, guint n_spans, const float sizes[3])
+dispatch (CloudPainter *self, AliProgram program, guint first, guint end, const float sizes[3])
 {
   AliGl *gl = self->head.studio->gl;
 
-  ali_gl_bind_texture (POINTS, ali_cloud_pool_get_points (ali_cloud_detail_get_pool (self->detail)));
-  ali_gl_bind_texture (DEPTHS, self->images[0]);
-  for (AliProgram program = claim; program <= claim + 1; program++)
+  for (; first < end; first += MAX_GROUPS)
     {
       ali_gl_use (gl, program);
       glUniform2i (ali_gl_uniform (gl, "last_cell"), self->grid.x1 - 1, self->grid.y1 - 1);
       glUniform3fv (ali_gl_uniform (gl, "sizes"), 1, sizes);
-      for (guint first = 0; first < n_spans; first += MAX_GROUPS)
-        {
-          glUniform1ui (ali_gl_uniform (gl, "first_span"), first);
-          glDispatchCompute (MIN (n_spans - first, MAX_GROUPS), 1, 1);
-        }
+      glUniform1ui (ali_gl_uniform (gl, "first_span"), first);
+      glDispatchCompute (MIN (end - first, MAX_GROUPS), 1, 1);
+    }
+}
+
+/* The first @n_small spans have points of one cell, for which there are quicker programs. */
+static void
+run_passes (CloudPainter *self, const GArray *spans, guint n_small, const float sizes[3])
+{
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 1, self->spans);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) (spans->len * sizeof (Span)), spans->data, GL_STREAM_DRAW);
+  ali_gl_bind_texture (POINTS, ali_cloud_pool_get_points (ali_cloud_detail_get_pool (self->detail)));
+  ali_gl_bind_texture (DEPTHS, self->images[0]);
+  for (guint pass = 0; pass < 2; pass++)
+    {
+      dispatch (self, ALI_PROGRAM_CLAIM_SMALL_CLOUD + pass, 0, n_small, sizes);
+      dispatch (self, ALI_PROGRAM_CLAIM_CLOUD + pass, n_small, spans->len, sizes);
       glMemoryBarrier (GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
     }
 }
@@ -240,11 +253,13 @@ static void
 draw_points (CloudPainter *self)
 {
   g_autoptr (GArray) parts = ali_cloud_detail_list_parts (self->detail);
+  g_autoptr (GArray) spans = g_array_sized_new (FALSE, FALSE, sizeof (Span), 2 * parts->len);
   double scale = self->head.studio->symbol_scale, factor = OVERLAP * get_look (self).size;
   Tally tally = count_parts (parts, factor, ALI_CLOUD_POINT_SIZE * scale);
   guint32 n_selected = ali_feature_layer_get_selection (ALI_FEATURE_LAYER (self->head.layer))->count;
   float noticeable, sizes[3];
-  gboolean are_small;
+  double small;
+  guint n_small;
 
   self->usual_size = sqrt (tally.area / (double) MAX (tally.n_points, 1));
   self->cell_size = choose_cell_size (self, &tally);
@@ -252,10 +267,12 @@ draw_points (CloudPainter *self)
   sizes[0] = tally.n_points < FEW_POINTS ? noticeable : 1;
   sizes[1] = n_selected > 0 && n_selected < FEW_POINTS ? noticeable : sizes[0];
   sizes[2] = (float) ceil (ALI_CLOUD_POINT_SIZE * scale / self->cell_size);
-  are_small = sizes[1] == 1 && tally.largest < 1.9 * self->cell_size && self->usual_size < 1.5 * self->cell_size;
+  small = sizes[1] == 1 && self->usual_size < 1.5 * self->cell_size ? 1.9 * self->cell_size : 0;
+  add_spans (self, spans, parts, factor, 0, small);
+  n_small = spans->len;
+  add_spans (self, spans, parts, factor, small, INFINITY);
   clear_images (self);
-  run_passes (self, are_small ? ALI_PROGRAM_CLAIM_SMALL_CLOUD : ALI_PROGRAM_CLAIM_CLOUD,
-              upload_spans (self, parts, factor), sizes);
+  run_passes (self, spans, n_small, sizes);
   self->drawn_revision = ali_cloud_detail_get_revision (self->detail);
   self->is_colored = FALSE;
 }
@@ -327,12 +344,15 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
     draw_points (self);
   if (!self->is_colored)
     color_cells (self, pass);
+  /* Software takes longer to fill every pixel than to draw the points. The canvas enlarges the picture anyway. */
+  if (pass->target->has_one_layer && ali_target_set_cell (pass->target, self->cell_size))
+    region = pass->target->rect;
   ali_gl_use (gl, pass->target->depth != 0 ? ALI_PROGRAM_DEEP_CELLS
                   : pass->clears           ? ALI_PROGRAM_ONLY_CELLS
                                            : ALI_PROGRAM_CELLS);
   ali_gl_bind_texture (0, self->cells);
   glUniform3f (ali_gl_uniform (gl, "to_cell"), (float) pass->target->rect.x0, (float) pass->target->rect.y0,
-               1.0F / (float) self->cell_size);
+               (float) pass->target->cell / (float) self->cell_size);
   ali_target_draw (pass, gl, region);
 }
 

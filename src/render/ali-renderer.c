@@ -31,6 +31,7 @@ struct _AliRenderer
   GLsync hover_fence;
   AliPoint hover_pixel;
   AliRect hover_rect;
+  AliTarget hover_source; /* the view as it was laid out then */
 };
 
 static const AliCamera *
@@ -203,6 +204,19 @@ find_clearer (const AliRenderer *self)
   return NULL;
 }
 
+/* Only a lone cloud is drawn into texels that are larger than a pixel. */
+static void
+choose_cell (AliRenderer *self)
+{
+  guint n_visible = 0;
+
+  for (guint i = 0; i < ali_map_count_layers (self->studio.map); i++)
+    n_visible += ali_map_shows_layer (self->studio.map, ali_map_get_layer (self->studio.map, i));
+  self->view.has_one_layer = n_visible == 1 && find_clearer (self) != NULL;
+  if (!self->view.has_one_layer && self->view.cell > 1 && ali_target_set_cell (&self->view, 1))
+    self->damage = ALI_BOX_EVERYWHERE;
+}
+
 void
 ali_renderer_set_coarseness (AliRenderer *self, double coarseness)
 {
@@ -246,6 +260,7 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   if (self->order_changed)
     g_hash_table_foreach_remove (self->painters, has_left, map);
   self->order_changed = FALSE;
+  choose_cell (self);
   set_up_studio (self, self->coarseness);
   camera = &self->studio.camera;
   whole = (AliRect){ 0, 0, camera->width, camera->height };
@@ -323,6 +338,8 @@ use_present_program (AliRenderer *self, AliProgram program, AliColor tint)
       corner = (AliPoint){ 0, self->drawn_camera.height };
       factor = (float) self->drawn_camera.height / (float) camera->height;
     }
+  corner = ali_point_times (corner, 1.0 / MAX (self->view.cell, 1));
+  factor /= (float) MAX (self->view.cell, 1);
   ali_gl_use (gl, program);
   glUniform4f (ali_gl_uniform (gl, "mapping"), factor, -factor, (float) corner.x, (float) corner.y);
   glUniform3f (ali_gl_uniform (gl, "tint"), (float) ali_color_channel (tint, 0), (float) ali_color_channel (tint, 1),
@@ -396,13 +413,16 @@ add_hit (GArray *hits, AliHit hit)
 }
 
 static GArray *
-list_hits (AliRenderer *self, const AliIdentity *identities, AliRect rect, AliPoint pixel)
+list_hits (AliRenderer *self, const AliTarget *target, const AliIdentity *texels, AliRect rect, AliPoint pixel)
 {
   GArray *hits = g_array_new (FALSE, FALSE, sizeof (AliHit));
+  AliRect read = ali_target_locate (target, rect);
 
   for (int y = rect.y0; y < rect.y1; y++)
-    for (int x = rect.x0; x < rect.x1; x++, identities++)
+    for (int x = rect.x0; x < rect.x1; x++)
       {
+        AliRect at = ali_target_locate (target, (AliRect){ x, y, x + 1, y + 1 });
+        const AliIdentity *identities = &texels[(at.y0 - read.y0) * (read.x1 - read.x0) + at.x0 - read.x0];
         double distance = hypot (x - floor (pixel.x), y - floor (pixel.y));
         const AliPainter *painter = identities->layer != 0 ? g_hash_table_find (self->painters, has_number,
                                                                                 GUINT_TO_POINTER (identities->layer))
@@ -452,7 +472,7 @@ ali_renderer_probe (AliRenderer *self, AliLayer *layer, AliPoint pixel)
         draw_probe (self, layer, rect);
       ali_target_read_identities (is_drawn ? &self->view : &self->probe, rect, identities);
     }
-  return list_hits (self, identities, rect, pixel);
+  return list_hits (self, is_drawn ? &self->view : &self->probe, identities, rect, pixel);
 }
 
 /* The nearness of each pixel of @rect in the last picture, as the layer of an identity. Free with g_free(). */
@@ -502,6 +522,7 @@ void
 ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel)
 {
   self->hover_pixel = pixel;
+  self->hover_source = self->view;
   self->hover_rect = get_pick_rect (self, self->drawn_moving ? (AliRect){ 0 } : self->view.rect, pixel);
   glBindBuffer (GL_PIXEL_PACK_BUFFER, self->hover_buffer);
   glBufferData (GL_PIXEL_PACK_BUFFER, (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), NULL,
@@ -551,7 +572,8 @@ ali_renderer_poll_hover (AliRenderer *self, AliHit *hit)
   identities =
       glMapBufferRange (GL_PIXEL_PACK_BUFFER, 0,
                         (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), GL_MAP_READ_BIT);
-  hits = list_hits (self, identities, identities != NULL ? self->hover_rect : (AliRect){ 0 }, self->hover_pixel);
+  hits = list_hits (self, &self->hover_source, identities, identities != NULL ? self->hover_rect : (AliRect){ 0 },
+                    self->hover_pixel);
   glUnmapBuffer (GL_PIXEL_PACK_BUFFER);
   glBindBuffer (GL_PIXEL_PACK_BUFFER, 0);
   *hit = choose_hit (self, hits);

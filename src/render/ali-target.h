@@ -20,7 +20,9 @@ enum
 
 typedef struct
 {
-  AliRect rect; /* the pixels of the view that it holds */
+  AliRect rect;           /* the pixels of the view that it holds */
+  int cell;               /* how many of them one texel is wide and high */
+  gboolean has_one_layer; /* which may then choose the cell */
   GLuint framebuffer;
   GLuint textures[2]; /* the picture's colours are premultiplied */
   GLuint depth;       /* 0 in a flat view */
@@ -38,6 +40,13 @@ typedef struct
 
 /* Keeps the textures if the size stays the same. */
 void ali_target_move (AliTarget *self, AliRect rect, gboolean has_depth);
+
+/* Returns whether that is a change, which loses what the target holds. */
+gboolean ali_target_set_cell (AliTarget *self, int cell);
+
+/* The texels that hold a rectangle of the view. */
+AliRect ali_target_locate (const AliTarget *self, AliRect rect);
+
 void ali_target_release (AliTarget *self);
 
 /* Rectangles are pixels of the view. */
@@ -47,7 +56,7 @@ void ali_target_clear (AliTarget *self, AliRect rect);
  * nearness_at() of shaders/common.glsl, and what is nearer hides what is farther. */
 void ali_target_draw (const AliPass *pass, const AliGl *gl, AliRect rect);
 
-/* Reads an AliIdentity for each pixel of @rect, into the bound pixel buffer if @identities is NULL. */
+/* Reads an AliIdentity for each texel that holds @rect, into the bound pixel buffer if @identities is NULL. */
 void ali_target_read_identities (AliTarget *self, AliRect rect, AliIdentity *identities);
 
 /* The picture over white, as rows of red, green, blue and an unused byte. Free with g_free(). */
