@@ -8,6 +8,11 @@
     <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
     <file>ui/display-editor.ui</file>
+    <file>ui/break-editor.ui</file>
+    <file>ui/calculator.ui</file>
+    <file>ui/check-panel.ui</file>
+    <file>ui/color-picker.ui</file>
+    <file>ui/entry-popover.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/field-dialog.ui</file>
     <file>ui/field-row.ui</file>
@@ -21,6 +26,8 @@
     <file>ui/layer-notice.ui</file>
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>
+    <file>ui/legend-line.ui</file>
+    <file>ui/legend.ui</file>
     <file>ui/location-dialog.ui</file>
     <file>ui/name-popover.ui</file>
     <file>ui/new-layer.ui</file>
@@ -28,6 +35,7 @@
     <file>ui/print-dialog.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
+    <file>ui/rule-row.ui</file>
     <file>ui/status-bar.ui</file>
     <file>ui/cloud-controls.ui</file>
     <file>ui/style-editor.ui</file>

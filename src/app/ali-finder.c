@@ -2,8 +2,10 @@
 
 #include "map/ali-job.h"
 #include "map/ali-query.h"
+#include "map/ali-style-edits.h"
+#include "map/ali-style-rows.h"
 
-/* It has a condition, a reach or a region. */
+/* It has a condition, a reach, a region or an entry of a legend. */
 typedef struct
 {
   AliSelectMode mode;
@@ -13,6 +15,8 @@ typedef struct
   AliRegion region;
   GDestroyNotify free_data;
   AliCrs *crs; /* of the region */
+  AliStyleRequest style;
+  guint entry;
   AliBitset *rows;
 } Search;
 
@@ -27,6 +31,7 @@ free_search (gpointer data)
     search->free_data (search->region.data);
   g_clear_pointer (&search->crs, ali_crs_unref);
   g_clear_pointer (&search->candidates, ali_bitset_free);
+  ali_style_request_clear (&search->style);
   g_clear_pointer (&search->rows, ali_bitset_free);
   g_free (search);
 }
@@ -42,6 +47,16 @@ match (AliFeatureLayer *layer, const char *condition, AliProgress *progress, GEr
              : NULL;
 }
 
+/* The layer's own style serves only the main thread. */
+static AliBitset *
+match_entry (AliFeatureLayer *layer, const Search *search, GError **error)
+{
+  const AliBitset *rows = ali_feature_layer_get_present (layer);
+  g_autoptr (AliStyle) style = ali_style_new (&search->style, ali_feature_layer_get_table (layer), rows, error);
+
+  return style != NULL ? ali_style_match_entry (style, search->entry, rows->size) : NULL;
+}
+
 static gboolean
 find (AliFeatureLayer *layer, gpointer data, AliProgress *progress, GError **error)
 {
@@ -51,6 +66,8 @@ find (AliFeatureLayer *layer, gpointer data, AliProgress *progress, GError **err
 
   if (search->condition != NULL)
     search->rows = match (layer, search->condition, progress, error);
+  else if (search->style.entries != NULL)
+    search->rows = match_entry (layer, search, error);
   else if (search->candidates != NULL)
     search->rows =
         ali_reach_find_features (search->reach, ALI_VECTOR_LAYER (layer), search->candidates, progress, error);
@@ -86,6 +103,24 @@ ali_select_where (AliFeatureLayer *layer, const char *condition, AliSelectMode m
 {
   return ALI_IS_CLOUD_LAYER (layer) ? run (layer, &(Search){ mode, g_strdup (condition) }, error)
                                     : ali_select_rows (layer, ali_query_where (layer, condition, error), mode);
+}
+
+gboolean
+ali_select_entry (AliFeatureLayer *layer, guint entry, AliSelectMode mode, GError **error)
+{
+  const AliStyle *style = ali_feature_layer_get_style (layer);
+  Search search = { mode, .entry = entry };
+
+  if (!ali_style_check_entry (style, entry, error))
+    return FALSE;
+  if (ALI_IS_CLOUD_LAYER (layer))
+    {
+      search.style = ali_style_edit_begin (layer);
+      return run (layer, &search, error);
+    }
+  search.rows = ali_style_match_entry (style, entry, ali_feature_layer_get_n_rows (layer));
+  select_found (layer, &search);
+  return TRUE;
 }
 
 gboolean

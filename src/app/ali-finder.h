@@ -19,3 +19,6 @@ gboolean ali_select_in_reach (AliFeatureLayer *layer, AliReach *reach, AliSelect
 /* @region is in the CRS of @map, and is asked on a worker. Takes over its data. */
 gboolean ali_select_in_region (AliMap *map, AliCloudLayer *layer, const AliRegion *region, GDestroyNotify free_data,
                                AliSelectMode mode, GError **error);
+
+/* What @entry of the layer's legend stands for. */
+gboolean ali_select_entry (AliFeatureLayer *layer, guint entry, AliSelectMode mode, GError **error);

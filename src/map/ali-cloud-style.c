@@ -91,16 +91,20 @@ ali_cloud_layer_shows_class (AliCloudLayer *self, gint64 number)
 }
 
 gboolean
-ali_cloud_layer_show_class (AliCloudLayer *self, gint64 number, gboolean is_shown, GError **error)
+ali_cloud_layer_switch_classes (AliCloudLayer *self, const AliClassSwitch *switches, guint n_switches, GError **error)
 {
-  g_autofree char *rest = NULL, *text = ali_value_to_string (ALI_INTEGER (number)), *list = NULL, *filter = NULL;
+  g_autofree char *rest = NULL, *list = NULL, *filter = NULL;
   g_autoptr (GPtrArray) hidden = split_filter (self, &rest);
-  guint position;
 
-  while (g_ptr_array_find_with_equal_func (hidden, text, g_str_equal, &position))
-    g_ptr_array_remove_index (hidden, position);
-  if (!is_shown)
-    g_ptr_array_add (hidden, g_steal_pointer (&text));
+  for (guint i = 0, position; i < n_switches; i++)
+    {
+      g_autofree char *text = ali_value_to_string (ALI_INTEGER (switches[i].number));
+
+      while (g_ptr_array_find_with_equal_func (hidden, text, g_str_equal, &position))
+        g_ptr_array_remove_index (hidden, position);
+      if (!switches[i].is_shown)
+        g_ptr_array_add (hidden, g_steal_pointer (&text));
+    }
   if (hidden->len == 0)
     return ali_request_filter (ALI_FEATURE_LAYER (self), rest, error);
   list = g_strjoinv (", ", (char **) hidden->pdata);

@@ -23,6 +23,12 @@ gboolean ali_cloud_preset_request (const AliCloudPreset *preset, AliCloudLayer *
 /* Whether @style shows the same field in the same way. */
 gboolean ali_cloud_preset_matches (const AliCloudPreset *preset, const AliStyle *style);
 
+typedef struct
+{
+  gint64 number;
+  gboolean is_shown;
+} AliClassSwitch;
+
 /* A class is switched off by a last condition in the layer's filter, so no edit reaches its points either. */
 gboolean ali_cloud_layer_shows_class (AliCloudLayer *self, gint64 number);
-gboolean ali_cloud_layer_show_class (AliCloudLayer *self, gint64 number, gboolean is_shown, GError **error);
+gboolean ali_cloud_layer_switch_classes (AliCloudLayer *self, const AliClassSwitch *switches, guint n_switches, GError **error);

@@ -1,7 +1,9 @@
 #include "map/ali-style-rows.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/ali-error.h"
 #include "table/ali-statistics.h"
 
 /* Beyond this, the rounding of a mirrored share would show in the colours. */
@@ -159,9 +161,10 @@ ali_style_fit_mirror (const AliStyle *self, AliMirrorRange range, float *factor,
 }
 
 gboolean
-ali_style_entry_has_rows (const AliStyle *self, guint entry)
+ali_style_check_entry (const AliStyle *self, guint entry, GError **error)
 {
-  return self->kind != ALI_STYLE_RAMP || ali_legend_entry (self->legend, entry)->role == ALI_ENTRY_NULL;
+  return self->kind != ALI_STYLE_RAMP || ali_legend_entry (self->legend, entry)->role == ALI_ENTRY_NULL ||
+         ali_fail (error, ALI_ERROR_REFUSED, _ ("The steps of a ramp stand for no features. Use classes for that."));
 }
 
 /* Sets @entries to those of @count rows from @first, with the length of the legend for none. */
@@ -227,15 +230,13 @@ AliBitset *
 ali_style_match_entry (const AliStyle *self, guint entry, guint32 n_rows)
 {
   g_autofree guint8 *wanted = g_new0 (guint8, self->legend->len + 1);
-  g_autoptr (AliExpression) own = NULL;
   AliBitset *rows;
 
   if (self->expression == NULL)
     return ali_bitset_new_full (n_rows);
-  own = ali_expression_copy (self->expression);
   rows = ali_bitset_new (n_rows);
   wanted[entry] = TRUE;
-  ali_expression_share_out (own, 0, n_rows, match_share_of_rows, &(Matching){ self, wanted, rows });
+  ali_expression_share_out (self->expression, 0, n_rows, match_share_of_rows, &(Matching){ self, wanted, rows });
   return rows;
 }
 

@@ -35,8 +35,8 @@ gboolean ali_style_shares_mirror (const AliStyle *a, const AliStyle *b);
 /* Sets what takes a mirror of @range to the share of the style's ramp. Returns whether floats are fine enough for it. */
 gboolean ali_style_fit_mirror (const AliStyle *self, AliMirrorRange range, float *factor, float *shift);
 
-/* Whether the entry stands for some rows. The steps along a ramp do not. */
-gboolean ali_style_entry_has_rows (const AliStyle *self, guint entry);
+/* Fails unless the entry stands for some rows. The steps along a ramp do not. */
+gboolean ali_style_check_entry (const AliStyle *self, guint entry, GError **error);
 
 /* Adds those of @rows from @first to before @end to @counts, which has one more element than the legend. That last one
  * counts the rows of no entry, such as those along a ramp. */

@@ -13,6 +13,7 @@ sources = files(
   'ali-parser.c',
   'ali-search.c',
   'ali-spelling.c',
+  'ali-spread.c',
   'ali-statistics.c',
   'ali-step.c',
   'ali-summary.c',

@@ -1,7 +1,7 @@
 #include "ui/ali-form.h"
 
 #include "base/ali-number.h"
-#include "ui/ali-toolkit.h"
+#include "ui/ali-color-picker.h"
 #include "ui/ali-widget.h"
 
 typedef struct

@@ -8,6 +8,7 @@
 #include "map/ali-vector-layer.h"
 #include "ui/ali-layer-details.h"
 #include "ui/ali-layer-notice.h"
+#include "ui/ali-legend-view.h"
 #include "ui/ali-legend.h"
 #include "ui/ali-name-popover.h"
 #include "ui/ali-widget.h"
@@ -31,7 +32,7 @@ struct _AliLayerRow
   GMenu *groups;
   GtkMenuButton *menu;
   GtkProgressBar *progress;
-  GtkBox *legend;
+  AliLegendView *legend;
 };
 
 G_DEFINE_FINAL_TYPE (AliLayerRow, ali_layer_row, GTK_TYPE_LIST_BOX_ROW)
@@ -42,6 +43,7 @@ describe (AliLayer *layer)
   AliFeatureLayer *features = ALI_IS_FEATURE_LAYER (layer) ? ALI_FEATURE_LAYER (layer) : NULL;
   guint32 count = features != NULL ? ali_feature_layer_get_present (features)->count : 0;
   g_autofree char *all = ali_format_count (count), *shown = NULL;
+  gboolean shows_all = features == NULL || ali_feature_layer_get_shown (features) == ali_feature_layer_get_present (features);
 
   if (ali_layer_get_state (layer) == ALI_LAYER_OPENING)
     return g_strdup (_ ("Loading…"));
@@ -51,9 +53,9 @@ describe (AliLayer *layer)
     return g_strdup (_ ("Missing"));
   if (features == NULL)
     return g_strdup (_ ("Raster"));
-  if (ali_feature_layer_get_filter (features) == NULL && ali_layer_get_path (layer) == NULL)
+  if (shows_all && ali_layer_get_path (layer) == NULL)
     return g_strdup_printf (ngettext ("%s feature, in no file", "%s features, in no file", count), all);
-  if (ali_feature_layer_get_filter (features) == NULL)
+  if (shows_all)
     return g_strdup_printf (ALI_IS_VECTOR_LAYER (layer) ? ngettext ("%s feature", "%s features", count)
                                                         : ngettext ("%s point", "%s points", count),
                             all);
@@ -89,10 +91,6 @@ update (GtkWidget *widget)
     return;
   self->look_changed = FALSE;
   adw_bin_set_child (self->emblem, ALI_IS_STAND_IN (self->layer) ? gtk_image_new_from_icon_name ("dialog-question-symbolic") : ali_layer_emblem_new (self->layer));
-  if (ALI_IS_FEATURE_LAYER (self->layer))
-    ali_legend_fill (self->legend, ALI_FEATURE_LAYER (self->layer));
-  if (!ali_layer_get_visible (self->layer))
-    gtk_widget_set_visible (GTK_WIDGET (self->legend), FALSE);
 }
 
 static void
@@ -197,6 +195,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   g_type_ensure (ALI_TYPE_LAYER_DETAILS);
   g_type_ensure (ALI_TYPE_NAME_POPOVER);
   g_type_ensure (ALI_TYPE_LAYER_NOTICE);
+  g_type_ensure (ALI_TYPE_LEGEND_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, visible);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, emblem);
@@ -247,6 +246,7 @@ ali_layer_row_new (AliMap *map, AliLayer *layer)
   self->layer = g_object_ref (layer);
   self->look_changed = TRUE;
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
+  ali_legend_view_bind (self->legend, map, layer);
   ali_layer_notice_bind (self->notice, map, layer);
   ali_widget_set_update (self, update);
   return GTK_WIDGET (self);

@@ -7,8 +7,12 @@
 /* A small picture of how @layer looks, for its line in the list. */
 GtkWidget *ali_layer_emblem_new (AliLayer *layer);
 
-/* Makes @box list the colours of the layer's style, and hides it if there is only one. */
-void ali_legend_fill (GtkBox *box, AliFeatureLayer *layer);
+/* In the shape of the layer's features. */
+GtkWidget *ali_layer_swatch_new (AliFeatureLayer *layer);
 
 GtkWidget *ali_palette_swatch_new (const AliPalette *palette);
+GtkWidget *ali_ramp_swatch_new (const AliStyle *style);
 GtkWidget *ali_swatch_new (AliColor color);
+
+/* For a swatch of one colour. */
+void ali_swatch_set_color (GtkWidget *swatch, AliColor color);

@@ -60,12 +60,6 @@ ali_choose_files (GtkWindow *parent, AliChoice choice, const char *title, const 
     gtk_file_dialog_open_multiple (dialog, parent, NULL, on_files_chosen, func);
 }
 
-GtkWidget *
-ali_color_button_new (void)
-{
-  return gtk_color_dialog_button_new (g_object_new (GTK_TYPE_COLOR_DIALOG, "with-alpha", FALSE, NULL));
-}
-
 #else
 
 static void
@@ -94,12 +88,6 @@ ali_choose_files (GtkWindow *parent, AliChoice choice, const char *title, const 
   g_signal_connect (chooser, "response", G_CALLBACK (on_chooser_response), func);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
-GtkWidget *
-ali_color_button_new (void)
-{
-  return gtk_color_button_new ();
 }
 
 #endif

@@ -30,9 +30,6 @@ void ali_question_enable (GObject *dialog, const char *answer, gboolean enabled)
 
 void ali_show_about (GtkWindow *parent, const char *comments);
 
-/* Either kind of button has an "rgba" property. */
-GtkWidget *ali_color_button_new (void);
-
 /* Of its text. */
 GdkRGBA ali_widget_get_color (GtkWidget *widget);
 
