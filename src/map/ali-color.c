@@ -126,14 +126,14 @@ typedef struct
   AliColor chosen[N_CHOSEN];
 } Extension;
 
-/* A colour about as light and as strong as the palette's, and never grey. */
+/* A colour about as light as the palette's and a little calmer. Yellows stay light, or they would be muddy. */
 static AliColor
 make_up_color (const Extension *extension, guint index)
 {
   /* Steps of these irrational sizes spread evenly through a cube, however many are taken. */
   double hue = 2 * G_PI * fmod (index * 0.8191725134, 1);
-  double lightness = fmin (extension->lightness + 0.24, 0.92) - 0.36 * fmod (index * 0.6710436067, 1);
-  double chroma = extension->chroma * (0.5 + 0.6 * fmod (index * 0.5497004779, 1));
+  double lightness = fmin (extension->lightness + 0.2, 0.9) - (0.23 - 0.06 * sin (hue)) * fmod (index * 0.6710436067, 1);
+  double chroma = extension->chroma * (0.4 + 0.45 * fmod (index * 0.5497004779, 1));
 
   return from_lab ((Lab){ lightness, chroma * cos (hue), chroma * sin (hue) });
 }

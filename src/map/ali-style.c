@@ -201,6 +201,14 @@ add_new_categories (AliStyle *self, const GArray *values)
   return TRUE;
 }
 
+/* The default palette is strong, to set a few categories apart. Dozens of such colours would shout. */
+static void
+choose_palette (AliStyle *self, guint n_categories)
+{
+  if (self->request.palette == NULL && n_categories > self->palette->n_stops)
+    self->palette = ali_palette_find ("soft", NULL);
+}
+
 static gboolean
 make_categories (AliStyle *self, const AliStyleRequest *request, const AliBitset *rows, GError **error)
 {
@@ -213,6 +221,7 @@ make_categories (AliStyle *self, const AliStyleRequest *request, const AliBitset
     return ali_fail (error, ALI_ERROR_REFUSED, _ ("A style can have at most %d categories."), ALI_STYLE_MAX_CATEGORIES);
   self->codes = ali_value_map_new ();
   self->categories = g_new (AliValue, ALI_STYLE_MAX_CATEGORIES);
+  choose_palette (self, n_wishes);
   for (guint i = 0; i < n_wishes; i++)
     if (ali_style_read_value (ali_legend_entry (request->entries, i)->key, ali_expression_get_value_type (self->expression),
                         &value) &&
@@ -223,6 +232,7 @@ make_categories (AliStyle *self, const AliStyleRequest *request, const AliBitset
   if (others != NULL || request->is_complete)
     return TRUE;
   values = ali_statistics_distinct (self->expression, rows, 0, rows->size, ALI_STYLE_MAX_CATEGORIES);
+  choose_palette (self, values != NULL ? values->len : 0);
   return (values != NULL && add_new_categories (self, values)) ||
          ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has more than %d different values, too many for categories."),
                    ali_expression_get_text (self->expression), ALI_STYLE_MAX_CATEGORIES);
