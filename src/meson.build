@@ -23,7 +23,13 @@ foreach layer : layers
   foreach name : layer['uses']
     used += folders[name]
   endforeach
-  archive = static_library(layer['name'], sources, include_directories: includes, dependencies: used + layer['needs'])
+  archive = static_library(
+    layer['name'],
+    sources,
+    c_pch: layer['name'] == 'ui' ? 'precompiled/ui.h' : 'precompiled/most.h',
+    include_directories: includes,
+    dependencies: used + layer['needs'],
+  )
   folders += {layer['name']: declare_dependency(link_with: archive, include_directories: includes, dependencies: used)}
   archives += {layer['name']: archive}
   layering_checks += shared_library(

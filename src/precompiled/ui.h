@@ -1,0 +1,3 @@
+/* What most.h is to the other folders. */
+
+#include <adwaita.h>
