@@ -3,15 +3,14 @@
   <gresource prefix="/alidade">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
-    <file>ui/bookmarks.ui</file>
     <file>ui/amount-row.ui</file>
-    <file>ui/calculator.ui</file>
-    <file>ui/check-panel.ui</file>
-    <file>ui/display-editor.ui</file>
+    <file>ui/bookmarks.ui</file>
     <file>ui/break-editor.ui</file>
     <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
+    <file>ui/cloud-controls.ui</file>
     <file>ui/color-picker.ui</file>
+    <file>ui/display-editor.ui</file>
     <file>ui/entry-popover.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/field-dialog.ui</file>
@@ -31,13 +30,12 @@
     <file>ui/location-dialog.ui</file>
     <file>ui/name-popover.ui</file>
     <file>ui/new-layer.ui</file>
-    <file>ui/profile-panel.ui</file>
     <file>ui/print-dialog.ui</file>
+    <file>ui/profile-panel.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
     <file>ui/rule-row.ui</file>
     <file>ui/status-bar.ui</file>
-    <file>ui/cloud-controls.ui</file>
     <file>ui/style-editor.ui</file>
     <file>ui/summary-panel.ui</file>
     <file>ui/symbol-editor.ui</file>
