@@ -1,6 +1,7 @@
 #include "io/ali-picture-private.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "base/ali-error.h"
 #include "base/ali-paths.h"
@@ -33,9 +34,14 @@ ali_picture_format_get_ending (AliPictureFormat format)
 AliPicture *
 ali_picture_new (const char *path, const AliPictureInfo *info, GError **error)
 {
-  AliStaging *staging = ali_staging_new (path, error);
+  g_autofree char *folder = g_path_get_dirname (path), *name = g_filename_display_name (folder);
+  AliStaging *staging;
   AliPicture *self;
 
+  if (g_access (folder, W_OK) != 0)
+    return ali_fail_null (error, ALI_ERROR_UNWRITABLE, _ ("Nothing can be written to the folder “%s”. %s."), name,
+                          g_strerror (errno));
+  staging = ali_staging_new (path, error);
   if (staging == NULL)
     return NULL;
   self = g_malloc0 (formats[info->format].klass->size);

@@ -162,25 +162,24 @@ find_middle (const Polygon *self)
   return middle;
 }
 
-/* The text in as few lines as fit around @middle or, if @may_overflow and none do, in a compact form. */
+/* The text in as few lines as fit around @middle or, if @may_overflow and none do, as first tried. */
 static const AliTextBlock *
 choose_block (AliLabelSource *source, AliSeed *seed, const Polygon *polygon, AliPoint middle, gboolean may_overflow)
 {
   const AliLabeling *labeling = ali_label_source_get_labeling (source);
   guint n_lines = ali_label_source_count_lines (source, seed), most = labeling->wrap >= 1 ? n_lines + 2 : n_lines;
-  const AliTextBlock *first = ali_label_source_set_text (source, seed, n_lines), *block = first;
+  double em = labeling->size, guess = 0.5 * em * (double) g_utf8_strlen (seed->text, -1);
+  const AliTextBlock *first, *block;
 
+  if (n_lines == 1 && most > 1 && guess > MAX (5 * em, polygon->box.x1 - polygon->box.x0))
+    n_lines = 2;
+  first = block = ali_label_source_set_text (source, seed, n_lines);
   while (!holds (polygon, ali_text_block_get_box (block, middle, 0)))
     {
-      /* More lines are no use to a short text, or one that has no more places to break. */
-      if (n_lines == most || block->n_lines < n_lines || block->width < 4 * labeling->size)
-        {
-          if (!may_overflow)
-            return NULL;
-          return first->n_lines == 1 && most > 1 && first->width > 6 * labeling->size
-                     ? ali_label_source_set_text (source, seed, 2)
-                     : first;
-        }
+      /* More lines are no use to a short text, to one that has no more places to break, or in a low polygon. */
+      if (n_lines == most || block->n_lines < n_lines || block->width < 4 * em ||
+          block->height + em > polygon->box.y1 - polygon->box.y0)
+        return may_overflow ? first : NULL;
       block = ali_label_source_set_text (source, seed, ++n_lines);
     }
   return block;
@@ -228,14 +227,14 @@ anchor_parts (AliLabelSource *source, AliSeed *seed, double tile_size)
 {
   Polygon largest;
 
-  seed->anchors = g_array_new (FALSE, FALSE, sizeof (Anchor));
+  seed->anchors = ali_label_source_lend_array (source, sizeof (Anchor));
   if (!find_largest (seed->outline, &largest))
     return;
   for (Polygon polygon = { 0 }; find_polygon (seed->outline, polygon.end, &polygon);)
     if (ali_box_size (polygon.box) > HUGE_SIZE * tile_size)
       {
         if (seed->searched == NULL)
-          seed->searched = g_array_new (FALSE, FALSE, sizeof (AliPoint));
+          seed->searched = ali_label_source_lend_array (source, sizeof (AliPoint));
       }
     else if (polygon.first == largest.first)
       add_anchor (source, seed, &polygon, ali_label_source_get_labeling (source)->areas);

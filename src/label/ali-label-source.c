@@ -3,22 +3,28 @@
 #include "map/ali-symbolizer.h"
 
 constexpr glong MAX_CHARACTERS = 120;
+constexpr guint FEW_POINTS = 100;
+constexpr guint MAX_SPARE_OUTLINES = 4096;
 
 /* In pixels. */
 constexpr double DETAIL = 1.0;
 constexpr double MAX_FIT_ERROR = 0.5;
 
 /* In ems. Where features are denser than one to a square of this side, only the best of them are looked at. */
-constexpr double CROWDED = 1.5;
+constexpr double CROWDED = 2.2;
 
 /* In a tilted view, what is this many times as far as the target gets no label. */
 constexpr double FARTHEST = 4;
+
+/* So many chunks in a row share a box, which spares a search most of them. */
+constexpr guint BUNCH = 32;
 
 /* What ranks a row, at any zoom. */
 typedef struct
 {
   float priority;
   float size; /* in the layer's units, and negative if it has no geometry or no text */
+  gboolean has_text; /* for certain */
 } Rating;
 
 typedef struct
@@ -43,21 +49,15 @@ struct _AliLabelSource
   AliExpression *text, *priority; /* NULL if they do not suit the fields */
   AliTypesetter *typesetter;
   GArray *chunks;
+  GArray *bunches; /* AliBox, on the plane */
+  GStringChunk *texts; /* of the seeds */
+  GPtrArray *outlines; /* likewise, and then spare ones from former planes */
+  guint n_outlines;
+  GPtrArray *arrays; /* that seeds have */
   AliCamera camera;
   AliSizing sizing;
   double smallest; /* feature that gets a label, in pixels, unless it is a point */
 };
-
-static void
-clear_seed (gpointer data)
-{
-  AliSeed *seed = data;
-
-  g_free (seed->text);
-  g_clear_pointer (&seed->outline, ali_outline_free);
-  g_clear_pointer (&seed->anchors, g_array_unref);
-  g_clear_pointer (&seed->searched, g_array_unref);
-}
 
 static void
 clear_chunk (gpointer data)
@@ -76,6 +76,10 @@ ali_label_source_new (AliMap *map, AliVectorLayer *layer)
   *self = (AliLabelSource){ map, g_object_ref (layer), ALI_CHANGE_EVERYWHERE (ALI_CHANGED_ROWS) };
   self->chunks = g_array_new (FALSE, TRUE, sizeof (Chunk));
   g_array_set_clear_func (self->chunks, clear_chunk);
+  self->arrays = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->texts = g_string_chunk_new (4096);
+  self->outlines = g_ptr_array_new_with_free_func ((GDestroyNotify) ali_outline_free);
+  self->bunches = g_array_new (FALSE, FALSE, sizeof (AliBox));
   return self;
 }
 
@@ -83,6 +87,10 @@ void
 ali_label_source_free (AliLabelSource *self)
 {
   g_array_unref (self->chunks);
+  g_array_unref (self->bunches);
+  g_ptr_array_unref (self->outlines);
+  g_ptr_array_unref (self->arrays);
+  g_string_chunk_free (self->texts);
   g_clear_pointer (&self->text, ali_expression_free);
   g_clear_pointer (&self->priority, ali_expression_free);
   g_clear_pointer (&self->typesetter, ali_typesetter_free);
@@ -182,6 +190,27 @@ place_box (const AliLabelSource *self, AliBox box, AliHeights heights, double *u
   return scale_box (sight.pixels, 1.0 / camera->scale_factor, 1.0 / camera->scale_factor);
 }
 
+static void
+forget_seeds (AliLabelSource *self)
+{
+  for (guint i = 0; i < self->chunks->len; i++)
+    g_clear_pointer (&g_array_index (self->chunks, Chunk, i).seeds, g_array_unref);
+  g_ptr_array_set_size (self->arrays, 0);
+  g_string_chunk_clear (self->texts);
+  /* Only small outlines are worth keeping. */
+  for (guint i = self->outlines->len; i-- > 0;)
+    if (i >= MAX_SPARE_OUTLINES || ((AliOutline *) self->outlines->pdata[i])->points->len > FEW_POINTS)
+      g_ptr_array_remove_index_fast (self->outlines, i);
+  self->n_outlines = 0;
+}
+
+/* The most that a box grows by. */
+static double
+get_growth (const AliAffine *affine)
+{
+  return fmax (fabs (affine->x_axis.x) + fabs (affine->y_axis.x), fabs (affine->x_axis.y) + fabs (affine->y_axis.y));
+}
+
 void
 ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
 {
@@ -191,17 +220,18 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
 
   self->camera = *camera;
   self->sizing = ali_vector_layer_get_sizing (self->layer, camera);
+  forget_seeds (self);
   if (self->pending.what & ALI_CHANGED_ROWS)
     g_array_set_size (self->chunks, 0);
   g_array_set_size (self->chunks, index->n_chunks);
-  for (guint i = 0; i < self->chunks->len; i++)
-    g_clear_pointer (&g_array_index (self->chunks, Chunk, i).seeds, g_array_unref);
   renew_settings (self);
+  g_array_set_size (self->bunches, (index->n_chunks + BUNCH - 1) / BUNCH);
   for (guint i = 0; i < self->chunks->len; i++)
     {
       Chunk *chunk = &g_array_index (self->chunks, Chunk, i);
       gboolean is_touched = chunk->revision != index->chunks[i].revision ||
                             ali_box_intersects (index->chunks[i].box, self->pending.area);
+      AliBox *bunch = &g_array_index (self->bunches, AliBox, i / BUNCH);
       double unit;
 
       if (is_touched)
@@ -211,7 +241,8 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
       chunk->is_fitted = TRUE;
       chunk->revision = index->chunks[i].revision;
       chunk->box = place_box (self, chunk->fit.bounds, heights, &unit);
-      chunk->scale = isinf (chunk->fit.bounds.x0) ? INFINITY : 1.5 * ali_affine_get_stretch (&chunk->fit.affine) / unit;
+      *bunch = i % BUNCH > 0 ? ali_box_union (*bunch, chunk->box) : chunk->box;
+      chunk->scale = isinf (chunk->fit.bounds.x0) ? INFINITY : (chunk->fit.error > unit ? 1.5 : 1) * get_growth (&chunk->fit.affine) / unit;
     }
   self->pending = ALI_CHANGE_NONE;
 }
@@ -270,7 +301,10 @@ choose_member (AliLabelSource *self, Chunk *chunk, const guint32 *rows, guint32 
              (ratings[i].priority == ratings[best].priority && ratings[i].size > ratings[best].size)) &&
             ali_bitset_has (shown, rows[i]))
           best = i;
-      if (best == end || has_text (self, rows[best]))
+      if (best == end || ratings[best].has_text)
+        return best;
+      ratings[best].has_text = has_text (self, rows[best]);
+      if (ratings[best].has_text)
         return best;
       ratings[best].size = -1;
     }
@@ -316,7 +350,7 @@ trace_flat (AliLabelSource *self, guint32 row, AliOutline *outline)
 
   ali_feature_layer_get_outline (ALI_FEATURE_LAYER (self->layer), row, outline);
   /* PROJ is spared the detail that would be dropped anyway. */
-  if (transform != NULL && outline->points->len > 100)
+  if (transform != NULL && outline->points->len > FEW_POINTS)
     {
       AliBox box = ali_feature_layer_get_box (ALI_FEATURE_LAYER (self->layer), row);
       double pixels = ali_box_size (ali_transform_box (transform, box)) / unit;
@@ -333,25 +367,27 @@ ali_label_source_get_outline (AliLabelSource *self, AliSeed *seed)
 {
   if (seed->outline == NULL)
     {
-      seed->outline = ali_outline_new ();
+      if (self->n_outlines == self->outlines->len)
+        g_ptr_array_add (self->outlines, ali_outline_new ());
+      seed->outline = self->outlines->pdata[self->n_outlines++];
       (ali_camera_is_tilted (&self->camera) ? trace_tilted : trace_flat) (self, seed->row, seed->outline);
       thin_out (seed->outline, DETAIL);
     }
   return seed->outline;
 }
 
+/* From the layer's CRS to the plane. */
 static AliBox
 measure_seed (AliLabelSource *self, const Chunk *chunk, AliSeed *seed)
 {
-  AliBox box = ali_geometry_store_get_box (ali_vector_layer_get_store (self->layer), seed->row);
-  AliTransform *transform = ali_layer_get_transform ((AliLayer *) self->layer);
+  AliBox box = seed->box;
   const AliOutline *outline;
   double unit;
 
   if (!ali_camera_is_tilted (&self->camera) && chunk->fit.error <= MAX_FIT_ERROR * get_unit (self))
     return place_box (self, ali_affine_apply_box (&chunk->fit.affine, box), ALI_HEIGHTS_EMPTY, &unit);
   if (ali_camera_is_tilted (&self->camera) &&
-      ali_box_is_empty (place_box (self, ali_transform_fit (transform, box).bounds,
+      ali_box_is_empty (place_box (self, ali_transform_fit (ali_layer_get_transform (ALI_LAYER (self->layer)), box).bounds,
                                    ali_layer_get_heights ((AliLayer *) self->layer), &unit)))
     return ALI_BOX_EMPTY;
   outline = ali_label_source_get_outline (self, seed);
@@ -371,29 +407,36 @@ sow (AliLabelSource *self, guint number)
   double side = CROWDED * self->labeling.size;
   double patches = ((chunk->box.x1 - chunk->box.x0) / side + 1) * ((chunk->box.y1 - chunk->box.y0) / side + 1);
   guint32 count = index->chunks[number].count, run = (guint32) fmax (count / patches, 1);
+  const AliGeometryStore *store = ali_vector_layer_get_store (self->layer);
+  guint n_seeds = 0, n_kept = 0;
+  AliSeed *seeds;
 
   chunk->seeds = g_array_new (FALSE, FALSE, sizeof (AliSeed));
-  g_array_set_clear_func (chunk->seeds, clear_seed);
   if (self->text == NULL || ali_box_size (chunk->box) < self->smallest)
     return;
   if (chunk->ratings == NULL)
     rate_rows (self, chunk, rows, count);
   if (chunk->largest * chunk->scale < self->smallest)
     return;
+  g_array_set_size (chunk->seeds, (count + run - 1) / run);
+  seeds = (AliSeed *) chunk->seeds->data;
   for (guint32 first = 0; first < count; first += run)
     {
       guint32 end = MIN (first + run, count), best = choose_member (self, chunk, rows, first, end);
-      AliSeed seed;
 
-      if (best == end)
-        continue;
-      seed = (AliSeed){ rows[best], chunk->ratings[best].priority };
-      seed.box = measure_seed (self, chunk, &seed);
-      if (ali_box_size (seed.box) >= self->smallest)
-        g_array_append_val (chunk->seeds, seed);
-      else
-        clear_seed (&seed);
+      if (best < end)
+        seeds[n_seeds++] = (AliSeed){ rows[best], chunk->ratings[best].priority };
     }
+  /* In a loop of their own, these reads miss the cache all at once. */
+  for (guint i = 0; i < n_seeds; i++)
+    seeds[i].box = ali_geometry_store_get_box (store, seeds[i].row);
+  for (guint i = 0; i < n_seeds; i++)
+    {
+      seeds[i].box = measure_seed (self, chunk, &seeds[i]);
+      if (ali_box_size (seeds[i].box) >= self->smallest)
+        seeds[n_kept++] = seeds[i];
+    }
+  g_array_set_size (chunk->seeds, n_kept);
 }
 
 void
@@ -403,6 +446,8 @@ ali_label_source_find (AliLabelSource *self, AliBox box, GPtrArray *seeds)
     {
       const Chunk *chunk = &g_array_index (self->chunks, Chunk, i);
 
+      if (i % BUNCH == 0 && !ali_box_intersects (g_array_index (self->bunches, AliBox, i / BUNCH), box))
+        i += BUNCH - 1;
       if (!ali_box_intersects (chunk->box, box))
         continue;
       if (chunk->seeds == NULL)
@@ -417,20 +462,24 @@ static const char *
 get_text (AliLabelSource *self, AliSeed *seed)
 {
   AliValue value;
-  char *text;
+  g_autofree char *made = NULL;
 
   if (seed->text != NULL)
     return seed->text;
   value = evaluate (self->text, seed->row);
-  text = g_strstrip (value.type == ALI_VALUE_TEXT ? g_utf8_make_valid (value.as.text, -1) : ali_value_to_string (value));
-  for (char *c = text; *c != '\0'; c++)
+  if (value.type != ALI_VALUE_TEXT || !g_utf8_validate (value.as.text, -1, NULL))
+    value.as.text = made = value.type == ALI_VALUE_TEXT ? g_utf8_make_valid (value.as.text, -1) : ali_value_to_string (value);
+  if (g_utf8_strlen (value.as.text, 4 * (MAX_CHARACTERS + 1)) > MAX_CHARACTERS)
+    {
+      g_autofree char *start = g_utf8_substring (value.as.text, 0, MAX_CHARACTERS);
+
+      g_free (made);
+      value.as.text = made = g_strconcat (start, "…", NULL);
+    }
+  seed->text = g_strstrip (g_string_chunk_insert (self->texts, value.as.text));
+  for (char *c = seed->text; *c != '\0'; c++)
     if (g_ascii_iscntrl (*c) && *c != '\n')
       *c = ' ';
-  if (g_utf8_strlen (text, -1) <= MAX_CHARACTERS)
-    return seed->text = text;
-  *g_utf8_offset_to_pointer (text, MAX_CHARACTERS) = '\0';
-  seed->text = g_strconcat (text, "…", NULL);
-  g_free (text);
   return seed->text;
 }
 
@@ -458,8 +507,21 @@ ali_label_source_get_clearance (AliLabelSource *self, const AliSeed *seed, gbool
   return size / self->sizing.scale / 2 + (is_line ? self->sizing.symbol->casing : 0);
 }
 
+double
+ali_label_source_get_greatest_clearance (const AliLabelSource *self)
+{
+  return self->sizing.reach / self->sizing.scale;
+}
+
 AliVectorLayer *
 ali_label_source_get_layer (const AliLabelSource *self)
 {
   return self->layer;
+}
+
+GArray *
+ali_label_source_lend_array (AliLabelSource *self, guint element_size)
+{
+  g_ptr_array_add (self->arrays, g_array_new (FALSE, FALSE, element_size));
+  return self->arrays->pdata[self->arrays->len - 1];
 }

@@ -40,6 +40,9 @@ const AliLabeling *ali_label_source_get_labeling (const AliLabelSource *self);
 /* Appends to @seeds those that touch @box, thinned out where there are far more than could be labelled. */
 void ali_label_source_find (AliLabelSource *self, AliBox box, GPtrArray *seeds);
 
+/* An empty array that lasts as long as the seeds. */
+GArray *ali_label_source_lend_array (AliLabelSource *self, guint element_size);
+
 /* On the plane, and without detail finer than a pixel or so. */
 const AliOutline *ali_label_source_get_outline (AliLabelSource *self, AliSeed *seed);
 
@@ -51,3 +54,4 @@ guint ali_label_source_count_lines (AliLabelSource *self, AliSeed *seed);
 
 /* How far the symbol of a point or a line reaches from it. */
 double ali_label_source_get_clearance (AliLabelSource *self, const AliSeed *seed, gboolean is_line);
+double ali_label_source_get_greatest_clearance (const AliLabelSource *self);

@@ -8,8 +8,6 @@
 
 /* In ems of the largest font. */
 constexpr double TILE_SIZE = 16;
-constexpr double LEAST_REACH = 14;
-constexpr double GREATEST_REACH = 40;
 constexpr double KIN_DISTANCE = 20;
 
 /* In pixels. Smaller text has the tiles of this size. */
@@ -64,7 +62,8 @@ struct _AliLabeler
   GPtrArray *active;   /* sources, from the top */
   gboolean is_outdated;
   AliCamera camera;
-  double em, tile_size, reach;
+  double em, tile_size;
+  AliPoint reach; /* of labels beyond their tiles */
   GHashTable *tiles;
   GArray *rivals; /* a stack */
   AliLabels result;
@@ -192,20 +191,24 @@ static void
 restart (AliLabeler *self, const AliCamera *camera)
 {
   g_hash_table_remove_all (self->tiles);
-  self->em = self->reach = 0;
+  self->em = self->reach.x = self->reach.y = 0;
   for (guint i = 0; i < self->active->len; i++)
     {
-      const AliLabeling *labeling;
-      double reach;
+      AliPoint reach;
 
       ali_label_source_restart (self->active->pdata[i], camera);
-      labeling = ali_label_source_get_labeling (self->active->pdata[i]);
-      reach = labeling->wrap >= 1 ? CLAMP (0.7 * labeling->wrap, LEAST_REACH, GREATEST_REACH) : GREATEST_REACH;
-      self->em = MAX (self->em, labeling->size);
-      self->reach = MAX (self->reach, reach * labeling->size + 2 * labeling->halo);
+      reach = ali_spots_get_reach (self->active->pdata[i]);
+      self->em = MAX (self->em, ali_label_source_get_labeling (self->active->pdata[i])->size);
+      self->reach = (AliPoint){ MAX (self->reach.x, reach.x), MAX (self->reach.y, reach.y) };
     }
   self->tile_size = ceil (TILE_SIZE * MAX (self->em, LEAST_EM));
   self->is_outdated = FALSE;
+}
+
+static AliBox
+widen (AliBox box, AliPoint margin)
+{
+  return (AliBox){ box.x0 - margin.x, box.y0 - margin.y, box.x1 + margin.x, box.y1 + margin.y };
 }
 
 /* The origin is in the middle of a block, since it is in the middle of a map of the world. */
@@ -228,7 +231,7 @@ get_tile (AliLabeler *self, Address address)
   tile = g_new (Tile, 1);
   *tile = (Tile){ address,
                   get_parity (address.column) + 2 * get_parity (address.row),
-                  { box, ali_box_grow (box, self->reach), g_array_new (FALSE, FALSE, sizeof (AliClaim)),
+                  { box, widen (box, self->reach), g_array_new (FALSE, FALSE, sizeof (AliClaim)),
                     g_array_new (FALSE, FALSE, sizeof (AliSpot)), g_array_new (FALSE, FALSE, sizeof (AliPose)) },
                   .reach = ALI_BOX_EMPTY };
   for (guint i = 0; i < self->active->len; i++)
@@ -251,7 +254,7 @@ get_tile (AliLabeler *self, Address address)
 static void
 find_tiles (const AliLabeler *self, AliBox box, Address *first, Address *last)
 {
-  box = ali_box_grow (box, self->reach);
+  box = widen (box, self->reach);
   *first = (Address){ (gint64) floor (box.x0 / self->tile_size), (gint64) floor (box.y0 / self->tile_size) };
   *last = (Address){ (gint64) floor (box.x1 / self->tile_size), (gint64) floor (box.y1 / self->tile_size) };
 }
@@ -292,12 +295,6 @@ outranks (const Rival *a, const Rival *b)
   return a->tile == b->tile ? a->claim < b->claim : memcmp (&a->tile->address, &b->tile->address, sizeof (Address)) < 0;
 }
 
-static AliBox
-add_gap (AliBox box)
-{
-  return (AliBox){ box.x0 - GAP.x, box.y0 - GAP.y, box.x1 + GAP.x, box.y1 + GAP.y };
-}
-
 static guint
 count_parts (const AliSpot *spot)
 {
@@ -334,7 +331,7 @@ static gboolean
 blocks (AliLabeler *self, Rival other, const Rival *own, const AliSpot *spot)
 {
   gboolean is_kin = are_kin (other.claim, own->claim);
-  AliBox room = is_kin ? ali_box_grow (spot->box, KIN_DISTANCE * self->em) : add_gap (spot->box);
+  AliBox room = is_kin ? ali_box_grow (spot->box, KIN_DISTANCE * self->em) : widen (spot->box, GAP);
   const AliSpot *taken;
 
   if (!ali_box_intersects (other.claim->reach, room) || decide (self, other) == DROPPED)
@@ -344,7 +341,7 @@ blocks (AliLabeler *self, Rival other, const Rival *own, const AliSpot *spot)
                     KIN_DISTANCE * self->em + spot->block->width / 2)
     return TRUE;
   for (guint i = 0; ali_box_intersects (taken->box, room) && i < count_parts (taken); i++)
-    if (touches (own->tile, spot, add_gap (get_part (other.tile, taken, i))))
+    if (touches (own->tile, spot, widen (get_part (other.tile, taken, i), GAP)))
       return TRUE;
   return touches (own->tile, spot, other.claim->marker);
 }
@@ -353,7 +350,7 @@ blocks (AliLabeler *self, Rival other, const Rival *own, const AliSpot *spot)
 static void
 list_rivals (AliLabeler *self, const Rival *own)
 {
-  AliBox near = add_gap (own->claim->reach);
+  AliBox near = widen (own->claim->reach, GAP);
   AliBox far = own->claim->kin != NULL ? ali_box_grow (near, KIN_DISTANCE * self->em) : near;
   Address first, last;
 

@@ -1,12 +1,20 @@
 #include "label/ali-spots.h"
 
-/* A tile with more features than this is crowded. Each then takes some squares of a grid, which lesser ones cannot
- * have, so that the work follows the room that there is. */
-constexpr guint CROWD = 40;
-constexpr int GRID = 8;
+/* The work has to follow the room that there is. So a small feature is passed over if a better one is as near as their
+ * labels are large, unless it is among the few first of a tile that is not crowded. */
+constexpr guint CROWD = 48;
+constexpr guint FEW = 14;
 
+/* In one tile: the claims of small features, those that turn out to have no spot, and the lines near it. */
+constexpr guint MAX_CLAIMS = 96;
+constexpr guint MAX_FAILURES = 16;
 constexpr guint MAX_LINES = 400;
-constexpr guint MAX_TRIES = 3 * GRID * GRID;
+
+/* In ems: the room that is kept for a label, of which the width follows the wrapping. */
+constexpr double LEAST_WIDTH = 13;
+constexpr double GREATEST_WIDTH = 70;
+constexpr double GREATEST_HEIGHT = 1.3 * ALI_TEXT_MAX_LINES;
+constexpr double LONGEST_CURVE = 28;
 
 /* Between a marker and the halo of its label, in pixels. */
 constexpr double MARKER_GAP = 0.5;
@@ -65,18 +73,6 @@ add_point (AliSpots *self, AliLabelSource *source, AliSeed *seed, AliPoint point
   ali_spots_end (self, &claim);
 }
 
-/* The squares of the grid that a level stretch through @point crosses. */
-static guint64
-find_squares (const AliSpots *self, AliPoint point, double width)
-{
-  double side = (self->box.x1 - self->box.x0) / GRID;
-  int first = (int) CLAMP ((point.x - width / 2 - self->box.x0) / side, 0, GRID - 1),
-      last = (int) CLAMP ((point.x + width / 2 - self->box.x0) / side, 0, GRID - 1),
-      row = (int) CLAMP ((point.y - self->box.y0) / side, 0, GRID - 1);
-
-  return (((guint64) 2 << last) - ((guint64) 1 << first)) << (row * GRID);
-}
-
 static int
 compare_seeds (gconstpointer a, gconstpointer b)
 {
@@ -110,33 +106,50 @@ add_feature (AliSpots *self, AliLabelSource *source, AliSeed *seed)
   else if (ali_box_size (seed->box) == 0 && ali_spots_own (self, ali_box_center (seed->box)))
     add_point (self, source, seed, ali_box_center (seed->box));
   else if (kind == ALI_PATH_POINT && ali_box_size (seed->box) > 0)
-    for (guint i = 0; i < seed->outline->points->len && self->claims->len < first + CROWD; i++)
+    for (guint i = 0; i < seed->outline->points->len && self->claims->len < first + FEW; i++)
       if (ali_spots_own (self, *ali_outline_point (seed->outline, i)))
         add_point (self, source, seed, *ali_outline_point (seed->outline, i));
+}
+
+static gboolean
+is_in_any (AliPoint point, const AliBox *boxes, guint n_boxes)
+{
+  for (guint i = 0; i < n_boxes; i++)
+    if (ali_box_intersects (boxes[i], ali_box_around (point, 0)))
+      return TRUE;
+  return FALSE;
 }
 
 static void
 gather_level (AliSpots *self, AliLabelSource *source)
 {
   g_autoptr (GPtrArray) seeds = g_ptr_array_new ();
-  double small = 2 * (self->box.x1 - self->box.x0) / GRID;
-  guint64 taken = 0;
+  double small = (self->box.x1 - self->box.x0) / 4;
+  AliBox taken[MAX_CLAIMS];
+  guint n_taken = 0, n_failures = 0;
 
   ali_label_source_find (source, self->box, seeds);
   g_ptr_array_sort (seeds, compare_seeds);
-  for (guint i = 0, n_tries = 0; i < seeds->len && n_tries < MAX_TRIES; i++)
+  for (guint i = 0; i < seeds->len && n_taken < MAX_CLAIMS; i++)
     {
       AliSeed *seed = seeds->pdata[i];
       AliPoint center = ali_box_center (seed->box);
-      gboolean jostles = seeds->len > CROWD && ali_box_size (seed->box) < small;
+      gboolean is_small = ali_box_size (seed->box) < small, is_crowded = seeds->len > CROWD;
       guint n_spots = self->spots->len;
 
-      if (jostles && taken & find_squares (self, center, 0))
+      if (is_small && (is_crowded || n_taken >= FEW) &&
+          ((is_crowded && n_failures >= MAX_FAILURES) || is_in_any (center, taken, n_taken)))
         continue;
-      n_tries++;
       add_feature (self, source, seed);
-      if (jostles && self->spots->len > n_spots)
-        taken |= find_squares (self, center, g_array_index (self->spots, AliSpot, n_spots).block->width);
+      if (self->spots->len == n_spots)
+        n_failures += is_small && ali_spots_own (self, center);
+      else if (is_small || is_crowded)
+        {
+          const AliTextBlock *block = g_array_index (self->spots, AliSpot, n_spots).block;
+          AliPoint half = ali_point_times ((AliPoint){ block->width, block->height }, is_crowded ? 1.1 : 0.7);
+
+          taken[n_taken++] = ali_box_from_corners (ali_point_minus (center, half), ali_point_plus (center, half));
+        }
     }
 }
 
@@ -153,10 +166,28 @@ gather_curved (AliSpots *self, AliLabelSource *source)
   ali_spots_add_lines (self, source, lines);
 }
 
+static AliWkbTraits
+get_traits (const AliLabelSource *source)
+{
+  return ali_geometry_store_get_traits (ali_vector_layer_get_store (ali_label_source_get_layer (source)));
+}
+
+AliPoint
+ali_spots_get_reach (AliLabelSource *source)
+{
+  const AliLabeling *labeling = ali_label_source_get_labeling (source);
+  double em = labeling->size, margin = 2 * labeling->halo + ali_label_source_get_greatest_clearance (source);
+  double width = em * (labeling->wrap >= 1 ? CLAMP (0.8 * labeling->wrap, LEAST_WIDTH, GREATEST_WIDTH) : GREATEST_WIDTH);
+  double share = get_traits (source) & ALI_WKB_POINTS ? 1 : 0.8;
+  double curve = get_traits (source) & ALI_WKB_LINES ? LONGEST_CURVE * em / 2 : 0;
+
+  return (AliPoint){ MAX (share * width, curve) + margin, MAX (share * GREATEST_HEIGHT * em, curve) + margin };
+}
+
 void
 ali_spots_gather (AliSpots *self, AliLabelSource *source)
 {
-  AliWkbTraits traits = ali_geometry_store_get_traits (ali_vector_layer_get_store (ali_label_source_get_layer (source)));
+  AliWkbTraits traits = get_traits (source);
 
   if (traits & (ALI_WKB_POINTS | ALI_WKB_AREAS))
     gather_level (self, source);

@@ -44,6 +44,9 @@ ali_spots_own (const AliSpots *self, AliPoint anchor)
   return anchor.x >= self->box.x0 && anchor.x < self->box.x1 && anchor.y >= self->box.y0 && anchor.y < self->box.y1;
 }
 
+/* How far a layer's labels may reach from their anchors. Those that need more are dropped. */
+AliPoint ali_spots_get_reach (AliLabelSource *source);
+
 /* Adds the claims of one layer. */
 void ali_spots_gather (AliSpots *self, AliLabelSource *source);
 

@@ -182,6 +182,26 @@ lay_out (AliTypesetter *self, AliTextLine *line)
   line->below = MAX (line->below, to_pixels (ink.y + ink.height));
 }
 
+/* Whether it is one run, like any ASCII text. */
+static gboolean
+is_latin (const AliTypesetter *self, const char *text)
+{
+  constexpr gunichar FIRST_ACCENTED = 0xc0;
+  constexpr gunichar LAST_ACCENTED = 0x24f;
+
+  for (; self->plain != NULL && *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = *text & 0x80 ? g_utf8_get_char (text) : 0;
+      hb_codepoint_t index;
+
+      if (character != 0 &&
+          (character < FIRST_ACCENTED || character > LAST_ACCENTED ||
+           !hb_font_get_nominal_glyph (pango_font_get_hb_font (self->plain->analysis.font), character, &index)))
+        return FALSE;
+    }
+  return self->plain != NULL;
+}
+
 /* Takes over @text. */
 static const AliTextLine *
 set_line (AliTypesetter *self, char *text)
@@ -196,7 +216,7 @@ set_line (AliTypesetter *self, char *text)
     }
   g_array_set_size (self->glyphs, 0);
   /* A layout takes many times as long as the shaping within it. */
-  if (self->plain != NULL && text[0] != '\0' && g_str_is_ascii (text))
+  if (text[0] != '\0' && is_latin (self, text))
     {
       pango_shape (text, (int) strlen (text), &self->plain->analysis, self->shaped);
       add_run (self, self->shaped, &self->plain->analysis, 0, (int) strlen (text), &head);
@@ -241,15 +261,15 @@ choose_break (const PangoLogAttr *attributes, glong first, glong length, guint n
 static const char *
 break_words (AliTypesetter *self, AliTextBlock *block, guint n_lines)
 {
-  glong length = g_utf8_strlen (block->text, -1);
+  glong length = g_utf8_strlen (block->text, -1), position = 0;
   g_autofree PangoLogAttr *attributes = g_new0 (PangoLogAttr, length + 1);
   const char *rest = block->text;
 
-  if (!g_str_is_ascii (rest))
+  if (!is_latin (self, rest))
     pango_get_log_attrs (rest, (int) strlen (rest), -1, pango_language_get_default (), attributes, (int) length + 1);
   else
-    for (glong i = 1; i < length; i++)
-      attributes[i].is_line_break = rest[i - 1] == ' ' || (strchr ("-/", rest[i - 1]) != NULL && g_ascii_isalpha (rest[i]));
+    for (const char *c = rest; *c != '\0'; c = g_utf8_next_char (c))
+      attributes[++position].is_line_break = *c == ' ' || ((*c == '-' || *c == '/') && !g_ascii_isdigit (c[1]));
   for (glong first = 0, end; n_lines > 1 && (end = choose_break (attributes, first, length, n_lines)) < length;
        n_lines--, first = end)
     {
