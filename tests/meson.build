@@ -3,6 +3,7 @@ environment = {
   'ALIDADE_APP_ID': app_id,
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'intercept_tls_get_addr=0:print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'MALLOC_PERTURB_': '0',
@@ -28,11 +29,11 @@ support = shared_library(
   build_by_default: false,
 )
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'render', 'symbols', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'project', 'render', 'symbols', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries + [cairo, epoxy], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'project', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
@@ -67,6 +68,7 @@ suites = {
   'new_layers': [''],
   'opening': [''],
   'profile': [''],
+  'projects': [''],
   'queries': [''],
   'recovery': [''],
   'rewriting': [''],

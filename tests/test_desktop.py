@@ -54,7 +54,7 @@ def test_an_icon_renders(share, name):
     assert output("rsvg-convert", "-o", "icon.png", share / "icons/hicolor" / name.format(APP_ID)) == ""
 
 
-@pytest.mark.parametrize("ending", "gpkg shp fgb geojson gml gpx kml tif las laz".split())
+@pytest.mark.parametrize("ending", "alidade gpkg shp fgb geojson gml gpx kml tif las laz".split())
 def test_the_file_manager_offers_alidade(share, ending):
     subprocess.run(["update-mime-database", share / "mime"], check=True, stderr=subprocess.DEVNULL)
     Path("a." + ending).write_bytes(b"\0\1")

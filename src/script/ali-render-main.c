@@ -126,7 +126,7 @@ set_view (AliScript *script, const Options *options, GError **error)
     return FALSE;
   if (sides != NULL)
     return RUN (script, error, "view", sides[0], sides[1], sides[2], sides[3]);
-  if (!g_str_has_suffix (options->files[0], ".alidade"))
+  if (!ali_is_project (options->files[0]))
     show_all (script->map);
   return TRUE;
 }
