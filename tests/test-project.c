@@ -281,7 +281,7 @@ damage (GRand *rand, GString *text)
       g_string_erase (text, at, (gssize) strcspn (value + 1, "\n"));
     }
   else
-    g_string_erase (text, at, MIN ((gssize) text->len - at, g_rand_int_range (rand, 0, 30)));
+    g_string_erase (text, at, g_rand_int_range (rand, 0, (gint32) MIN (text->len - at, 30)));
   g_string_insert (text, at, PICK (rand, scraps));
 }
 

@@ -58,7 +58,8 @@ def test_a_moved_folder_opens_and_missing_layers_keep_all_until_found(program):
                "style classes n", "filter 'n > 1'", "group G", "duplicate-layer", "save-project {here}/job/p.alidade")
     text = Path("job/p.alidade").read_text()
     os.rename("job", "moved")
-    assert "warnings" not in program.do("open {here}/moved/p.alidade")
+    program.do("open {here}/moved/p.alidade")
+    assert listed(program, "problem") == [None] * 5
 
     os.mkdir("alone")
     shutil.copy("moved/p.alidade", "alone")
