@@ -35,6 +35,7 @@
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
     <file>ui/rule-row.ui</file>
+    <file>ui/search-popover.ui</file>
     <file>ui/status-bar.ui</file>
     <file>ui/style-editor.ui</file>
     <file>ui/summary-panel.ui</file>

@@ -29,6 +29,7 @@ sources = files(
   'ali-restorer.c',
   'ali-ruler-tool.c',
   'ali-saver.c',
+  'ali-seeker.c',
   'ali-select-tool.c',
   'ali-selector.c',
   'ali-tool.c',

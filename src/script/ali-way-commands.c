@@ -1,7 +1,8 @@
-/* Commands for groups, bookmarks and former views. */
+/* Commands for groups, bookmarks, former views and the search. */
 
 #include "script/ali-script-private.h"
 
+#include "app/ali-seeker.h"
 #include "map/ali-stacking.h"
 
 static AliGroup *
@@ -174,6 +175,45 @@ list_bookmarks (AliScript *script, const AliArguments *arguments, GError **error
   return TRUE;
 }
 
+static void
+describe_find (GString *reply, const AliFind *find)
+{
+  static const char *const kinds[] = { "place", "bookmark", "layer", "feature" };
+
+  ali_json_open (reply, NULL, '{');
+  ali_json_add_text (reply, "kind", kinds[find->kind]);
+  ali_json_add_text (reply, "title", find->title);
+  if (find->kind == ALI_FIND_FEATURE)
+    {
+      ali_json_add_text (reply, "layer", ali_layer_get_name (find->layer));
+      ali_json_add (reply, "fid", ALI_INTEGER (ali_feature_layer_get_fid (ALI_FEATURE_LAYER (find->layer), find->row)));
+    }
+  ali_json_close (reply, '}');
+}
+
+static gboolean
+search (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  g_autoptr (AliSeeker) seeker = NULL;
+  const GArray *finds;
+
+  for (guint i = 0; i < ali_map_count_layers (script->map); i++)
+    if (ALI_IS_VECTOR_LAYER (ali_map_get_layer (script->map, i)))
+      ali_script_settle (ali_map_get_layer (script->map, i));
+  seeker = ali_seeker_new (script->editor, ali_arguments_word (arguments, 0));
+  while (ali_seeker_step (seeker))
+    continue;
+  finds = ali_seeker_get_finds (seeker);
+  ali_json_open (script->reply, "finds", '[');
+  for (guint i = 0; i < finds->len; i++)
+    describe_find (script->reply, &g_array_index (finds, AliFind, i));
+  ali_json_close (script->reply, ']');
+  if (ali_arguments_option (arguments, "--go") == NULL)
+    return TRUE;
+  return finds->len > 0 ? ali_editor_go_to_find (script->editor, &g_array_index (finds, AliFind, 0), error)
+                        : ali_fail (error, ALI_ERROR_REFUSED, _ ("Nothing matches “%s”."), ali_arguments_word (arguments, 0));
+}
+
 const AliScriptCommand ali_way_commands[] = {
   { "group", "NAME [LAYER…]", group_layers },
   { "leave-group", "", leave_group },
@@ -189,5 +229,6 @@ const AliScriptCommand ali_way_commands[] = {
   { "bookmark rename", "NAME NEW_NAME", rename_bookmark },
   { "bookmark remove", "NAME", remove_bookmark },
   { "bookmarks", "", list_bookmarks },
+  { "search", "TEXT [--go]", search },
   { NULL },
 };

@@ -8,7 +8,7 @@ constexpr int N_REMEMBERED = 262139;
 typedef struct
 {
   const AliTable *table;
-  const char *folded;
+  char *folded;
   AliValue number; /* NULL unless the text reads as one */
   AliBitset *found;
 
@@ -54,10 +54,8 @@ number_matches (AliValue wanted, AliValue value)
 }
 
 static void
-search_block (guint block, gpointer data)
+search_rows (const Search *search, guint32 start, guint32 end, AliCellFunc func, gpointer data)
 {
-  const Search *search = data;
-  guint32 end = MIN ((block + 1) * BLOCK_ROWS, search->found->size);
   AliBatch batch;
 
   for (guint i = 0; i < ali_table_n_columns (search->table); i++)
@@ -67,7 +65,7 @@ search_block (guint block, gpointer data)
 
       if (type == ALI_VALUE_BOOLEAN || (type != ALI_VALUE_TEXT && search->number.type == ALI_VALUE_NULL))
         continue;
-      for (guint32 first = block * BLOCK_ROWS; first < end; first += ALI_BATCH_SIZE)
+      for (guint32 first = start; first < end; first += ALI_BATCH_SIZE)
         {
           guint count = MIN (end - first, ALI_BATCH_SIZE);
 
@@ -76,21 +74,61 @@ search_block (guint block, gpointer data)
             if (batch.present[j] &&
                 (type == ALI_VALUE_TEXT ? text_matches (search, batch.cells[j].text)
                                         : number_matches (search->number, ali_batch_get (&batch, j))))
-              search->found->words[(first + j) / 32] |= 1U << j % 32;
+              func (column, first + j, data);
         }
     }
+}
+
+static Search
+begin_search (const AliTable *table, const char *text)
+{
+  Search search = { table, fold (text), .hits = g_new0 (gconstpointer, N_REMEMBERED),
+                    .misses = g_new0 (gconstpointer, N_REMEMBERED) };
+
+  if (!ali_value_parse_number (text, &search.number))
+    search.number = ALI_NULL;
+  return search;
+}
+
+static void
+end_search (Search *search)
+{
+  g_free (search->folded);
+  g_free ((gpointer) search->hits);
+  g_free ((gpointer) search->misses);
+}
+
+static void
+mark_row (const AliColumn *column, guint32 row, gpointer found)
+{
+  ((AliBitset *) found)->words[row / 32] |= 1U << row % 32;
+}
+
+static void
+search_block (guint block, gpointer data)
+{
+  const Search *search = data;
+
+  search_rows (search, block * BLOCK_ROWS, MIN ((block + 1) * BLOCK_ROWS, search->found->size), mark_row, search->found);
 }
 
 void
 ali_search_narrow (const AliTable *table, const char *text, AliBitset *rows)
 {
-  g_autofree char *folded = fold (text);
   g_autoptr (AliBitset) found = ali_bitset_new (rows->size);
-  g_autofree gconstpointer *hits = g_new0 (gconstpointer, N_REMEMBERED), *misses = g_new0 (gconstpointer, N_REMEMBERED);
-  Search search = { table, folded, .found = found, hits, misses };
+  Search search = begin_search (table, text);
 
-  if (!ali_value_parse_number (text, &search.number))
-    search.number = ALI_NULL;
+  search.found = found;
   ali_parallel_for ((rows->size + BLOCK_ROWS - 1) / BLOCK_ROWS, search_block, &search);
   ali_bitset_intersect (rows, found);
+  end_search (&search);
+}
+
+void
+ali_search_cells (const AliTable *table, const char *text, guint32 first, guint32 end, AliCellFunc func, gpointer data)
+{
+  Search search = begin_search (table, text);
+
+  search_rows (&search, first, end, func, data);
+  end_search (&search);
 }

@@ -7,6 +7,8 @@
 /* Left of this, what is dropped below the last layer of a group stays out of it. */
 constexpr double INDENT = 36;
 
+constexpr int ICON_OFFSET = 12;
+
 typedef struct
 {
   guint gap;
@@ -135,7 +137,8 @@ on_prepare (GtkDragSource *source, double x, double y, GtkListBoxRow *row)
   g_autoptr (GdkPaintable) picture = gtk_widget_paintable_new (GTK_WIDGET (row));
   gpointer item = ali_layer_list_get_item (row);
 
-  gtk_drag_source_set_icon (source, picture, (int) x, (int) y);
+  /* Beside the pointer, where it leaves the line in sight. */
+  gtk_drag_source_set_icon (source, picture, -ICON_OFFSET, -ICON_OFFSET);
   return gdk_content_provider_new_typed (ALI_IS_GROUP (item) ? ALI_TYPE_GROUP : ALI_TYPE_LAYER, item);
 }
 

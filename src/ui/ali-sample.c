@@ -1,5 +1,6 @@
 #include "ui/ali-sample.h"
 
+#include "map/ali-look.h"
 #include "map/ali-vector-layer.h"
 #include "ui/ali-widget.h"
 
@@ -57,7 +58,10 @@ on_opened (GObject *opener, GAsyncResult *result, gpointer data)
 
         style.palette = looks[j].palette != NULL ? ali_palette_find (looks[j].palette, NULL) : NULL;
         if (ALI_IS_VECTOR_LAYER (layer) && g_str_equal (ali_layer_get_name (layer), looks[j].layer))
-          ali_feature_layer_set_style (ALI_FEATURE_LAYER (layer), &style, NULL);
+          {
+            ali_feature_layer_set_style (ALI_FEATURE_LAYER (layer), &style, NULL);
+            ali_layer_give_look (layer, NULL);
+          }
       }
 }
 

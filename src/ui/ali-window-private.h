@@ -9,6 +9,7 @@
 #include "ui/ali-map-view.h"
 #include "ui/ali-profile-panel.h"
 #include "ui/ali-prompt.h"
+#include "ui/ali-search-popover.h"
 #include "ui/ali-sketch-view.h"
 #include "ui/ali-status-bar.h"
 #include "ui/ali-summary-panel.h"
@@ -51,7 +52,9 @@ struct _AliWindow
 
   AdwWindowTitle *title;
   GtkStack *pages, *detail_pages;
-  GMenuModel *edit_menu;
+  GMenuModel *main_menu, *edit_menu;
+  GtkMenuButton *search_button;
+  AliSearchPopover *search;
   GtkPaned *layers_pane, *details_pane;
   GtkWidget *layers_toggle, *details_toggle;
   GtkWidget *undo_button, *redo_button, *save_button;
@@ -115,7 +118,7 @@ void ali_window_install_edit_actions (GtkWidgetClass *klass);
 void ali_window_install_tool_actions (GtkWidgetClass *klass);
 void ali_window_install_table_actions (GtkWidgetClass *klass);
 void ali_window_add_tools (AliWindow *self);
-void ali_window_follow_navigator (AliWindow *self);
+void ali_window_add_ways (AliWindow *self);
 
 /* Offers, for @layer or for NULL a scratch layer, the newest journal that a crash has left. The second does so at the
  * start, and whenever a layer has loaded. */

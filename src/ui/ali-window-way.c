@@ -1,4 +1,4 @@
-/* Finding the way: the order and groups of the layers, former views, bookmarks and the scale. */
+/* Finding the way: the order and groups of the layers, former views, bookmarks, the scale and the search. */
 
 #include "ui/ali-window-private.h"
 
@@ -91,6 +91,13 @@ ask_for_scale (AliWindow *self, GError **error)
   ali_status_bar_ask_for_scale (self->status_bar);
 }
 
+static void
+search (AliWindow *self, GError **error)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->search_button)) && ali_window_commit_typing (self))
+    gtk_menu_button_popup (self->search_button);
+}
+
 const AliWindowAction ali_way_actions[] = {
   { "layer.rename", rename_layer, GDK_KEY_F2 },
   { "layer.details", show_details, GDK_KEY_Return, GDK_ALT_MASK },
@@ -102,6 +109,7 @@ const AliWindowAction ali_way_actions[] = {
   { "view.next", go_forward, GDK_KEY_Right, GDK_ALT_MASK },
   { "view.bookmarks", show_bookmarks, GDK_KEY_b, GDK_CONTROL_MASK },
   { "view.scale", ask_for_scale, GDK_KEY_l, GDK_CONTROL_MASK },
+  { "view.search", search, GDK_KEY_k, GDK_CONTROL_MASK },
   { NULL },
 };
 
@@ -120,10 +128,14 @@ on_side_button (GtkGestureSingle *click, int n_presses, double x, double y, GtkW
 }
 
 void
-ali_window_follow_navigator (AliWindow *self)
+ali_window_add_ways (AliWindow *self)
 {
   AliNavigator *navigator = ali_editor_get_navigator (self->editor);
 
+  ali_search_popover_bind (self->search, self->editor);
+  ali_search_popover_add_menu (self->search, self->main_menu);
+  ali_search_popover_add_menu (self->search, self->edit_menu);
+  ali_search_popover_add_buttons (self->search, GTK_WIDGET (self->palette));
   for (guint button = BUTTON_BACK; button <= BUTTON_FORWARD; button++)
     {
       GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", button, NULL);

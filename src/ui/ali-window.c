@@ -223,7 +223,7 @@ ali_window_class_init (AliWindowClass *klass)
                                 ALI_TYPE_LAYER_PANEL, ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROFILE_PANEL,
                                 ALI_TYPE_PROMPT,      ALI_TYPE_SKETCH_VIEW,   ALI_TYPE_STATUS_BAR,
                                 ALI_TYPE_TOOL_BAR,    ALI_TYPE_VERTEX_PANEL,  ALI_TYPE_VIEW_SWITCH,
-                                ALI_TYPE_WELCOME,     GDK_TYPE_FILE_LIST };
+                                ALI_TYPE_WELCOME,     GDK_TYPE_FILE_LIST, ALI_TYPE_SEARCH_POPOVER };
 
   object_class->get_property = ali_window_get_property;
   object_class->set_property = ali_window_set_property;
@@ -261,6 +261,9 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, status_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, detail_pages);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, edit_menu);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, main_menu);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, search_button);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, search);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, palette);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, tool_bar);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, prompt);
@@ -288,7 +291,7 @@ ali_window_init (AliWindow *self)
   ali_map_view_set_map (self->view, self->map);
   ali_map_input_attach (self->view, self->editor, self->toolbox, self->prompt, self->edit_menu);
   ali_window_add_tools (self);
-  ali_window_follow_navigator (self);
+  ali_window_add_ways (self);
   ali_widget_name_buttons (GTK_WIDGET (self));
   ali_sketch_view_bind (self->sketch, self->editor, self->toolbox);
   ali_view_switch_bind (self->view_switch, self->map, self->toolbox);

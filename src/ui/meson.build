@@ -51,6 +51,7 @@ sources = files(
   'ali-rule-row.c',
   'ali-sample.c',
   'ali-scale-bar.c',
+  'ali-search-popover.c',
   'ali-sketch-view.c',
   'ali-status-bar.c',
   'ali-style-editor.c',
