@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-style-loader.h"
 #include "map/ali-cloud-layer.h"
 #include "map/ali-look.h"
 #include "map/ali-vector-layer.h"
@@ -35,6 +36,7 @@ typedef struct
   guint n_loading;
   GError *error; /* the first */
   gboolean sets_view;
+  AliStylePlaces style_places;
 } Opening;
 
 static void
@@ -101,6 +103,39 @@ show_layers (AliMap *map, const GPtrArray *layers)
 }
 
 static void
+finish_layer (GTask *task)
+{
+  AliMap *map = ALI_OPENER (g_task_get_source_object (task))->map;
+  Opening *opening = g_task_get_task_data (task);
+
+  if (--opening->n_loading > 0)
+    return;
+  if (opening->layers->len == 0)
+    {
+      fail (task);
+      return;
+    }
+  /* Headers lie about their extents, or give none. */
+  if (!ali_map_has_view (map) || (opening->sets_view && ali_map_is_fitted (map)))
+    show_layers (map, opening->layers);
+  g_task_return_pointer (task, g_ptr_array_ref (opening->layers), (GDestroyNotify) g_ptr_array_unref);
+}
+
+/* The style that came with a file is no change that a project would have to keep. */
+static void
+on_layer_styled (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  g_autoptr (GError) error = NULL;
+
+  if (ali_load_style_finish (result, &error))
+    ali_layer_give_look (ALI_LAYER (layer), NULL);
+  else if (error != NULL && ali_layer_get_state (ALI_LAYER (layer)) != ALI_LAYER_FAILED)
+    ali_layer_warn (ALI_LAYER (layer), "%s", error->message);
+  finish_layer (task);
+}
+
+static void
 on_layer_loaded (GObject *object, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GTask) task = data;
@@ -118,17 +153,13 @@ on_layer_loaded (GObject *object, GAsyncResult *result, gpointer data)
       if (opening->error == NULL)
         opening->error = g_steal_pointer (&error);
     }
-  if (--opening->n_loading > 0)
-    return;
-  if (opening->layers->len == 0)
+  else if (ALI_IS_VECTOR_LAYER (layer))
     {
-      fail (task);
+      ali_load_default_style_async (ALI_VECTOR_LAYER (layer), opening->style_places, on_layer_styled,
+                                    g_steal_pointer (&task));
       return;
     }
-  /* Headers lie about their extents, or give none. */
-  if (!ali_map_has_view (map) || (opening->sets_view && ali_map_is_fitted (map)))
-    show_layers (map, opening->layers);
-  g_task_return_pointer (task, g_ptr_array_ref (opening->layers), (GDestroyNotify) g_ptr_array_unref);
+  finish_layer (task);
 }
 
 static void
@@ -221,6 +252,7 @@ read_header (GTask *reading, gpointer self, gpointer data, GCancellable *cancell
   Opening *opening = data;
 
   opening->layers = ali_open_layers (opening->request, opening->warnings, &opening->error);
+  opening->style_places = opening->layers != NULL ? ali_find_style_places (opening->layers) : 0;
   g_task_return_boolean (reading, TRUE);
 }
 

@@ -32,6 +32,7 @@ sources = files(
   'ali-seeker.c',
   'ali-select-tool.c',
   'ali-selector.c',
+  'ali-style-loader.c',
   'ali-tool.c',
   'ali-toolbox.c',
   'ali-typed.c',

@@ -275,7 +275,7 @@ static gboolean
 has_sidecar_ending (const char *path)
 {
   return g_regex_match_simple (
-      "(\\.(shx|dbf|prj|cpg|qix|sb[nx]|qmd|xml|ovr|msk|[tjp][fg]w|wld|lax)|-(wal|shm|journal))$", path,
+      "(\\.(shx|dbf|prj|cpg|qix|sb[nx]|qm[dl]|xml|ovr|msk|[tjp][fg]w|wld|lax)|-(wal|shm|journal))$", path,
       G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 

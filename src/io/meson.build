@@ -49,6 +49,10 @@ sources = files(
   'ali-project-file.c',
   'ali-project-path.c',
   'ali-project-text.c',
+  'ali-qml-labels.c',
+  'ali-qml-renderer.c',
+  'ali-qml-symbol.c',
+  'ali-qml.c',
   'ali-rewrite.c',
   'ali-shapefile.c',
   'ali-sheet-position.c',
@@ -59,6 +63,7 @@ sources = files(
   'ali-sqlite.c',
   'ali-staging.c',
   'ali-stamp.c',
+  'ali-xml.c',
   'ali-xyz-layout.c',
   'ali-xyz-source.c',
 )

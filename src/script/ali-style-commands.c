@@ -3,6 +3,7 @@
 #include "script/ali-script-private.h"
 
 #include "app/ali-finder.h"
+#include "app/ali-style-loader.h"
 #include "base/ali-number.h"
 #include "map/ali-cloud-style.h"
 #include "map/ali-query.h"
@@ -178,6 +179,18 @@ style_rules (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static gboolean
+load_style (AliScript *script, const AliArguments *arguments, GError **error)
+{
+  AliVectorLayer *layer = ali_script_get_vectors (ALI_LAYER (ali_script_get_features (script, error)), error);
+  g_autoptr (GAsyncResult) result = NULL;
+
+  if (layer == NULL)
+    return FALSE;
+  ali_load_style_async (layer, ali_arguments_word (arguments, 0), ali_script_keep_result, &result);
+  return ali_load_style_finish (ali_script_wait (&result), error) && reply_legend (script, ALI_FEATURE_LAYER (layer), NULL);
+}
+
+static gboolean
 list_legend (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
@@ -344,6 +357,7 @@ const AliScriptCommand ali_style_commands[] = {
     style_classes },
   { "style ramp", "EXPR [--range A,B] [--colors C,D…] [--palette NAME] [--reverse]", style_ramp },
   { "style rules", "CONDITION [MORE…] [--colors C,D…] [--palette NAME] [--reverse]", style_rules },
+  { "style load", "PATH", load_style },
   { "style preset", "NAME", style_preset },
   { "style points", "[--size FACTOR] [--shading WHEN]", style_points },
   { "legend hide", "ENTRY", hide_entry },

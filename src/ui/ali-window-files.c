@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-reloader.h"
+#include "app/ali-style-loader.h"
 #include "base/ali-error.h"
+#include "base/ali-paths.h"
 #include "io/ali-sheet-text.h"
 #include "map/ali-cloud-layer.h"
 #include "map/ali-stand-in.h"
@@ -76,10 +78,48 @@ tell_if_open (AliWindow *self, const char *path)
 }
 
 static void
+on_style_loaded (GObject *layer, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+  g_autoptr (GError) error = NULL;
+
+  ali_load_style_finish (result, &error);
+  ali_widget_report (self, error);
+}
+
+static void
+load_style (AliWindow *self, const char *path)
+{
+  AliLayer *layer = ali_map_get_active (self->map);
+
+  if (ALI_IS_VECTOR_LAYER (layer))
+    ali_load_style_async (ALI_VECTOR_LAYER (layer), path, on_style_loaded, g_object_ref (self));
+  else
+    ali_widget_tell (self, _ ("Choose the vector layer that the style is for first."));
+}
+
+static void
+on_style_chosen (GtkWindow *window, GListModel *files)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  if (file != NULL && g_file_peek_path (file) != NULL)
+    load_style (ALI_WINDOW (window), g_file_peek_path (file));
+}
+
+static void
+choose_style (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Load a QGIS Style"), NULL, on_style_chosen);
+}
+
+static void
 open_path (AliWindow *self, const char *path, GStrv tiles)
 {
   if (ali_is_project (path))
     ali_window_open_project (self, path, NULL);
+  else if (ali_path_has_ending (path, ".qml"))
+    load_style (self, path);
   else if (!tell_if_open (self, path))
     open_request (GTK_WINDOW (self), &(AliOpenRequest){ path, .tiles = tiles });
 }
@@ -255,6 +295,7 @@ ali_window_install_file_actions (GtkWidgetClass *klass)
   gtk_widget_class_install_action (klass, "file.open-path", "ay", open_named);
   gtk_widget_class_install_action (klass, "file.open-sample", "s", open_sample);
   gtk_widget_class_install_action (klass, "file.import", NULL, choose_table);
+  gtk_widget_class_install_action (klass, "layer.load-style", NULL, choose_style);
   gtk_widget_class_install_action (klass, "layer.reload", NULL, remove_or_reload);
   gtk_widget_class_install_action (klass, "layer.remove", NULL, remove_or_reload);
   gtk_widget_class_add_binding_action (klass, GDK_KEY_F5, 0, "layer.reload", NULL);
