@@ -319,6 +319,38 @@ test_a_crowd_darkens_past_the_depth_of_the_stack (Bench *bench)
   assert_near (look_at (bench, 100, 100), RED | 0x101 * (AliColor) lround (255 * pow (0.95, 20)));
 }
 
+/* A marker that is left out as buried must make no difference. Cairo leaves out none. */
+static void
+test_a_crowd_loses_nothing_that_shows (Bench *bench)
+{
+  constexpr int COUNT = 3000;
+  g_auto (GStrv) wkts = g_new0 (char *, COUNT + 1);
+  g_autofree AliPoint *places = g_new (AliPoint, COUNT);
+
+  for (int i = 0; i < COUNT; i++)
+    {
+      double radius = 110 * pow (g_rand_double (bench->rand), 12), angle = g_rand_double_range (bench->rand, 0, 2 * G_PI);
+
+      places[i] = (AliPoint){ 100 + radius * cos (angle), 100 + radius * sin (angle) };
+      wkts[i] = g_strdup_printf ("POINT(%f %f)", places[i].x, places[i].y);
+    }
+  open_red (bench, (const char *const *) wkts);
+  for (int size = 7; size < 30; size += 11)
+    {
+      double opacity = size == 18 ? 0.3 : 1;
+      cairo_t *cr = sketch_new ();
+
+      bench_run (bench, "symbol --size %d --opacity %f --outline 0", size, opacity);
+      cairo_set_source_rgba (cr, 0, 0, 0, opacity);
+      for (int i = 0; i < COUNT; i++)
+        {
+          cairo_arc (cr, places[i].x, BENCH_SIZE - places[i].y, size / 2.0, 0, 2 * G_PI);
+          cairo_fill (cr);
+        }
+      compare_with_sketch (bench, cr);
+    }
+}
+
 static void
 test_casings_lie_below_all_lines (Bench *bench)
 {
@@ -492,6 +524,7 @@ main (int argc, char **argv)
   bench_add ("/symbols/units", test_lengths_follow_their_units);
   bench_add ("/symbols/translucency", test_translucent_features_show_through_each_other_only);
   bench_add ("/symbols/crowd", test_a_crowd_darkens_past_the_depth_of_the_stack);
+  bench_add ("/symbols/buried", test_a_crowd_loses_nothing_that_shows);
   bench_add ("/symbols/casings", test_casings_lie_below_all_lines);
   bench_add ("/symbols/fills", test_polygons_are_hatched_and_meet_without_seams);
   bench_add ("/symbols/picking", test_what_a_symbol_covers_picks_it);

@@ -185,6 +185,12 @@ ali_vector_layer_get_symbol (AliVectorLayer *self)
   return &self->symbolizer->symbol;
 }
 
+double
+ali_vector_layer_get_greatest (AliVectorLayer *self, AliAmountKind amount)
+{
+  return self->symbolizer->mirrors[amount].greatest;
+}
+
 gboolean
 ali_vector_layer_set_symbol (AliVectorLayer *layer, const AliSymbol *symbol, GError **error)
 {

@@ -120,6 +120,27 @@ bind_gauges (const AliBrush *self, const AliGl *gl)
 }
 
 static void
+bind_marker_measures (const AliSymbol *symbol, const AliGl *gl)
+{
+  const AliAmount *rotation = &symbol->amounts[ALI_AMOUNT_ROTATION];
+  g_autoptr (AliOutline) ring = ali_outline_new ();
+  AliPoint extent = { 1, 1 };
+  double area = symbol->marker == ALI_MARKER_CIRCLE ? G_PI : 0;
+
+  ali_marker_trace (symbol->marker, (AliPoint){ 0 }, 2, rotation->value, ring);
+  for (guint i = 1; i < ring->points->len; i++)
+    {
+      AliPoint corner = *ali_outline_point (ring, i);
+      double radius = rotation->by != NULL ? hypot (corner.x, corner.y) : 0;
+
+      extent = (AliPoint){ fmax (extent.x, fmax (fabs (corner.x), radius)), fmax (extent.y, fmax (fabs (corner.y), radius)) };
+      area += ali_point_cross (*ali_outline_point (ring, i - 1), corner) / 2;
+    }
+  glUniform2f (ali_gl_uniform (gl, "extent"), (float) extent.x, (float) extent.y);
+  glUniform1f (ali_gl_uniform (gl, "area"), (float) fabs (area));
+}
+
+static void
 bind_marker (AliMarker marker, const AliGl *gl)
 {
   const AliMarkerWedge *wedge = ali_marker_get_wedge (marker);
@@ -164,6 +185,7 @@ ali_brush_bind (const AliBrush *self, const AliGl *gl, AliRect tile)
 
   bind_gauges (self, gl);
   bind_marker (symbol->marker, gl);
+  bind_marker_measures (symbol, gl);
   bind_hatch (self, gl, tile);
   glUniform1ui (ali_gl_uniform (gl, "coverage_bits"), coverage_bits);
   glUniform1i (ali_gl_uniform (gl, "has_lines"), sizing->family == ALI_FAMILY_LINES);

@@ -13,11 +13,15 @@ constexpr double MAX_SLICES = 512;
 constexpr int STACK_DEPTH = 8;
 constexpr int BLENDED_PIXELS = 16;
 
+/* What the grids of shaders/markers.comp take of the image of claims. */
+constexpr AliRect GRIDS = { 0, 0, 808, 680 };
+
 constexpr int GROUP_SIZE = 64;
 constexpr int RUN_LENGTH = 2;
 constexpr int SLICE_SHIFT = 23;
 constexpr int MAX_GROUPS = 65535;
 constexpr int BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH;
+constexpr int BATCH_SPANS = 4096;
 constexpr int FLIP_WORDS = 1 << 20;
 
 /* In pixels. Outlines would blacken a crowd of small polygons, so they fade in between these sizes. */
@@ -82,7 +86,7 @@ static const AliProgram programs[N_STEPS][N_POSTURES][2] = {
   [STEP_EDGES] = { BOTH (EDGES, SYMBOL_EDGES), BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES),
                    BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES), BOTH (WALLS, SYMBOL_WALLS) },
   [STEP_COVER] = { BOTH (COVER, SYMBOL_COVER), TILTED_ALIKE (TILTED_COVER, TILTED_SYMBOL_COVER) },
-  [STEP_CLAIMS] = { BOTH (CLAIM_MARKERS, CLAIM_MARKERS), TILTED_ALIKE (TILTED_CLAIM_MARKERS, TILTED_CLAIM_MARKERS) },
+  [STEP_CLAIMS] = { BOTH (CLAIM_MARKERS, SIFT_MARKERS), TILTED_ALIKE (TILTED_CLAIM_MARKERS, TILTED_SIFT_MARKERS) },
   [STEP_MARKERS] = { BOTH (MARKERS, SYMBOL_MARKERS), TILTED_ALIKE (TILTED_MARKERS, TILTED_SYMBOL_MARKERS) },
   [STEP_BLEND] = { BOTH (BLEND, BLEND), BOTH (BLEND, BLEND), BOTH (RAISED_BLEND, RAISED_BLEND),
                    BOTH (RAISED_BLEND, RAISED_BLEND) },
@@ -198,7 +202,7 @@ use_image (AliRasterizer *self, guint image)
     return;
   self->in_use[image] = TRUE;
   ali_gl_attach (&self->framebuffers[image], &self->images[image], 1);
-  ali_gl_clear_ids (0, ali_rect_move (self->tile, -self->tile.x0, -self->tile.y0));
+  ali_gl_clear_ids (0, image == CLAIMS && !self->is_plain ? GRIDS : ali_rect_move (self->tile, -self->tile.x0, -self->tile.y0));
 }
 
 static void
@@ -208,15 +212,11 @@ upload (AliRasterizer *self, guint binding, gconstpointer data, gsize size)
   glBufferData (GL_SHADER_STORAGE_BUFFER, (GLsizeiptr) size, data, GL_STREAM_DRAW);
 }
 
-/* Whether a marker hides those that are no larger and centred on the same pixel. */
+/* Whether markers find out which of them are buried. In a raised layer it is not the later one that buries. */
 static gboolean
 has_claims (const AliRasterizer *self)
 {
-  const AliSymbol *symbol = self->sizing->symbol;
-
-  return self->is_plain ||
-         (!self->drawing->is_raised && ali_sizing_is_opaque (self->sizing) && symbol->fill != ALI_FILL_NONE &&
-          (symbol->marker == ALI_MARKER_CIRCLE || symbol->amounts[ALI_AMOUNT_ROTATION].by == NULL));
+  return self->is_plain || !self->drawing->is_raised;
 }
 
 static void
@@ -240,7 +240,7 @@ use_program (AliRasterizer *self, Step step)
   glUniform4i (ali_gl_uniform (gl, "tile"), self->tile.x0, self->tile.y0, self->tile.x1, self->tile.y1);
   glUniform1f (ali_gl_uniform (gl, "symbol_scale"), (float) self->sizing->scale);
   glUniform1f (ali_gl_uniform (gl, "symbol_reach"), (float) self->margin);
-  glUniform1i (ali_gl_uniform (gl, "side"), self->is_plain ? (int) ceil (ALI_MARKER_SIZE * self->sizing->scale) : 1);
+  glUniform1i (ali_gl_uniform (gl, "side"), (int) ceil (ALI_MARKER_SIZE * self->sizing->scale));
 }
 
 static void
@@ -310,11 +310,21 @@ count_shapes (const AliRasterizer *self, const AliPlacedMesh *placed)
   return n;
 }
 
+/* Leaves a list for each span where the shapes would be. */
+static void
+sift_markers (AliRasterizer *self, gboolean is_claiming)
+{
+  upload (self, SHAPES, NULL, (gsize) self->spans->len * (SPAN_RECORDS + 1) * sizeof (guint32));
+  use_program (self, STEP_CLAIMS);
+  glUniform1i (ali_gl_uniform (self->gl, "is_claiming"), is_claiming);
+  dispatch (self->spans->len, 1);
+}
+
 static void
 flush_dots (AliRasterizer *self, Step step)
 {
   double side = fmin (2 * self->sizing->reach * self->growth + 3, SYMBOL_TILE_SIDE);
-  double n_pixels = self->is_plain || step == STEP_CLAIMS ? 0 : side * side * SPAN_RECORDS / GROUP_SIZE;
+  double n_pixels = self->is_plain ? 0 : side * side * SPAN_RECORDS / GROUP_SIZE;
 
   if (self->spans->len == 0)
     return;
@@ -323,8 +333,13 @@ flush_dots (AliRasterizer *self, Step step)
   if (step == STEP_MARKERS)
     use_image (self, STROKES);
   upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
-  use_program (self, step);
-  dispatch (self->spans->len, MIN (count_slices (n_pixels), (guint) side));
+  if (!self->is_plain && step != STEP_SPECKS)
+    sift_markers (self, step == STEP_CLAIMS);
+  if (self->is_plain || step != STEP_CLAIMS)
+    {
+      use_program (self, step);
+      dispatch (self->spans->len, MIN (count_slices (n_pixels), (guint) side));
+    }
   g_array_set_size (self->spans, 0);
 }
 
@@ -354,7 +369,7 @@ add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint3
 
       span->largest = (float) largest;
       span->stride = stride;
-      if (self->spans->len == MAX_GROUPS)
+      if (self->spans->len == BATCH_SPANS)
         flush_dots (self, step);
     }
 }
@@ -662,6 +677,8 @@ make_room (AliRasterizer *self, AliRect rect)
 {
   int width = MIN (rect.x1 - rect.x0, TILE_SIDE), height = MIN (rect.y1 - rect.y0, TILE_SIDE);
 
+  width = MAX (width, self->is_plain ? 0 : GRIDS.x1);
+  height = MAX (height, self->is_plain ? 0 : GRIDS.y1);
   if (width <= self->width && height <= self->height && (self->images[DEPTHS] != 0 || !self->drawing->is_raised))
     return;
   self->width = MAX (self->width, width);

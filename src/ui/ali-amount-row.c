@@ -9,6 +9,9 @@
 /* The slider has about this many steps. */
 constexpr double N_STEPS = 100;
 
+/* Heights of up to this many times the slider's are taken for metres. */
+constexpr double TALLEST_EXACT = 50;
+
 struct _AliAmountRow
 {
   AdwPreferencesRow parent_instance;
@@ -53,12 +56,45 @@ ask_for (AliAmountRow *self, const char *ending, const char *text)
     g_signal_emit (self, changed_signal, 0, find_setting (self, ending)->name, text);
 }
 
+/* Whether the values of an expression count as they are, though they could be fitted. */
+static gboolean
+is_exact (AliAmountRow *self)
+{
+  const gboolean *fits = get_member (self, "-fit");
+
+  return fits != NULL && !*fits && *(char *const *) get_member (self, "-by") != NULL;
+}
+
+/* With an expression, it is always what the greatest value comes to. */
+static double
+get_number (AliAmountRow *self)
+{
+  if (!is_exact (self))
+    return *(const double *) get_member (self, "");
+  return fmin (ali_vector_layer_get_greatest (self->layer, (const AliAmount *) get_member (self, "") -
+                                                               ali_vector_layer_get_symbol (self->layer)->amounts),
+               find_setting (self, "")->greatest);
+}
+
+static const char *
+spell (double number, char text[static G_ASCII_DTOSTR_BUF_SIZE])
+{
+  return g_ascii_formatd (text, G_ASCII_DTOSTR_BUF_SIZE, "%.6g", number);
+}
+
+/* To change the number of exact values is to have them fitted. */
+static void
+ask_for_text (AliAmountRow *self, const char *text)
+{
+  if (self->layer != NULL && is_exact (self))
+    ask_for (self, "-fit", "on");
+  ask_for (self, "", text);
+}
+
 static void
 ask_for_number (AliAmountRow *self, double number)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  ask_for (self, "", g_ascii_formatd (text, sizeof text, "%.6g", number));
+  ask_for_text (self, spell (number, (char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 }));
 }
 
 static void
@@ -74,7 +110,20 @@ apply_number (AliAmountRow *self)
 {
   g_autofree char *text = g_strdelimit (g_strstrip (g_strdup (gtk_editable_get_text (self->number))), ",", '.');
 
-  ask_for (self, "", text);
+  if (self->layer != NULL && !g_str_equal (text, spell (get_number (self), (char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 })))
+    ask_for_text (self, text);
+}
+
+/* Values that are nothing like what the slider offers, such as populations for sizes, are fitted to it. */
+static void
+apply_source (AliAmountRow *self, const char *text)
+{
+  const AliSetting *setting = find_setting (self, "");
+  gboolean is_share = setting->greatest == 1, is_height = g_str_equal (setting->name, "height");
+
+  ask_for (self, "-by", text);
+  if (is_exact (self) && get_number (self) >= self->most * (is_height ? TALLEST_EXACT : 1))
+    ask_for_number (self, is_share ? 1 : self->most / 2);
 }
 
 static void
@@ -82,13 +131,17 @@ apply_expression (AliAmountRow *self)
 {
   g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (self->expression)));
 
-  if (g_strcmp0 (text, self->shown_by != NULL ? self->shown_by : "") != 0)
-    ask_for (self, "-by", text);
+  if (self->layer != NULL && !g_str_equal (text, self->shown_by != NULL ? self->shown_by : ""))
+    apply_source (self, text);
 }
 
 static void
 on_fit_toggled (AliAmountRow *self)
 {
+  if (self->busy || self->layer == NULL)
+    return;
+  if (gtk_check_button_get_active (self->fit) && is_exact (self))
+    ask_for_number (self, fmin (get_number (self), self->most));
   ask_for (self, "-fit", gtk_check_button_get_active (self->fit) ? "on" : "off");
 }
 
@@ -104,19 +157,15 @@ use_fixed (GtkWidget *widget, const char *action, GVariant *parameter)
   ask_for (self, "-fit", "off");
 }
 
-/* A field seldom holds pixels, so its values are fitted to a size that shows their differences. It may hold metres. */
 static void
 use_field (GtkWidget *widget, const char *action, GVariant *name)
 {
   AliAmountRow *self = ALI_AMOUNT_ROW (widget);
   g_autofree char *quoted = ali_expression_quote_field (g_variant_get_string (name, NULL));
-  gboolean fits = find_setting (self, "-fit") != NULL && !g_str_equal (find_setting (self, "")->name, "height");
 
   self->is_writing = FALSE;
-  ask_for (self, "-fit", fits ? "on" : "off");
-  if (fits && gtk_adjustment_get_value (self->adjustment) < self->most / 2)
-    ask_for_number (self, self->most / 2);
-  ask_for (self, "-by", quoted);
+  ask_for (self, "-fit", "off");
+  apply_source (self, quoted);
 }
 
 static void
@@ -160,8 +209,8 @@ static void
 show_number (AliAmountRow *self, double upper)
 {
   const AliSetting *setting = find_setting (self, "");
-  double value = *(const double *) get_member (self, ""), step = ali_number_round_down (self->most / N_STEPS);
-  g_autofree char *text = ali_setting_to_string (setting, ali_vector_layer_get_symbol (self->layer));
+  double value = get_number (self), step = ali_number_round_down (self->most / N_STEPS);
+  const char *text = spell (value, (char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 });
 
   gtk_adjustment_configure (self->adjustment, value, fmin (fmax (setting->least, 0), value), fmax (upper, value),
                             step, 10 * step, 0);
@@ -242,9 +291,25 @@ ali_amount_row_class_init (AliAmountRowClass *klass)
   gtk_widget_class_install_action (widget_class, "amount.expression", NULL, use_expression);
 }
 
+/* The wheel is for the panel, which would otherwise change each number that it scrolls past. */
+static void
+ignore_wheel (GtkWidget *slider)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (slider);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), GTK_PHASE_NONE);
+    }
+}
+
 static void
 ali_amount_row_init (AliAmountRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  ignore_wheel (self->slider);
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->source), list_fields, self, NULL);
 }

@@ -241,7 +241,7 @@ static void
 on_layer_changed (AliSymbolEditor *self, AliLayer *layer, const AliChange *change)
 {
   if (layer == ALI_LAYER (self->layer) &&
-      change->what & (ALI_CHANGED_APPEARANCE | ALI_CHANGED_ROWS | ALI_CHANGED_PRESENCE))
+      change->what & (ALI_CHANGED_APPEARANCE | ALI_CHANGED_ROWS | ALI_CHANGED_CELLS))
     ali_widget_queue_update (self);
 }
 
