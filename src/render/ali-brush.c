@@ -163,7 +163,9 @@ static void
 bind_hatch (const AliBrush *self, const AliGl *gl, AliRect tile)
 {
   const AliSymbol *symbol = self->sizing.symbol;
-  double angle = symbol->hatch_angle * G_PI / 180, spacing = symbol->hatch_spacing * self->sizing.scale;
+  double angle = symbol->hatch_angle * G_PI / 180, step = fmax (fabs (cos (angle)), fabs (sin (angle)));
+  /* Whole pixels apart along a row or a column, all the lines look alike. */
+  double spacing = fmax (round (symbol->hatch_spacing * self->sizing.scale / step), 1) * step;
   AliPoint origin =
       ali_camera_is_tilted (&self->camera) ? (AliPoint){ 0 } : ali_camera_to_pixel (&self->camera, (AliPoint){ 0 });
   AliPoint corner = { tile.x0 - floor (origin.x + 0.2713) - 0.5, tile.y0 - floor (origin.y + 0.2713) - 0.5 };
