@@ -244,6 +244,28 @@ test_round_trip (Bench *bench)
 }
 
 static void
+test_a_file_has_one_original (Bench *bench)
+{
+  g_autoptr (AliLayer) original = NULL;
+  AliLayer *copy;
+
+  bench_run (bench, "open '%s'", g_test_get_filename (G_TEST_DIST, "..", "data", "sample", "town.gpkg", NULL));
+  original = g_object_ref (ali_map_get_active (bench->map));
+  bench_run (bench, "duplicate-layer");
+  copy = ali_map_get_active (bench->map);
+  for (int is_edited = 0; is_edited <= 1; is_edited++)
+    {
+      g_assert_true (ali_editor_remove_layer (bench->editor, original, FALSE, NULL));
+      g_assert_false (ali_layer_is_duplicate (copy));
+      if (is_edited)
+        bench_run (bench, "add-field extra text");
+      ali_map_insert_layer (bench->map, original, 1);
+      g_assert_cmpint (ali_layer_is_duplicate (original), ==, is_edited);
+      g_assert_cmpint (ali_layer_is_duplicate (copy), ==, !is_edited);
+    }
+}
+
+static void
 test_paths (void)
 {
   static const char *const parts[] = { "a", "ab", "a b", "c:", "5%", "%41", " x", "\xff\xfe", "ü;", "new\nline" };
@@ -329,6 +351,7 @@ main (int argc, char **argv)
   bench_add ("/project/sample-looks", test_sample_looks);
   g_test_add_func ("/project/sample-is-written-as-read", test_sample_is_written_as_read);
   bench_add ("/project/round-trip", test_round_trip);
+  bench_add ("/project/a-file-has-one-original", test_a_file_has_one_original);
   g_test_add_func ("/project/paths", test_paths);
   bench_add ("/project/fuzz", test_fuzz);
   return g_test_run ();

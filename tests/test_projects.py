@@ -163,7 +163,8 @@ def test_former_views_bookmarks_and_scales(program):
 
 
 def test_the_search_finds_values_names_and_places(program):
-    write_vector("a.gpkg", [box(0), box(20), box(40)], name="streets", label=["Elm Street", "ELM", "Oak"], n=[1, 2, 3])
+    write_vector("a.gpkg", [box(0), box(20), box(40), box(60)], name="streets",
+                 label=["Elm Street", "ELM", "Oak", "Elm Street"], n=[1, 2, 3, 0])
     program.do("open {here}/a.gpkg", "bookmark add 'Old elm'", "filter 'n < 3'")
 
     def titles(text):
@@ -171,6 +172,7 @@ def test_the_search_finds_values_names_and_places(program):
 
     assert titles("elm") == ["Old elm", "ELM", "Elm Street"] and titles("stree") == ["streets", "Elm Street"]
     assert titles("oak") == [] and program.do("search 2 --go", "rows --selected")["rows"][0]["fid"] == 2
+    assert program.do("search 'elm s' --go", "rows --selected")["total"] == 2
     assert titles("48.5, -16") == ["48.5° N, 16° W", "16° S, 48.5° E", "48.5, -16"]
     assert titles("16°30'e 48°15'S") == titles("S 48,25; E 16,5") == ["48.25° S, 16.5° E"]
     camera = program.do("search '5000 7000.5' --go", "camera")

@@ -193,3 +193,14 @@ def test_a_save_waits_for_a_calculation_in_the_background(window):
     window.xdotool(f"windowfocus --sync {find_windows(window.display)[-1]} sleep 0.5 type 2+$area+$length+0")
     window.xdotool(f"key Return windowfocus --sync {window.id} key ctrl+s")
     becomes(lambda: clouds.read("b.las")[-1, 15] & 31, 2)
+
+
+def test_keys_group_search_and_save_a_project_with_its_edits(window):
+    window.do("save-project p.alidade", "select fid 1", "set height 9")
+    window.at(50, 90, "click 1 key ctrl+g sleep 0.5 key B l o c k Return")
+    becomes(lambda: [group["name"] for group in window.do("groups")["groups"]], ["Block"])
+    window.xdotool("key ctrl+k sleep 0.5 key 2 period 5 Return")
+    becomes(window.selected, [2])
+    window.xdotool("key alt+Left ctrl+s")
+    becomes(lambda: window.do("project-status")["changed"], False)
+    assert window.do("camera")["x"] == 50 and sql("a.gpkg", "SELECT max(height) FROM things") == [(9,)]

@@ -12,6 +12,8 @@
 #include "map/ali-stand-in.h"
 
 #define IS_BEING_SAVED "ali-is-being-saved"
+#define WAS_DUPLICATE "ali-was-duplicate"
+#define WAS_REMOVED "ali-was-removed"
 
 static gboolean
 are_twins (AliLayer *a, AliLayer *b)
@@ -21,26 +23,43 @@ are_twins (AliLayer *a, AliLayer *b)
          g_str_equal (ali_layer_get_source_name (a), ali_layer_get_source_name (b));
 }
 
+/* A missing one counts, since it may be about to be found at the same new path. */
+static AliLayer *
+find_original (AliMap *map, AliLayer *layer)
+{
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    {
+      AliLayer *other = ali_map_get_layer (map, i);
+
+      if (!ali_layer_is_duplicate (other) &&
+          (are_twins (layer, other) ||
+           (ALI_IS_STAND_IN (other) && g_str_equal (ali_layer_get_source_name (layer), ali_layer_get_source_name (other)))))
+        return other;
+    }
+  return NULL;
+}
+
+/* An original whose removal is undone gets its part back, unless its heir has made edits meanwhile. */
 static void
-promote_orphans (AliMap *map)
+choose_originals (AliMap *map)
 {
   for (guint i = 0; i < ali_map_count_layers (map); i++)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
-      gboolean is_orphan = ali_layer_is_duplicate (layer) && !ALI_IS_STAND_IN (layer);
+      gboolean is_heir = g_object_get_data (G_OBJECT (layer), WAS_DUPLICATE) != NULL;
+      AliLayer *original = is_heir || ali_layer_is_duplicate (layer) ? find_original (map, layer) : layer;
 
-      for (guint j = 0; is_orphan && j < ali_map_count_layers (map); j++)
+      if (original == NULL && ali_layer_is_duplicate (layer) && !ALI_IS_STAND_IN (layer))
         {
-          AliLayer *other = ali_map_get_layer (map, j);
-
-          /* A missing one may be about to be found at the same new path. */
-          is_orphan = ali_layer_is_duplicate (other) ||
-                      !(are_twins (layer, other) ||
-                        (ALI_IS_STAND_IN (other) &&
-                         g_str_equal (ali_layer_get_source_name (layer), ali_layer_get_source_name (other))));
+          g_object_set_data (G_OBJECT (layer), WAS_DUPLICATE, layer);
+          ali_layer_set_duplicate (layer, FALSE);
         }
-      if (is_orphan)
-        ali_layer_set_duplicate (layer, FALSE);
+      else if (is_heir && original != NULL && 
+               g_object_get_data (G_OBJECT (original), WAS_REMOVED) != NULL)
+        {
+          g_object_set_data (G_OBJECT (layer), WAS_DUPLICATE, NULL);
+          ali_layer_set_duplicate (ali_layer_has_unsaved_edits (layer) || ali_layer_is_outdated (original) ? original : layer, TRUE);
+        }
     }
 }
 
@@ -80,7 +99,7 @@ on_layer_changed (AliEditor *editor, AliLayer *layer, const AliChange *change)
   if (g_object_get_data (G_OBJECT (layer), IS_BEING_SAVED) == NULL)
     return;
   had_edits = GPOINTER_TO_INT (g_object_steal_data (G_OBJECT (layer), IS_BEING_SAVED)) > 1;
-  promote_orphans (ali_editor_get_map (editor));
+  choose_originals (ali_editor_get_map (editor));
   if (had_edits && !ali_layer_has_unsaved_edits (layer))
     refresh_duplicates (editor, layer);
 }
@@ -88,7 +107,13 @@ on_layer_changed (AliEditor *editor, AliLayer *layer, const AliChange *change)
 static void
 on_layers_changed (AliEditor *editor)
 {
-  promote_orphans (ali_editor_get_map (editor));
+  choose_originals (ali_editor_get_map (editor));
+}
+
+static void
+on_layer_removed (AliEditor *editor, GObject *layer)
+{
+  g_object_set_data (layer, WAS_REMOVED, layer);
 }
 
 void
@@ -96,6 +121,7 @@ ali_watch_duplicates (AliEditor *editor)
 {
   AliMap *map = ali_editor_get_map (editor);
 
+  g_signal_connect (editor, "layer-removed", G_CALLBACK (on_layer_removed), NULL);
   g_signal_connect_object (map, "layer-changed", G_CALLBACK (on_layer_changed), editor, G_CONNECT_SWAPPED);
   g_signal_connect_object (ali_map_get_layers (map), "items-changed", G_CALLBACK (on_layers_changed), editor,
                            G_CONNECT_SWAPPED);

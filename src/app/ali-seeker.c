@@ -7,7 +7,6 @@
 #include "table/ali-spelling.h"
 
 constexpr guint32 ROWS_IN_A_STEP = 32768;
-constexpr glong LONGEST_TITLE_CHARS = 120;
 
 struct _AliSeeker
 {
@@ -28,6 +27,7 @@ ali_find_copy (const AliFind *self)
   copy.title = g_strdup (self->title);
   copy.detail = g_strdup (self->detail);
   copy.layer = self->layer != NULL ? g_object_ref (self->layer) : NULL;
+  copy.rows = self->rows != NULL ? g_array_ref (self->rows) : NULL;
   return copy;
 }
 
@@ -37,6 +37,7 @@ ali_find_clear (AliFind *self)
   g_free (self->title);
   g_free (self->detail);
   g_clear_object (&self->layer);
+  g_clear_pointer (&self->rows, g_array_unref);
 }
 
 static void
@@ -170,35 +171,39 @@ ali_seeker_free (AliSeeker *self)
   g_free (self);
 }
 
-/* The less a value has besides the text, the better it matches. A feature is listed once, by its best. */
+/* The less a value has besides the text, the better it matches. */
 static void
 consider (const AliColumn *column, guint32 row, gpointer data)
 {
   AliSeeker *self = data;
-  AliFeatureLayer *layer = g_queue_peek_head (&self->layers);
+  AliLayer *layer = g_queue_peek_head (&self->layers);
   AliValue value = ali_column_get (column, row);
-  guint rank = (guint) strlen (value.type == ALI_VALUE_TEXT ? value.as.text : self->text), at = self->finds->len;
-  g_autofree char *text = NULL;
+  const char *text = value.type == ALI_VALUE_TEXT ? value.as.text : self->text;
+  gsize length = strlen (text);
+  guint at = self->n_others;
 
-  while (at > self->n_others && g_array_index (self->finds, AliFind, at - 1).rank > rank)
-    at--;
-  if (at >= self->n_others + ALI_MAX_FEATURE_FINDS || !ali_feature_layer_is_shown (layer, row))
+  if (!ali_feature_layer_is_shown (ALI_FEATURE_LAYER (layer), row))
     return;
-  for (guint i = self->n_others; i < self->finds->len; i++)
-    if (g_array_index (self->finds, AliFind, i).layer == ALI_LAYER (layer) && g_array_index (self->finds, AliFind, i).row == row)
-      {
-        if (i < at)
+  for (; at < self->finds->len && g_array_index (self->finds, AliFind, at).length <= length; at++)
+    {
+      const AliFind *find = &g_array_index (self->finds, AliFind, at);
+
+      if (find->length == length && find->column == column && g_str_equal (find->title, text))
+        {
+          g_array_append_val (find->rows, row);
           return;
-        g_array_remove_index (self->finds, i);
-      }
-  text = ali_value_to_string (value);
+        }
+    }
+  if (at == self->n_others + ALI_MAX_VALUE_FINDS)
+    return;
   g_array_insert_vals (
       self->finds, at,
-      &(AliFind){ ALI_FIND_FEATURE, g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), LONGEST_TITLE_CHARS)),
-                  g_strconcat (ali_layer_get_name (ALI_LAYER (layer)), " · ", ali_column_get_field (column)->name, NULL),
-                  g_object_ref (ALI_LAYER (layer)), row, .rank = rank },
+      &(AliFind){ ALI_FIND_VALUE, g_strdup (text),
+                  g_strconcat (ali_layer_get_name (layer), " · ", ali_column_get_field (column)->name, NULL),
+                  g_object_ref (layer), g_array_append_vals (g_array_new (FALSE, FALSE, sizeof row), &row, 1),
+                  .column = column, .length = length },
       1);
-  g_array_set_size (self->finds, MIN (self->finds->len, self->n_others + ALI_MAX_FEATURE_FINDS));
+  g_array_set_size (self->finds, MIN (self->finds->len, self->n_others + ALI_MAX_VALUE_FINDS));
 }
 
 gboolean
@@ -223,6 +228,16 @@ ali_seeker_get_finds (AliSeeker *self)
   return self->finds;
 }
 
+static AliBox
+measure (const AliFind *find)
+{
+  AliBox box = ALI_BOX_EMPTY;
+
+  for (guint i = 0; i < find->rows->len; i++)
+    box = ali_box_union (box, ali_feature_layer_get_box (ALI_FEATURE_LAYER (find->layer), g_array_index (find->rows, guint32, i)));
+  return box;
+}
+
 gboolean
 ali_editor_go_to_find (AliEditor *editor, const AliFind *find, GError **error)
 {
@@ -239,9 +254,8 @@ ali_editor_go_to_find (AliEditor *editor, const AliFind *find, GError **error)
     case ALI_FIND_LAYER:
       ali_map_set_active (map, find->layer);
       return ali_editor_show_layer (editor, find->layer, error);
-    case ALI_FIND_FEATURE:
-      ali_editor_go_to (editor, ALI_FEATURE_LAYER (find->layer), &find->row, 1,
-                        ali_feature_layer_get_box (ALI_FEATURE_LAYER (find->layer), find->row));
+    case ALI_FIND_VALUE:
+      ali_editor_go_to (editor, ALI_FEATURE_LAYER (find->layer), (const guint32 *) find->rows->data, find->rows->len, measure (find));
       return TRUE;
     default:
       camera.center = find->place;

@@ -5,24 +5,27 @@
 
 #include "app/ali-editor.h"
 
-constexpr guint ALI_MAX_FEATURE_FINDS = 30;
+constexpr guint ALI_MAX_VALUE_FINDS = 30;
 
 typedef enum
 {
   ALI_FIND_PLACE,
   ALI_FIND_BOOKMARK,
   ALI_FIND_LAYER,
-  ALI_FIND_FEATURE,
+  ALI_FIND_VALUE,
 } AliFindKind;
 
 typedef struct
 {
   AliFindKind kind;
   char *title, *detail;
-  AliLayer *layer; /* of a layer or a feature */
-  guint32 row;
-  AliPoint place; /* in the map's CRS */
-  guint rank;     /* of a feature: the less, the better it matches */
+  AliLayer *layer; /* of a layer or a value */
+  GArray *rows;    /* guint32: the features that have the value */
+  AliPoint place;  /* in the map's CRS */
+
+  /* Of a value. The column is only ever compared. */
+  const AliColumn *column;
+  gsize length;
 } AliFind;
 
 AliFind ali_find_copy (const AliFind *self);
@@ -40,7 +43,7 @@ gboolean ali_seeker_step (AliSeeker *self);
 /* Of AliFind, the best first, until the next step. */
 const GArray *ali_seeker_get_finds (AliSeeker *self);
 
-/* Shows it on the map. A feature is also selected. */
+/* Shows it on the map. A value's features are also selected. */
 gboolean ali_editor_go_to_find (AliEditor *editor, const AliFind *find, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (AliSeeker, ali_seeker_free)

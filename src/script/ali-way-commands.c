@@ -178,15 +178,15 @@ list_bookmarks (AliScript *script, const AliArguments *arguments, GError **error
 static void
 describe_find (GString *reply, const AliFind *find)
 {
-  static const char *const kinds[] = { "place", "bookmark", "layer", "feature" };
+  static const char *const kinds[] = { "place", "bookmark", "layer", "value" };
 
   ali_json_open (reply, NULL, '{');
   ali_json_add_text (reply, "kind", kinds[find->kind]);
   ali_json_add_text (reply, "title", find->title);
-  if (find->kind == ALI_FIND_FEATURE)
+  if (find->kind == ALI_FIND_VALUE)
     {
       ali_json_add_text (reply, "layer", ali_layer_get_name (find->layer));
-      ali_json_add (reply, "fid", ALI_INTEGER (ali_feature_layer_get_fid (ALI_FEATURE_LAYER (find->layer), find->row)));
+      ali_json_add (reply, "count", ALI_INTEGER (find->rows->len));
     }
   ali_json_close (reply, '}');
 }

@@ -6,6 +6,7 @@
 #include "ui/ali-widget.h"
 
 constexpr gint64 RELIST_US = 150 * G_TIME_SPAN_MILLISECOND;
+constexpr glong LONGEST_TITLE_CHARS = 120;
 
 typedef struct
 {
@@ -161,8 +162,11 @@ list_results (AliSearchPopover *self, int selected)
   for (guint i = 0; i < finds->len; i++)
     {
       AliFind find = ali_find_copy (&g_array_index (finds, AliFind, i));
+      g_autofree char *title = g_utf8_substring (find.title, 0, MIN (g_utf8_strlen (find.title, -1), LONGEST_TITLE_CHARS));
+      g_autofree char *count = find.rows != NULL && find.rows->len > 1 ? ali_format_count (find.rows->len) : NULL;
+      g_autofree char *detail = g_strjoin (" · ", find.detail, count, NULL);
 
-      g_object_set_data_full (add_row (self, find.title, find.detail), "ali-find", g_memdup2 (&find, sizeof find),
+      g_object_set_data_full (add_row (self, title, detail), "ali-find", g_memdup2 (&find, sizeof find),
                               free_find);
     }
   gtk_label_set_text (self->emptiness, self->idle != 0 ? _ ("Searching…") : _ ("Nothing Found"));
