@@ -13,7 +13,78 @@ struct Pen {
   uint slice, n_slices; // it draws every so many rows of pixels
   bool starts, ends;    // whether the edge has the caps of its line
   vec2 next;            // the direction of the next edge, or 0 for a round join
+  vec3 across;          // unless 0, the stroke lies on the ground, and this is a pixel of the target across it there
 } pen;
+
+#ifdef TILTED
+
+// Goes through the pixels of a rectangle in space. A pixel's place on that, and 1, both divided by its distance, are
+// linear functions of the pixel, so nothing has to be clipped.
+struct Scan {
+  vec2 origin; // that the functions count from, to spare their precision
+  mat3 functions;
+  vec3 limits[5];
+  vec2 columns;
+  vec2 pixel, last;
+};
+
+vec2 bound (vec4 corners, float margin, ivec2 limits) {
+  vec2 least = min (corners.xy, corners.zw), most = max (corners.xy, corners.zw);
+
+  return clamp (vec2 (min (least.x, least.y) - margin, max (most.x, most.y) + margin), float (limits.x), float (limits.y));
+}
+
+// The rectangle is @foot, as see() gives it, plus from @least to @most times @along and @across, plus @margin pixels.
+Scan start_scan (vec3 foot, vec3 along, vec3 across, vec2 least, vec2 most, float margin) {
+  vec4 us = vec4 (least.x, most.x, least.x, most.x), vs = vec4 (least.y, least.y, most.y, most.y);
+  vec4 ws = foot.z + us * along.z + vs * across.z;
+  bool is_ahead = all (greaterThanEqual (ws, vec4 (NEAR)));
+  vec2 rows = is_ahead ? bound ((foot.y + us * along.y + vs * across.y) / ws, margin, tile.yw) : vec2 (tile.yw);
+  Scan scan;
+
+  scan.columns = is_ahead ? bound ((foot.x + us * along.x + vs * across.x) / ws, margin, tile.xz) : vec2 (tile.xz);
+  scan.origin = is_ahead ? near_tile (foot.xy / foot.z) : vec2 (tile.xy);
+
+  mat3 plane = mat3 (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, -scan.origin, 1.0) * mat3 (along, across, foot);
+  mat3 f = scan.functions = transpose (inverse (plane));
+
+  scan.limits = vec3[] (f[0] - least.x * f[2], most.x * f[2] - f[0], f[1] - least.y * f[2], most.y * f[2] - f[1],
+                        vec3 (0.0, 0.0, 1.0 / NEAR) - f[2]);
+  for (int i = 0; i < 4; i++)
+    scan.limits[i].z += margin * length (scan.limits[i].xy);
+  scan.pixel = vec2 (0.0, ceil (rows.x - 0.5) + 0.5 + float (pen.slice) - float (pen.n_slices));
+  scan.last = vec2 (0.0, abs (determinant (plane)) > 1e-9 && any (greaterThan (ws, vec4 (NEAR))) ? rows.y : 0.0);
+  scan.last.y = scan.last.y > rows.x && scan.columns.y > scan.columns.x ? scan.last.y : -1e9;
+  return scan;
+}
+
+bool goes_on (Scan scan) {
+  return scan.pixel.x + 1.0 <= scan.last.x || scan.pixel.y + float (pen.n_slices) < scan.last.y;
+}
+
+// Steps to the next pixel, and gives its place and the inverse of its distance. That is 0 if the row is empty.
+vec3 advance (inout Scan scan) {
+  scan.pixel.x += 1.0;
+  if (scan.pixel.x > scan.last.x) {
+    vec2 range = scan.columns - scan.origin.x;
+
+    scan.pixel.y += float (pen.n_slices);
+    for (int i = 0; i < 5; i++) {
+      vec3 limit = scan.limits[i];
+      float edge = -(limit.y * (scan.pixel.y - scan.origin.y) + limit.z) / (limit.x != 0.0 ? limit.x : 1e-20);
+
+      range = limit.x >= 0.0 ? vec2 (max (range.x, edge), range.y) : vec2 (range.x, min (range.y, edge));
+    }
+    scan.pixel.x = ceil (min (range.x + scan.origin.x, float (tile.z)) - 0.5) + 0.5;
+    scan.last.x = range.y + scan.origin.x;
+  }
+
+  vec3 found = vec3 (scan.pixel - scan.origin, 1.0) * scan.functions;
+
+  return scan.pixel.x <= scan.last.x && found.z > 0.0 ? vec3 (found.xy / found.z, found.z) : vec3 (0.0);
+}
+
+#endif
 
 struct Edge {
   vec2 a, b;
@@ -34,12 +105,20 @@ const float OVERLAP = 0.02;
 uniform int join, cap, dash;
 uniform float dash_length;
 
+// How much of a stroke one pixel spans, along it and across it. That is 1 unless it lies on the ground.
+#ifdef TILTED
+vec2 blur;
+#else
+const vec2 blur = vec2 (1.0);
+#endif
+
 // For a pixel that is @side from the middle of a stroke, and @past its end.
 float cover (float half_width, float side, float past) {
-  float gap = cap == ROUND ? length (vec2 (side, max (past, 0.0))) : side;
-  float across = clamp (half_width + 0.5 - gap, 0.0, min (2.0 * half_width, 1.0));
+  vec2 offset = vec2 (cap == ROUND ? max (past, 0.0) : 0.0, side + 1e-6);
+  float gap = length (offset), sharpness = blur == vec2 (1.0) ? 1.0 : gap / length (offset * blur);
+  float across = clamp ((half_width - gap) * sharpness + 0.5, 0.0, min (2.0 * half_width * sharpness, 1.0));
 
-  return cap == ROUND ? across : across * clamp (0.5 - past + (cap == SQUARE ? half_width : 0.0), 0.0, 1.0);
+  return cap == ROUND ? across : across * clamp (0.5 - (past - (cap == SQUARE ? half_width : 0.0)) / blur.x, 0.0, 1.0);
 }
 
 // How far @measure is from the nearest of two dashes that take turns, and from its middle. They include their caps.
@@ -71,14 +150,17 @@ Mark find_mark (Edge edge, float span, vec2 turn, vec2 at) {
   float share = clamp (at.x / span, 0.0, 1.0), pace = 1.0;
   vec2 from_end = at - vec2 (span, 0.0);
   bool is_joint = from_end.x > 0.0 && !pen.ends;
+  float half_width = pen.width / 2.0;
 
 #ifdef TILTED
-  nearness = mix (edge.nearnesses.x, edge.nearnesses.y, share);
-  share *= edge.nearnesses.y / nearness;
-  pace = min (span / max (edge.measures.y - edge.measures.x, 1e-6) * (nearness / edge.nearnesses.x) *
-                  (nearness / edge.nearnesses.y), 64.0);
+  if (pen.across == vec3 (0.0)) {
+    nearness = mix (edge.nearnesses.x, edge.nearnesses.y, share);
+    share *= edge.nearnesses.y / nearness;
+    pace = min (span / max (edge.measures.y - edge.measures.x, 1e-6) * (nearness / edge.nearnesses.x) *
+                    (nearness / edge.nearnesses.y), 64.0);
+    half_width *= growth ();
+  }
 #endif
-  float half_width = pen.width / 2.0 * growth ();
   float side = is_joint ? measure_join (from_end, turn, half_width) : abs (at.y);
   float past = max (pen.starts ? -at.x : -1e9, pen.ends ? from_end.x : -1e9);
   vec2 nearest = find_dash (mix (edge.measures.x, edge.measures.y, share));
@@ -97,9 +179,30 @@ Mark find_mark (Edge edge, float span, vec2 turn, vec2 at) {
   if (is_joint && dot (from_end, turn) > OVERLAP)
     return Mark (pen.id, LINE, 0.0, 0.0);
   if (pen.is_line)
-    return Mark (pen.id, LINE, half_width > 0.0 ? cover (half_width + casing, side, past) : 0.0, dashed);
-  return Mark (pen.id, BESIDE_POLYGON, dashed * pen.strength, max (1.0 - 2.0 * side, 0.0));
+    return Mark (pen.id, LINE, half_width > 0.0 ? cover (half_width + casing * blur.y, side, past) : 0.0, dashed);
+  return Mark (pen.id, BESIDE_POLYGON, dashed * pen.strength, max (1.0 - 2.0 * side / blur.y, 0.0));
 }
+
+#ifdef TILTED
+
+// @foot, @along and @across span the plane that it is drawn in, as for start_scan().
+void stroke_in_plane (Edge edge, float span, float half_width, vec3 foot, vec3 along, vec3 across) {
+  Scan scan = start_scan (foot, along, across, vec2 (pen.starts ? -half_width : 0.0, -half_width),
+                          vec2 (span + half_width, half_width), (pen.is_line ? casing : 0.0) + 0.5);
+
+  while (goes_on (scan)) {
+    vec3 at = advance (scan);
+    mat2 slopes = (mat2 (scan.functions) - outerProduct (scan.functions[2].xy, at.xy)) / max (at.z, 1e-9);
+    vec2 outward = normalize (vec2 (pen.ends ? 0.0 : max (at.x - span, 0.0), at.y + 1e-6));
+
+    blur = vec2 (length (slopes[0]), length (slopes * outward));
+    nearness = NEAR * at.z;
+    if (at.z > 0.0 && (pen.starts || at.x >= -OVERLAP))
+      put_mark (ivec2 (scan.pixel), find_mark (edge, span, vec2 (0.0), at.xy), false);
+  }
+}
+
+#else
 
 // How far beyond its end an edge may draw.
 float reach_ahead (vec2 turn, float reach) {
@@ -119,11 +222,8 @@ void stroke_edge (Edge edge) {
   vec2 along = span > 1e-3 ? (edge.b - edge.a) / span : vec2 (1.0, 0.0), across = vec2 (-along.y, along.x);
   vec2 turn = span > 1e-3 ? vec2 (dot (pen.next, along), dot (pen.next, across)) : vec2 (0.0);
 
-#ifdef TILTED
-  nearness = max (edge.nearnesses.x, edge.nearnesses.y);
-#endif
   // The pixels to visit lie in a rectangle that is turned like the edge.
-  float reach = pen.width / 2.0 * growth () + (pen.is_line ? casing : 0.0) + 0.5;
+  float reach = pen.width / 2.0 + (pen.is_line ? casing : 0.0) + 0.5;
   vec2 least = vec2 (pen.starts ? -reach : -OVERLAP, -reach);
   vec2 most = vec2 (span + reach_ahead (turn, reach) + OVERLAP, reach);
   vec2 downward = vec2 (along.y, across.y), rightward = vec2 (along.x, across.x);
@@ -156,6 +256,7 @@ void stroke_edge (Edge edge) {
   }
 }
 
+#endif
 #else
 
 void stroke_edge (Edge edge) {

@@ -28,6 +28,7 @@ struct Span {
 
   float base, top; // the heights between which a polygon has walls
   uint measures;   // how many vertices later the distances along the paths are
+  float stretch;   // the pixels that a step of the mesh spans at the target
 };
 
 layout (std430, binding = 1) readonly buffer Spans { Span spans[]; };

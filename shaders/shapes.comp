@@ -66,7 +66,7 @@ void flip_crossings (Shape shape, vec2 a, vec2 b) {
 // Where along its path a vertex is, in the pixels of the target.
 float measure_at (Span span, uint vertex) {
 #ifdef SYMBOLS
-  return vertices[vertex + span.measures].y * pixels_per_unit;
+  return dash != 0 ? vertices[vertex + span.measures].y * pixels_per_unit : 0.0;
 #else
   return 0.0;
 #endif
@@ -97,13 +97,13 @@ bool clip (inout vec4 a, inout vec4 b, vec3 plane, float limit) {
   return from >= 0.0 || to >= 0.0;
 }
 
-// The ends are as see() gives them, with their measures.
-void draw_piece (Shape shape, Span span, vec4 a, vec4 b) {
+// Flips the crossings of a piece, and cuts it down to what may be stroked. Returns whether there is any.
+bool trim_piece (Shape shape, Span span, inout vec4 a, inout vec4 b) {
   vec4 guard = vec4 (tile) + vec4 (-1.0, -1.0, 1.0, 1.0) * (ceil (symbol_reach) + 10.0);
   bool is_cut = min (a.z, b.z) < NEAR, is_cut_at_start = a.z < NEAR;
 
   if (!clip (a, b, vec3 (0.0, 0.0, 1.0), NEAR))
-    return;
+    return false;
   // A ring that passes behind the eye is closed around the side of the view where its plane comes nearer.
   if (is_cut) {
     vec2 cut = clamp ((is_cut_at_start ? a.xy : b.xy) / NEAR, guard.xy, guard.zw);
@@ -111,11 +111,43 @@ void draw_piece (Shape shape, Span span, vec4 a, vec4 b) {
     flip_crossings (shape, cut, vec2 (cut.x, span.plane.y >= 0.0 ? guard.w : guard.y));
   }
   if (!clip (a, b, vec3 (0.0, 1.0, -guard.y), 0.0) || !clip (a, b, vec3 (0.0, -1.0, guard.w), 0.0))
-    return;
+    return false;
   flip_crossings (shape, snap (a.xy / a.z), snap (b.xy / b.z));
-  if (is_stroked () && phase != CLAIMING && clip (a, b, vec3 (1.0, 0.0, -guard.x), 0.0) &&
-      clip (a, b, vec3 (-1.0, 0.0, guard.z), 0.0))
-    stroke_edge (Edge (a.xy / a.z, b.xy / b.z, NEAR / vec2 (a.z, b.z), vec2 (a.w, b.w)));
+  return clip (a, b, vec3 (1.0, 0.0, -guard.x), 0.0) && clip (a, b, vec3 (-1.0, 0.0, guard.z), 0.0);
+}
+
+// The ends are as see() gives them, with their measures.
+void draw_piece (Shape shape, Span span, vec4 from, vec4 to) {
+  vec4 a = from, b = to;
+  bool shows = trim_piece (shape, span, a, b);
+  Edge edge = Edge (a.xy / a.z, b.xy / b.z, NEAR / vec2 (a.z, b.z), vec2 (a.w, b.w));
+
+#ifdef SYMBOLS
+  // A stroke on the ground may well show where its middle does not.
+  bool lies = pen.across != vec3 (0.0);
+  float extent = max (lies ? to.w - from.w : distance (edge.a, edge.b), 1e-6);
+  vec2 along = extent > 1e-3 ? (edge.b - edge.a) / extent : vec2 (1.0, 0.0);
+
+  nearness = max (edge.nearnesses.x, edge.nearnesses.y);
+  edge.measures = lies ? vec2 (from.w, to.w) : edge.measures;
+  if (phase != CLAIMING && (lies ? extent > 1e-3 : shows))
+    stroke_in_plane (edge, extent, pen.width / 2.0 * (lies ? 1.0 : growth ()), lies ? from.xyz : vec3 (edge.a, 1.0),
+                     lies ? (to - from).xyz / extent : vec3 (along, 0.0), lies ? pen.across : vec3 (-along.y, along.x, 0.0));
+#else
+  if (phase != CLAIMING && shows && pen.strength != 0.0)
+    stroke_edge (edge);
+#endif
+}
+
+// Gets the pen ready for an edge, and gives the measures of its ends.
+vec2 measure_edge (Span span, uint vertex) {
+  vec2 along = vertices[vertex + 1u] - vertices[vertex];
+
+#ifdef SYMBOLS
+  if (most_growth > 0.0)
+    pen.across = (span.projection * vec4 (direction_of (vec2 (-along.y, along.x)) / span.stretch, 0.0, 0.0)).xyw;
+#endif
+  return measure_at (span, vertex) + vec2 (0.0, length (along) * span.stretch);
 }
 
 #ifdef EXTRUDED
@@ -123,52 +155,24 @@ void draw_piece (Shape shape, Span span, vec4 a, vec4 b) {
 // A corner that turns by less than this has no line of its own, so that a round tower stays smooth.
 const float SHARP_COSINE = 0.9;
 
-// Neighbours overlap by this share of their width, so that no rounding opens a crack.
-const float WALL_OVERLAP = 1e-3;
+// Neighbours overlap by this share of a pixel, so that no rounding opens a crack.
+const float WALL_OVERLAP = 0.01;
 
-// The wall is @foot plus shares of @along and @up. For each pixel, those shares and 1, all divided by its distance,
-// are linear functions, so nothing has to be clipped.
 void fill_wall (vec3 foot, vec3 along, vec3 up) {
-  vec4 ys = foot.y + vec4 (0.0, along.y, up.y, along.y + up.y), ws = foot.z + vec4 (0.0, along.z, up.z, along.z + up.z);
-  bool is_ahead = all (greaterThanEqual (ws, vec4 (NEAR)));
-  vec2 origin = is_ahead ? near_tile (foot.xy / foot.z) : vec2 (tile.xy);
-  mat3 from_origin = mat3 (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, -origin, 1.0);
-  mat3 wall = from_origin * mat3 (along, up, foot), shares = transpose (inverse (wall));
-  vec3 limits[5] = vec3[] (shares[0] + WALL_OVERLAP * shares[2], (1.0 + WALL_OVERLAP) * shares[2] - shares[0], shares[1],
-                           (1.0 + WALL_OVERLAP) * shares[2] - shares[1], vec3 (0.0, 0.0, 1.0 / NEAR) - shares[2]);
+  Scan scan = start_scan (foot, along, up, vec2 (0.0), vec2 (1.0), WALL_OVERLAP);
 
-  ys /= ws;
-  float top = is_ahead ? max (min (min (ys.x, ys.y), min (ys.z, ys.w)), float (tile.y)) : float (tile.y);
-  float last_y = is_ahead ? min (max (max (ys.x, ys.y), max (ys.z, ys.w)), float (tile.w)) : float (tile.w);
-  float y = ceil (min (top, last_y) - 0.5) + 0.5 + float (pen.slice) - float (pen.n_slices), x = 1.0, last_x = 0.0;
-
-  if (!(abs (determinant (wall)) > 1e-9) || top >= last_y)
-    return;
-  while (x <= last_x || y + float (pen.n_slices) < last_y) {
-    if (x > last_x) {
-      vec2 range = vec2 (tile.xz) - origin.x;
-
-      y += float (pen.n_slices);
-      for (int i = 0; i < 5; i++) {
-        float edge = -(limits[i].y * (y - origin.y) + limits[i].z) / (limits[i].x != 0.0 ? limits[i].x : 1e-20);
-
-        range = limits[i].x >= 0.0 ? vec2 (max (range.x, edge), range.y) : vec2 (range.x, min (range.y, edge));
-      }
-      x = ceil (min (range.x + origin.x, float (tile.z)) - 0.5) + 0.5;
-      last_x = range.y + origin.x;
-    }
-    nearness = NEAR * dot (shares[2], vec3 (vec2 (x, y) - origin, 1.0));
-    if (x <= last_x && nearness > 0.0)
-      put_fill (ivec2 (x, y), pen.id);
-    x += 1.0;
+  while (goes_on (scan)) {
+    nearness = NEAR * advance (scan).z;
+    if (nearness > 0.0)
+      put_fill (ivec2 (scan.pixel), pen.id);
   }
 }
 
 // Draws an edge of the roof, the wall below it, and that wall's foot and corner.
 void draw_wall (Shape shape, Span span, uint vertex) {
   vec2 a = vertices[vertex], b = vertices[vertex + 1u], along = direction_of (b - a);
-  vec4 start = vec4 (see_at (span, a, span.base), measure_at (span, vertex));
-  vec4 end = vec4 (see_at (span, b, span.base), measure_at (span, vertex + 1u));
+  vec2 measures = measure_edge (span, vertex);
+  vec4 start = vec4 (see_at (span, a, span.base), measures.x), end = vec4 (see_at (span, b, span.base), measures.y);
   vec4 up = vec4 (span.projection[2].xyw * (span.top - span.base), 0.0);
   int n_pieces = phase == CLAIMING ? 1 : dot (along, direction_of (find_next (shape, vertex) - b)) < SHARP_COSINE ? 3 : 2;
 
@@ -177,6 +181,7 @@ void draw_wall (Shape shape, Span span, uint vertex) {
   if (shape.has_walls)
     fill_wall (start.xyz, (span.projection * vec4 (b - a, 0.0, 0.0)).xyw, up.xyz);
   for (int i = 0; i < n_pieces; i++) {
+    pen.across = i < 2 ? pen.across : vec3 (0.0);
     draw_piece (shape, span, i == 0 ? start + up : i == 1 ? start : end, i == 1 ? end : end + up);
     shape.size = 0u;
   }
@@ -194,7 +199,7 @@ void draw_edge (Shape shape, Span span, uint vertex) {
 #endif
   vec2 a = vertices[vertex], b = vertices[vertex + 1u];
   vec2 heights = vec2 (vertices[vertex + 2u * span.heights].x, vertices[vertex + 1u + 2u * span.heights].x);
-  vec2 measures = vec2 (measure_at (span, vertex), measure_at (span, vertex + 1u));
+  vec2 measures = measure_edge (span, vertex);
   vec2 start = place (span, a), along = place (span, b) - start + 1e-9;
   vec4 shares = (vec4 (0.0, 0.0, vec2 (TERRAIN_SIDE - 1)) - start.xyxy) / along.xyxy;
   vec2 entries = min (shares.xy, shares.zw), exits = max (shares.xy, shares.zw);
@@ -239,7 +244,8 @@ void draw (Shape shape, uint vertex, uint slice, float state) {
   bool is_line = shape.outline < 0.0;
   float least_width = is_line && state > 0.75 ? SELECTED_LINE_WIDTH * symbol_scale : 0.0;
 
-  pen = Pen (id_of_row (shape.row), is_line, abs (shape.outline), 0.0, slice, shape.n_slices, false, false, vec2 (0.0));
+  pen = Pen (id_of_row (shape.row), is_line, abs (shape.outline), 0.0, slice, shape.n_slices, false, false, vec2 (0.0),
+             vec3 (0.0));
 #ifdef SYMBOLS
   bool is_open = is_line && (shape.end - shape.first < 4u || vertices[shape.first] != vertices[shape.end - 1u]);
 

@@ -473,6 +473,18 @@ test_polygons_are_raised (Bench *bench)
     }
 }
 
+static void
+test_a_width_on_the_map_lies_on_the_ground (Bench *bench)
+{
+  OPEN_RED (bench, "LINESTRING(0 100,100 100,100 -900)");
+  bench_run (bench, "symbol --units map --width 40");
+  bench_run (bench, "view 3d 65 0 100 100 0 1");
+  g_assert_cmphex (look_at_place (bench, (AliXyz){ 50, 115, 0 }, 0), ==, RED);
+  g_assert_cmphex (look_at_place (bench, (AliXyz){ 50, 140, 0 }, -1), ==, WHITE);
+  g_assert_cmphex (look_at_place (bench, (AliXyz){ 117, 10, 0 }, 0), ==, RED);
+  g_assert_cmphex (look_at_place (bench, (AliXyz){ 126, 10, 0 }, -1), ==, WHITE);
+}
+
 static PFNGLTEXSUBIMAGE2DPROC upload_texels;
 static PFNGLBUFFERSUBDATAPROC upload_records;
 static gsize n_uploaded;
@@ -531,6 +543,7 @@ main (int argc, char **argv)
   bench_add ("/symbols/redrawing", test_an_edit_redraws_all_that_the_symbol_reached);
   bench_add ("/symbols/display", test_a_layer_multiplies_and_keeps_to_its_scales);
   bench_add ("/symbols/heights", test_polygons_are_raised);
+  bench_add ("/symbols/ground", test_a_width_on_the_map_lies_on_the_ground);
   bench_add ("/symbols/uploads", test_a_slider_uploads_nothing);
   return g_test_run ();
 }

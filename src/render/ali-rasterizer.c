@@ -115,7 +115,8 @@ typedef struct
   guint32 stride, shade;
   float base, top;
 
-  guint32 measures, padding;
+  guint32 measures;
+  float stretch;
 } Span;
 
 typedef struct
@@ -285,6 +286,7 @@ add_span (AliRasterizer *self, const AliPlacedMesh *placed, guint32 first, guint
   if (floor != NULL)
     {
       ali_projection_to_floats (&self->perspective.projection, span.projection);
+      span.stretch = (float) self->perspective.stretch;
       span.plane[1] = self->perspective.is_eye_buried ? -1 : 1;
       span.heights = placed->mesh->facets != NULL ? placed->mesh->slot.count / 2 : 0;
     }
@@ -438,6 +440,7 @@ typedef struct
   double size;
   double longest; /* of its edges */
   double wall;    /* the height of its walls */
+  double growth;  /* of its symbol, where it is nearest */
 } Look;
 
 static guint32
@@ -450,7 +453,7 @@ slice_edges (const AliRasterizer *self, const AliMeshPart *part, Look look)
     return 1;
   width = part->is_area ? ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, part->row)
                         : ali_sizing_get (sizing, ALI_AMOUNT_WIDTH, part->row) + 2 * sizing->symbol->casing * sizing->scale;
-  width = width * self->growth + 1;
+  width = width * look.growth + 1;
   return count_slices ((fmin (look.longest, 2 * SYMBOL_TILE_SIDE) + 2 * width) *
                        fmin (width + look.wall, 2 * SYMBOL_TILE_SIDE));
 }
@@ -500,7 +503,7 @@ add_flat_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshP
                                                (AliBox){ part->x0, part->y0, part->x1, part->y1 }) };
 
   if (reaches_tile (self, sight.pixels))
-    add_shape (self, placed->mesh, part, &sight, (Look){ ali_box_size (sight.pixels), part->longest / placed->pixel_size });
+    add_shape (self, placed->mesh, part, &sight, (Look){ ali_box_size (sight.pixels), part->longest / placed->pixel_size, 0, 1 });
 }
 
 /* A polygon that is raised by @lift has a level roof. Any other keeps the plane that the mesh has for it. */
@@ -548,7 +551,7 @@ add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMes
              (Look){ fmin (sqrt (size * fmin (2 * (box->y1 - box->y0), size)),
                            lift > 0 ? ali_mesh_part_size (part) * self->perspective.stretch * magnification : INFINITY),
                      fmin (part->longest * self->perspective.stretch * magnification, 2 * size),
-                     lift > 0 ? fmin (wall, size) : 0 });
+                     lift > 0 ? fmin (wall, size) : 0, self->growth > 1 ? magnification : 1 });
 }
 
 static void
