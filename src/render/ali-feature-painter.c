@@ -8,6 +8,8 @@ typedef struct
   AliMeshSet *meshes;
   AliPaint *paint;
   AliBrush brush;
+  AliIdCache ids;
+  gboolean has_all_meshes; /* of the region last prepared */
 } FeaturePainter;
 
 static AliScene
@@ -40,7 +42,10 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
   scene = get_scene (painter);
   ali_mesh_set_follow (self->meshes, painter->pending.what);
   ali_paint_follow (self->paint, painter->studio->gl, painter->pending);
-  if (!ali_rect_is_empty (region) && !ali_mesh_set_prepare (self->meshes, &scene, region, deadline))
+  ali_id_cache_follow (&self->ids, &self->brush.sizing, &painter->studio->camera, painter->pending.what);
+  self->has_all_meshes =
+      ali_rect_is_empty (region) || self->ids.is_valid || ali_mesh_set_prepare (self->meshes, &scene, region, deadline);
+  if (!self->has_all_meshes)
     return ALI_FRAME_ROUGH;
   return ali_layer_get_state (painter->layer) == ALI_LAYER_OPENING ? ALI_FRAME_WAITING : ALI_FRAME_COMPLETE;
 }
@@ -50,15 +55,18 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
 {
   FeaturePainter *self = (FeaturePainter *) painter;
   AliScene scene = get_scene (painter);
-  g_autoptr (GArray) meshes = ali_mesh_set_place (self->meshes, &scene, &region);
+  gboolean is_whole = region.x1 - region.x0 == scene.camera->width && region.y1 - region.y0 == scene.camera->height;
+  g_autoptr (GArray) meshes = !self->ids.is_valid ? ali_mesh_set_place (self->meshes, &scene, &region) : NULL;
   AliDrawing drawing = { meshes, ali_feature_layer_get_shown (ALI_FEATURE_LAYER (painter->layer)),
                          ali_paint_get_texture (self->paint), &self->brush };
 
-  if (meshes->len == 0)
+  if (meshes != NULL && meshes->len == 0)
     return;
   drawing.coarseness = painter->studio->coarseness;
   drawing.floor = ali_studio_lay_floor (painter->studio);
   drawing.is_raised = !ali_heights_is_empty (scene.heights) || scene.lift > 0;
+  if (self->ids.is_valid || (is_whole && self->has_all_meshes && drawing.floor == NULL))
+    drawing.ids = &self->ids;
   ali_rasterizer_draw (painter->studio->rasterizer, &drawing, pass, region);
 }
 
@@ -70,6 +78,7 @@ clear (AliPainter *painter)
   ali_mesh_set_free (self->meshes);
   ali_paint_free (self->paint);
   ali_brush_release (&self->brush);
+  ali_id_cache_release (&self->ids);
 }
 
 AliPainter *
@@ -79,6 +88,7 @@ ali_feature_painter_new (const AliPainter *head)
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (head->layer);
 
   *self = (FeaturePainter){ *head, ali_mesh_set_new (layer, head->studio->arena), ali_paint_new (layer) };
+  self->ids.room = head->studio->room_for_ids;
   self->head.prepare = prepare;
   self->head.draw = draw;
   self->head.clear = clear;

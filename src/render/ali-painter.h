@@ -20,6 +20,7 @@ typedef struct
   double coarseness;   /* how many times as large its pixels are */
   double symbol_scale; /* the camera's pixels to one pixel of a symbol */
   AliFloor *floor;
+  gsize *room_for_ids; /* in bytes */
 } AliStudio;
 
 /* For a painter to call before it draws. NULL in a flat view. */

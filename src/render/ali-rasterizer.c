@@ -622,7 +622,7 @@ blend_stacks (AliRasterizer *self)
 }
 
 static void
-color_tile (AliRasterizer *self, const AliPass *pass)
+color_tile (AliRasterizer *self, const AliPass *pass, AliRect rect)
 {
   const AliDrawing *drawing = self->drawing;
   AliGl *gl = self->gl;
@@ -634,9 +634,9 @@ color_tile (AliRasterizer *self, const AliPass *pass)
   glUniform2i (ali_gl_uniform (gl, "corner"), self->tile.x0 - pass->target->rect.x0,
                self->tile.y0 - pass->target->rect.y0);
   if (drawing->floor != NULL && !drawing->is_raised)
-    ali_floor_draw (drawing->floor, pass, gl, self->tile);
+    ali_floor_draw (drawing->floor, pass, gl, rect);
   else
-    ali_target_draw (pass, gl, self->tile);
+    ali_target_draw (pass, gl, rect);
 }
 
 static void
@@ -659,7 +659,46 @@ draw_tile (AliRasterizer *self, const AliPass *pass)
   draw_phase (self, self->drawing->is_raised ? PHASE_WINNING : PHASE_DRAPING);
   if (!self->is_plain)
     blend_stacks (self);
-  color_tile (self, pass);
+  color_tile (self, pass, self->tile);
+}
+
+/* A second call undoes it. */
+static void
+swap_images (AliRasterizer *self, AliIdTile *kept)
+{
+  AliIdTile own = { kept->rect, self->images[FILLS], self->images[STROKES], self->in_use[STROKES] };
+
+  self->tile = kept->rect;
+  self->images[FILLS] = kept->fills;
+  self->images[STROKES] = kept->strokes;
+  self->in_use[STROKES] = kept->has_strokes;
+  *kept = own;
+}
+
+static void
+draw_and_keep_tile (AliRasterizer *self, const AliPass *pass)
+{
+  AliIdTile *kept = ali_id_cache_add_tile (self->drawing->ids, self->tile);
+
+  swap_images (self, kept);
+  draw_tile (self, pass);
+  swap_images (self, kept);
+}
+
+static void
+color_kept_tiles (AliRasterizer *self, const AliPass *pass, AliRect region)
+{
+  ali_gl_bind_texture (0, self->drawing->paint);
+  for (guint i = 0; i < self->drawing->ids->n_drawn; i++)
+    {
+      AliIdTile *kept = &g_array_index (self->drawing->ids->tiles, AliIdTile, i);
+      AliRect rect = ali_rect_touched (region, ali_rect_to_box (kept->rect));
+
+      swap_images (self, kept);
+      if (!ali_rect_is_empty (rect))
+        color_tile (self, pass, rect);
+      swap_images (self, kept);
+    }
 }
 
 static void
@@ -695,6 +734,7 @@ void
 ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPass *pass, AliRect region)
 {
   const AliCamera *camera = &drawing->brush->camera;
+  gboolean keeps;
   int side;
 
   self->drawing = drawing;
@@ -706,15 +746,21 @@ ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPa
                   : drawing->is_raised                           ? POSTURE_RAISED
                   : drawing->floor != NULL                       ? POSTURE_DRAPED
                                                                  : POSTURE_FLAT;
+  if (drawing->ids != NULL && drawing->ids->is_valid)
+    {
+      color_kept_tiles (self, pass, region);
+      return;
+    }
   make_room (self, pass->target->rect);
   if (!self->is_plain)
     make_stacks (self, pass->target->rect);
   side = self->is_plain ? TILE_SIDE : SYMBOL_TILE_SIDE;
+  keeps = drawing->ids != NULL && ali_id_cache_begin (drawing->ids, side);
   for (int y = region.y0; y < region.y1; y += side)
     for (int x = region.x0; x < region.x1; x += side)
       {
         self->tile = (AliRect){ x, y, MIN (x + side, region.x1), MIN (y + side, region.y1) };
-        draw_tile (self, pass);
+        (keeps ? draw_and_keep_tile : draw_tile) (self, pass);
       }
   self->drawing = NULL;
 }

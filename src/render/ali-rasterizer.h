@@ -4,6 +4,7 @@
 
 #include "render/ali-brush.h"
 #include "render/ali-floor.h"
+#include "render/ali-id-cache.h"
 #include "render/ali-mesh-set.h"
 #include "render/ali-symbols.h"
 #include "render/ali-target.h"
@@ -19,6 +20,7 @@ typedef struct
   double coarseness;     /* above 1, detail is given up for speed */
   const AliFloor *floor; /* NULL in a flat view */
   gboolean is_raised;    /* whether the layer has heights that show, or else lies on the floor */
+  AliIdCache *ids;       /* if given, keeps them, or has them already */
 } AliDrawing;
 
 AliRasterizer *ali_rasterizer_new (AliGl *gl, AliArena *arena);

@@ -17,6 +17,7 @@ struct _AliRenderer
 
   AliTarget view, probe;
   AliFloor floor;
+  gsize room_for_ids;
   double coarseness;
   AliCamera drawn_camera;
   gboolean drawn_moving;
@@ -124,6 +125,8 @@ ali_renderer_new (AliMap *map, GError **error)
   self->studio = (AliStudio){ g_object_ref (map), gl, ali_arena_new () };
   self->studio.rasterizer = ali_rasterizer_new (gl, self->studio.arena);
   self->studio.floor = &self->floor;
+  self->studio.room_for_ids = &self->room_for_ids;
+  self->room_for_ids = ALI_ID_CACHE_BYTES;
   self->painters = g_hash_table_new_full (NULL, NULL, NULL, free_painter);
   self->labels = ali_label_painter_new (map);
   glGenBuffers (1, &self->hover_buffer);
@@ -296,6 +299,7 @@ ali_renderer_begin_print (AliRenderer *self, const AliCamera *camera, GError **e
   if (self->printer == NULL)
     return NULL;
   self->printer->is_printer = self->is_paused = TRUE;
+  self->printer->room_for_ids = 0;
   self->printer->print_camera = *camera;
   return self->printer;
 }

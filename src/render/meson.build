@@ -10,6 +10,7 @@ sources = files(
   'ali-gl.c',
   'ali-glyph-atlas.c',
   'ali-headless.c',
+  'ali-id-cache.c',
   'ali-label-painter.c',
   'ali-mesh-set.c',
   'ali-mesh.c',

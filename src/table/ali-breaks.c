@@ -6,6 +6,8 @@
 
 constexpr guint32 MOST_VALUES = 8000000;
 
+constexpr guint N_PILES = 8192;
+
 /* Natural breaks are sought between groups of neighbouring values: no group holds more than this share of the values,
  * or spans more than this share of their range. With fewer values than that, the result is the exact optimum. */
 constexpr int FINENESS = 2048;
@@ -16,22 +18,66 @@ add_break (GArray *breaks, AliValue value)
   g_array_append_val (breaks, value);
 }
 
+/* Keys in ascending piles, each of which is sorted only once it is looked into. */
+typedef struct
+{
+  guint64 *keys;
+  guint32 starts[N_PILES + 1];
+  guint pile, first_unsorted;
+} Piles;
+
+static void
+deal (Piles *self, const guint64 *keys, gsize n_keys)
+{
+  guint64 least = G_MAXUINT64, greatest = 0;
+  guint shift = 0;
+
+  for (gsize i = 0; i < n_keys; i++)
+    {
+      least = MIN (least, keys[i]);
+      greatest = MAX (greatest, keys[i]);
+    }
+  while ((greatest - least) >> shift >= N_PILES)
+    shift++;
+  for (gsize i = 0; i < n_keys; i++)
+    self->starts[(keys[i] - least) >> shift]++;
+  for (guint pile = 1; pile <= N_PILES; pile++)
+    self->starts[pile] += self->starts[pile - 1];
+  for (gsize i = 0; i < n_keys; i++)
+    self->keys[--self->starts[(keys[i] - least) >> shift]] = keys[i];
+}
+
+/* The key that has @place others before it. No call may ask for an earlier one than the last did. */
+static guint64
+get_key (Piles *self, gsize place)
+{
+  while (self->starts[self->pile + 1] <= place)
+    self->pile++;
+  if (self->pile >= self->first_unsorted)
+    ali_sort_keys (self->keys + self->starts[self->pile], NULL, self->starts[self->pile + 1] - self->starts[self->pile]);
+  self->first_unsorted = self->pile + 1;
+  return self->keys[place];
+}
+
 static void
 find_quantiles (const guint64 *keys, gsize n_keys, AliValueType type, guint n_classes, GArray *breaks)
 {
-  gsize previous = 0;
+  g_autofree Piles *piles = g_new0 (Piles, 1);
+  g_autofree guint64 *dealt = g_new (guint64, n_keys);
+  gsize place = 0;
 
-  for (guint i = 1; i < n_classes; i++)
+  piles->keys = dealt;
+  deal (piles, keys, n_keys);
+  for (guint i = 1; i < n_classes && place < n_keys; i++)
     {
-      gsize place = MAX (n_keys * i / n_classes, previous);
+      guint64 previous = get_key (piles, place);
 
+      place = MAX (n_keys * i / n_classes, place);
       /* A break has to lie above the one before it, or its class would be empty. */
-      while (place < n_keys && keys[place] == keys[previous])
+      while (place < n_keys && get_key (piles, place) == previous)
         place++;
-      if (place == n_keys)
-        break;
-      add_break (breaks, ali_statistics_value (type, keys[place]));
-      previous = place;
+      if (place < n_keys)
+        add_break (breaks, ali_statistics_value (type, get_key (piles, place)));
     }
 }
 
@@ -173,8 +219,12 @@ ali_breaks_find (AliExpression *numbers, const AliBitset *rows, AliBreakMethod m
       return breaks;
     }
   keys = ali_statistics_sample (numbers, rows, MOST_VALUES, &n_keys);
-  ali_sort_keys (keys, NULL, n_keys);
-  (method == ALI_BREAKS_NATURAL ? find_natural_breaks : find_quantiles) (
-      keys, n_keys, ali_expression_get_value_type (numbers), n_classes, breaks);
+  if (method == ALI_BREAKS_NATURAL)
+    {
+      ali_sort_keys (keys, NULL, n_keys);
+      find_natural_breaks (keys, n_keys, ali_expression_get_value_type (numbers), n_classes, breaks);
+    }
+  else
+    find_quantiles (keys, n_keys, ali_expression_get_value_type (numbers), n_classes, breaks);
   return breaks;
 }
