@@ -1,4 +1,8 @@
 import bisect
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 from osgeo import gdal
@@ -86,3 +90,46 @@ def test_a_cloud_shows_the_colour_of_its_highest_point(alidade):
     assert alidade.colors((50, 49)) == ["#00ff00"]
     alidade.do("filter 'classification = 2'")
     assert alidade.colors((50, 49)) == ["#0000ff"]
+
+
+def test_the_legend_counts_hides_recolours_and_selects(alidade):
+    def counts():
+        return {entry["label"]: entry["count"] for entry in alidade.do("legend")["legend"]}
+
+    pixels = open_grid(alidade, ["oak", "ash", "oak", None])
+    alidade.do("style categories v", "legend color oak #123456", "legend color 'No value' #654321", "select all")
+    assert alidade.do("legend hide ash")["count"] == 3 and counts() == {"ash": 1, "oak": 2, "No value": 1}
+    assert alidade.column("v", "--selected") == ["oak", "oak", None]
+    assert alidade.do("pick 15 95")["hits"] == [] and alidade.do("select rect 12 2 18 8")["count"] == 0
+    assert alidade.colors(*pixels) == ["#123456", WHITE, "#123456", "#654321"]
+    assert alidade.do("legend select oak")["count"] == 2
+    alidade.do("select fid 1", "set v \"'ash'\"", "rename-field v tree", "filter 'tree IS NOT NULL'")
+    assert alidade.colors(*pixels) == [WHITE, WHITE, "#123456", WHITE] and alidade.do("snap 0 99")["kind"] == "none"
+    assert counts() == {"ash": 2, "oak": 1, "No value": 0}
+    assert alidade.do("legend show ash --only")["count"] == 2 and alidade.do("legend show-all")["count"] == 3
+    assert "no entry" in alidade.error("legend hide elm")
+
+    alidade.do("filter none", "style rules '$id > 2' \"tree = 'oak' OR $id = 1\" --colors #ff0000,#00ff00,#0000ff",
+               "rename-field tree v")
+    assert alidade.colors(*pixels) == ["#00ff00", "#0000ff", "#ff0000", "#ff0000"]
+    alidade.do("style ramp '$id'", "style ramp '$id' --range 2,4 --colors #000000,#c8c8c8")
+    assert alidade.colors(*pixels) == ["#000000", "#000000", "#646464", "#c8c8c8"]
+
+
+def test_a_layer_opens_with_its_qgis_style(alidade):
+    def labels():
+        return [entry["label"] for entry in alidade.do("legend")["legend"]]
+
+    samples = Path(__file__).parent / "samples"
+    write_vector("a.gpkg", [box(0)], n=[2])
+    shutil.copy(samples / "categories.qml", "a.qml")
+    assert "SVGFill" in alidade.do("open a.gpkg")["warnings"][0] and labels() == ["One", "2", "3", "Rest"]
+    alidade.do("remove")
+    with closing(sqlite3.connect("a.gpkg")) as database, database:
+        database.execute("CREATE TABLE layer_styles (f_table_name TEXT, styleQML TEXT, useAsDefault INT, "
+                         "update_time TEXT)")
+        database.executemany("INSERT INTO layer_styles VALUES ('things', ?, ?, '')",
+                             [("<broken", 0), ((samples / "ranges.qml").read_text(), 1)])
+    assert len(alidade.do("open a.gpkg")["layers"]) == 1 and labels() == ["low", "middle", "high & dry"]
+    assert "UTF-8" in alidade.error("style load a.gpkg")
+    assert alidade.do("style load a.qml")["legend"][0] == {"label": "One", "color": "#ff0000"}
