@@ -29,15 +29,15 @@ support = shared_library(
   build_by_default: false,
 )
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'project', 'render', 'symbols', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'project', 'qml', 'render', 'restyle', 'styles', 'symbols', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries + [cairo, epoxy], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'project', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'project', 'qml', 'styles', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
-  foreach name : ['perspective', 'render', 'symbols']
+  foreach name : ['perspective', 'render', 'restyle', 'symbols']
     test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, suite: api, protocol: 'tap', timeout: 300)
   endforeach
 endforeach
