@@ -6,7 +6,7 @@
 #include "table/ali-search.h"
 #include "table/ali-spelling.h"
 
-constexpr guint32 ROWS_IN_A_STEP = 32768;
+constexpr guint32 ROWS_IN_A_STEP = 16384;
 
 struct _AliSeeker
 {
