@@ -10,7 +10,9 @@
 #include "map/ali-symbolizer.h"
 #include "support.h"
 
-static const char *const names[] = { "plain", "a;b=c", "[Layer 1]", "#1", "back\\slash\\n", "two\nlines", "街道 ü", "5%" };
+static const char *const names[] = {
+  "plain", "a;b=c", "[Layer 1]", "#1", "back\\slash\\n", "two\nlines", "街道 ü", "5%"
+};
 
 #define PICK(rand, array) (array)[g_rand_int_range (rand, 0, G_N_ELEMENTS (array))]
 
@@ -106,9 +108,10 @@ shuffle_settings (GRand *rand, const AliSetting *schema, gpointer values)
       else if (schema->type == ALI_SETTING_TEXT)
         ali_setting_parse (schema, values, PICK (rand, expressions), NULL);
       else
-        *(guint *) slot = g_rand_int (rand) % (schema->type == ALI_SETTING_CHOICE   ? g_strv_length ((GStrv) schema->choices)
-                                               : schema->type == ALI_SETTING_SWITCH ? 2
-                                                                                    : 1 << 24);
+        *(guint *) slot =
+            g_rand_int (rand) % (schema->type == ALI_SETTING_CHOICE   ? g_strv_length ((GStrv) schema->choices)
+                                 : schema->type == ALI_SETTING_SWITCH ? 2
+                                                                      : 1 << 24);
     }
 }
 
@@ -204,7 +207,8 @@ describe (Bench *bench)
       for (guint j = 0; j < ALI_N_LOOK_PARTS; j++)
         ali_look_parts[j].write (layer, file, ali_look_parts[j].name);
       look = g_key_file_to_data (file, NULL, NULL);
-      g_string_append_printf (text, "%s %a %d %u\n", look, ali_layer_get_opacity (layer), ali_layer_is_switched_on (layer),
+      g_string_append_printf (text, "%s %a %d %u\n", look, ali_layer_get_opacity (layer),
+                              ali_layer_is_switched_on (layer),
                               ali_feature_layer_get_shown (ALI_FEATURE_LAYER (layer))->count);
     }
   return g_string_free (text, FALSE);
@@ -213,7 +217,8 @@ describe (Bench *bench)
 static void
 test_round_trip (Bench *bench)
 {
-  g_autofree char *folder = g_dir_make_tmp ("alidade-XXXXXX", NULL), *path = g_build_filename (folder, "a.alidade", NULL);
+  g_autofree char *folder = g_dir_make_tmp ("alidade-XXXXXX", NULL),
+                  *path = g_build_filename (folder, "a.alidade", NULL);
   AliProject *project = ali_editor_get_project (bench->editor);
 
   bench_run (bench, "open '%s'", g_test_get_filename (G_TEST_DIST, "..", "data", "sample", "town.gpkg", NULL));
@@ -229,7 +234,8 @@ test_round_trip (Bench *bench)
       ali_navigator_add_bookmark (ali_editor_get_navigator (bench->editor), PICK (bench->rand, names), NULL);
       bench_run (bench, "view 500000 6050000 %d 6050200", 500200 + 200 * round);
       if (round % 2)
-        bench_run (bench, "view 3d %d %d", g_rand_int_range (bench->rand, 0, 88), g_rand_int_range (bench->rand, 0, 360));
+        bench_run (bench, "view 3d %d %d", g_rand_int_range (bench->rand, 0, 88),
+                   g_rand_int_range (bench->rand, 0, 360));
       g_assert_true (ali_project_has_changed (project));
       bench_run (bench, "save-project '%s'", path);
       before = describe (bench);
@@ -269,7 +275,7 @@ static void
 test_paths (void)
 {
   static const char *const parts[] = { "a", "ab", "a b", "c:", "5%", "%41", " x", "\xff\xfe", "ü;", "new\nline" };
-  static const char *const refused[] = { "/vsicurl/x", "//vsizip/x",  "../../../vsimem/x", "%2Fvsis3/x",
+  static const char *const refused[] = { "/vsicurl/x",  "//vsizip/x",  "../../../vsimem/x", "%2Fvsis3/x",
                                          "PG:dbname=x", "file:///a/b", "GPKG:a.gpkg:b",     "" };
   g_autoptr (GRand) rand = seeded_rand_new ();
 
@@ -292,8 +298,10 @@ test_paths (void)
 static void
 damage (GRand *rand, GString *text)
 {
-  static const char *const scraps[] = { "\n", "=", "[", "]", ";", "\\", "-1", "1e999", "nan", "0", "99999999999", "/",
-                                        "\xff", "%", " ", "\r", "[Layer 1]\n", "\nname=\n", "\ngroup=2\n", "\nkind=rgb\n" };
+  static const char *const scraps[] = { "\n",          "=",           "[",         "]",           ";",
+                                        "\\",          "-1",          "1e999",     "nan",         "0",
+                                        "99999999999", "/",           "\xff",      "%",           " ",
+                                        "\r",          "[Layer 1]\n", "\nname=\n", "\ngroup=2\n", "\nkind=rgb\n" };
   gssize at = g_rand_int_range (rand, 0, (gint32) text->len);
   const char *value = strchr (text->str + at, '=');
 

@@ -1,12 +1,13 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy
 import pytest
 from osgeo import gdal
 
-from support import box, sql, write_las, write_raster, write_vector
+from support import PROGRAM, box, sql, write_las, write_raster, write_vector
 
 SAMPLE = Path(__file__).parent / "samples/version-1.alidade"
 
@@ -37,7 +38,7 @@ def test_the_first_version_reads_its_sources_as_it_says(program):
     assert reply["layers"][10]["path"].endswith("samples/100%: gone.gpkg") and "“gone”" in reply["warnings"][-1]
     assert listed(program, "visible") == [False] + [True] * 6 + [False, False, True, False]
     camera = program.do("camera")
-    assert [camera[key] for key in "x y z tilt heading pixel".split()] == [334800, 7288500, 20, 40, 315, 12]
+    assert [camera[key] for key in "x y z tilt heading pixel".split()] == [334820, 7284961, 20, 40, 315, 12]
     program.do("layer wells")
     assert program.column("dug") == ["1998-03-02", "1998-03-04"] and program.column("depth") == [12.5, 8]
     program.do("layer 'Well register'")
@@ -73,6 +74,14 @@ def test_a_moved_folder_opens_and_missing_layers_keep_all_until_found(program):
     assert listed(program, "duplicate") == [True] + [False] * 4 and program.do("select all")["count"] == 2
     program.do("save-project")
     assert Path("alone/p.alidade").read_text().replace("../moved/", "") == text
+
+
+def test_render_draws_a_project_as_it_was_left(program):
+    program.do(f"open {{here}}/{things()}", "style classes n --breaks 2 --colors #ff0000,#0000ff", "filter 'n < 3'",
+               "view 0 -20 50 30", "save-project {here}/p.alidade")
+    subprocess.run([PROGRAM, "render", "p.alidade", "-o", "p.png", "--size", "50x50"], check=True)
+    bands = gdal.Open("p.png").ReadAsArray()
+    assert [bytes(bands[:3, 25, x]).hex() for x in (5, 25, 45)] == ["ff0000", "0000ff", "ffffff"]
 
 
 def test_settings_outlive_their_field(program):

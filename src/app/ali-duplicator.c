@@ -32,8 +32,8 @@ find_original (AliMap *map, AliLayer *layer)
       AliLayer *other = ali_map_get_layer (map, i);
 
       if (!ali_layer_is_duplicate (other) &&
-          (are_twins (layer, other) ||
-           (ALI_IS_STAND_IN (other) && g_str_equal (ali_layer_get_source_name (layer), ali_layer_get_source_name (other)))))
+          (are_twins (layer, other) || (ALI_IS_STAND_IN (other) && g_str_equal (ali_layer_get_source_name (layer),
+                                                                                ali_layer_get_source_name (other)))))
         return other;
     }
   return NULL;
@@ -54,11 +54,11 @@ choose_originals (AliMap *map)
           g_object_set_data (G_OBJECT (layer), WAS_DUPLICATE, layer);
           ali_layer_set_duplicate (layer, FALSE);
         }
-      else if (is_heir && original != NULL && 
-               g_object_get_data (G_OBJECT (original), WAS_REMOVED) != NULL)
+      else if (is_heir && original != NULL && g_object_get_data (G_OBJECT (original), WAS_REMOVED) != NULL)
         {
           g_object_set_data (G_OBJECT (layer), WAS_DUPLICATE, NULL);
-          ali_layer_set_duplicate (ali_layer_has_unsaved_edits (layer) || ali_layer_is_outdated (original) ? original : layer, TRUE);
+          ali_layer_set_duplicate (
+              ali_layer_has_unsaved_edits (layer) || ali_layer_is_outdated (original) ? original : layer, TRUE);
         }
     }
 }
@@ -186,9 +186,10 @@ copy_scratch_layer (AliEditor *editor, AliLayer *layer, GTask *task)
   AliMap *map = ali_editor_get_map (editor);
   AliFeatures *features =
       ali_features_new_from_layer (ALI_VECTOR_LAYER (layer), ali_feature_layer_get_present (ALI_FEATURE_LAYER (layer)));
-  g_autoptr (AliLayer) copy = ali_scratch_layer_new (
-      ali_layer_get_name (layer), features->crs, &(AliVectorInfo){ ali_table_new_like (features->table), features->type },
-      &(AliFilling){ fill_copy, features, (GDestroyNotify) ali_features_unref });
+  g_autoptr (AliLayer) copy =
+      ali_scratch_layer_new (ali_layer_get_name (layer), features->crs,
+                             &(AliVectorInfo){ ali_table_new_like (features->table), features->type },
+                             &(AliFilling){ fill_copy, features, (GDestroyNotify) ali_features_unref });
   guint position = 0;
 
   ali_add_layer_async (editor, copy, NULL, on_copied, task);
@@ -227,7 +228,8 @@ ali_duplicate_layer_async (AliEditor *editor, AliLayer *layer, GAsyncReadyCallba
   if (!ali_layer_check_loaded (layer, &error))
     finish (task, error);
   else if (ali_map_has_layer_in (ali_editor_get_map (editor), ALI_LAYER_SAVING))
-    finish (task, g_error_new_literal (ALI_ERROR, ALI_ERROR_REFUSED, _ ("A layer is being saved. Try again in a moment.")));
+    finish (task,
+            g_error_new_literal (ALI_ERROR, ALI_ERROR_REFUSED, _ ("A layer is being saved. Try again in a moment.")));
   else if (ali_layer_get_request (layer) == NULL)
     copy_scratch_layer (editor, layer, task);
   else

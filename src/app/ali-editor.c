@@ -414,8 +414,8 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
 {
   g_autoptr (AliLayer) held = g_object_ref (layer);
   guint position;
-  gboolean can_return =
-      !discard && (ali_layer_check_loaded (layer, NULL) || ali_layer_get_absence (layer) != NULL) && ali_map_find_position (self->map, layer, &position);
+  gboolean can_return = !discard && (ali_layer_check_loaded (layer, NULL) || ali_layer_get_absence (layer) != NULL) &&
+                        ali_map_find_position (self->map, layer, &position);
 
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     return ali_feature_layer_check_idle (ALI_FEATURE_LAYER (layer), error);

@@ -15,7 +15,7 @@ struct _AliProject
   AliEditor *editor;
   AliMap *map;
   char *path, *checksum;
-  char *saved; /* what counts as a change, as the file has it */
+  char *saved;   /* what counts as a change, as the file has it */
   guint n_saves; /* that are under way or waiting */
   gboolean is_writing;
 };
@@ -113,8 +113,8 @@ describe (AliProject *self, gboolean is_whole)
     {
       const AliBookmark *bookmark = &g_array_index (bookmarks, AliBookmark, i);
 
-      g_array_append_vals (file->bookmarks, &(AliBookmark){ g_strdup (bookmark->name), ali_view_copy (&bookmark->view) },
-                           1);
+      g_array_append_vals (file->bookmarks,
+                           &(AliBookmark){ g_strdup (bookmark->name), ali_view_copy (&bookmark->view) }, 1);
     }
   for (guint i = 0; i < ali_map_count_layers (self->map); i++)
     {
@@ -380,7 +380,8 @@ write_file (GTask *writing, gpointer self, gpointer data, GCancellable *cancella
     g_set_error (&error, ALI_ERROR, ALI_ERROR_INVALID, _ ("The name of a project has to end in %s."),
                  ALI_PROJECT_ENDING);
   else if (errand->file->layers->len > ALI_PROJECT_MAX_LAYERS)
-    g_set_error (&error, ALI_ERROR, ALI_ERROR_REFUSED, _ ("A project holds at most %u layers."), ALI_PROJECT_MAX_LAYERS);
+    g_set_error (&error, ALI_ERROR, ALI_ERROR_REFUSED, _ ("A project holds at most %u layers."),
+                 ALI_PROJECT_MAX_LAYERS);
   else
     ali_project_file_write (errand->file, errand->path, errand->forces, &error);
   finish (writing, error);

@@ -99,8 +99,9 @@ read_header (GTask *reading, gpointer editor, gpointer data, GCancellable *cance
   g_autoptr (GPtrArray) layers = ali_open_layers (reloading->request, warnings, &error);
 
   if (layers != NULL)
-    g_set_object (&reloading->fresh, ali_open_pick_layer (layers, reloading->request->path,
-                                                          ali_layer_get_kind (reloading->old), reloading->stored_name, &error));
+    g_set_object (&reloading->fresh,
+                  ali_open_pick_layer (layers, reloading->request->path, ali_layer_get_kind (reloading->old),
+                                       reloading->stored_name, &error));
   if (error != NULL)
     g_task_return_error (reading, error);
   else

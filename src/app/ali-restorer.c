@@ -218,8 +218,8 @@ start_reading (gpointer path, gpointer wishes, gpointer editor)
 }
 
 void
-ali_restore_async (AliEditor *editor, const GPtrArray *stand_ins, const GPtrArray *requests, GAsyncReadyCallback callback,
-                   gpointer user_data)
+ali_restore_async (AliEditor *editor, const GPtrArray *stand_ins, const GPtrArray *requests,
+                   GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (editor, NULL, callback, user_data);
   g_autoptr (GHashTable) by_path = g_hash_table_new (g_str_hash, g_str_equal);

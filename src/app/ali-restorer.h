@@ -15,8 +15,8 @@ AliLayer *ali_layer_make_stand_in (AliLayer *layer);
 
 /* Reads different files at the same time. @requests is NULL, or has for each stand-in where to look instead of at its
  * own path. This finishes when each layer is drawable, or a stand-in says why not. @callback may be NULL. */
-void ali_restore_async (AliEditor *editor, const GPtrArray *stand_ins, const GPtrArray *requests, GAsyncReadyCallback callback,
-                        gpointer user_data);
+void ali_restore_async (AliEditor *editor, const GPtrArray *stand_ins, const GPtrArray *requests,
+                        GAsyncReadyCallback callback, gpointer user_data);
 
 /* How many were read. The error is that of the first that was not. */
 guint ali_restore_finish (GAsyncResult *result, GError **error);

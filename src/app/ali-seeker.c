@@ -86,9 +86,9 @@ static gboolean
 read_coordinate (char *text, double *coordinate)
 {
   g_autoptr (GString) buffer = g_string_new (NULL);
-  AliValue value = ali_spelling_read (
-      &(AliSpelling){ ALI_FIELD_REAL, strchr (text, ',') != NULL ? ',' : '.', .is_position = TRUE }, g_strstrip (text),
-      buffer);
+  AliValue value =
+      ali_spelling_read (&(AliSpelling){ ALI_FIELD_REAL, strchr (text, ',') != NULL ? ',' : '.', .is_position = TRUE },
+                         g_strstrip (text), buffer);
 
   *coordinate = value.type == ALI_VALUE_REAL ? value.as.real : NAN;
   return isfinite (*coordinate);
@@ -111,7 +111,8 @@ find_places (AliSeeker *self)
   if (!is_north_first && (is_east_first || typed.x != typed.y))
     add_degrees (self, typed);
   if (!is_east_first && !is_north_first && !ali_crs_is_geographic (ali_map_get_crs (self->map)))
-    add_place (self, typed, g_strdup_printf ("%.12g, %.12g", typed.x, typed.y), _ ("Coordinates of the map, east first"));
+    add_place (self, typed, g_strdup_printf ("%.12g, %.12g", typed.x, typed.y),
+               _ ("Coordinates of the map, east first"));
 }
 
 static void
@@ -124,17 +125,18 @@ find_names (AliSeeker *self)
       const char *name = g_array_index (bookmarks, AliBookmark, i).name;
 
       if (g_str_match_string (self->text, name, TRUE))
-        g_array_append_vals (self->finds, &(AliFind){ ALI_FIND_BOOKMARK, g_strdup (name), g_strdup (_ ("Bookmark")) }, 1);
+        g_array_append_vals (self->finds, &(AliFind){ ALI_FIND_BOOKMARK, g_strdup (name), g_strdup (_ ("Bookmark")) },
+                             1);
     }
   for (guint i = 0; i < ali_map_count_layers (self->map); i++)
     {
       AliLayer *layer = ali_map_get_layer (self->map, i);
 
       if (g_str_match_string (self->text, ali_layer_get_name (layer), TRUE))
-        g_array_append_vals (
-            self->finds,
-            &(AliFind){ ALI_FIND_LAYER, g_strdup (ali_layer_get_name (layer)), g_strdup (_ ("Layer")), g_object_ref (layer) },
-            1);
+        g_array_append_vals (self->finds,
+                             &(AliFind){ ALI_FIND_LAYER, g_strdup (ali_layer_get_name (layer)), g_strdup (_ ("Layer")),
+                                         g_object_ref (layer) },
+                             1);
     }
 }
 
@@ -210,7 +212,8 @@ gboolean
 ali_seeker_step (AliSeeker *self)
 {
   AliFeatureLayer *layer = g_queue_peek_head (&self->layers);
-  guint32 n_rows = layer != NULL && ali_layer_check_loaded (ALI_LAYER (layer), NULL) ? ali_feature_layer_get_n_rows (layer) : 0;
+  guint32 n_rows =
+      layer != NULL && ali_layer_check_loaded (ALI_LAYER (layer), NULL) ? ali_feature_layer_get_n_rows (layer) : 0;
   guint32 end = MIN (n_rows, self->next_row + ROWS_IN_A_STEP);
 
   if (layer == NULL)
@@ -234,7 +237,8 @@ measure (const AliFind *find)
   AliBox box = ALI_BOX_EMPTY;
 
   for (guint i = 0; i < find->rows->len; i++)
-    box = ali_box_union (box, ali_feature_layer_get_box (ALI_FEATURE_LAYER (find->layer), g_array_index (find->rows, guint32, i)));
+    box = ali_box_union (
+        box, ali_feature_layer_get_box (ALI_FEATURE_LAYER (find->layer), g_array_index (find->rows, guint32, i)));
   return box;
 }
 
@@ -255,7 +259,8 @@ ali_editor_go_to_find (AliEditor *editor, const AliFind *find, GError **error)
       ali_map_set_active (map, find->layer);
       return ali_editor_show_layer (editor, find->layer, error);
     case ALI_FIND_VALUE:
-      ali_editor_go_to (editor, ALI_FEATURE_LAYER (find->layer), (const guint32 *) find->rows->data, find->rows->len, measure (find));
+      ali_editor_go_to (editor, ALI_FEATURE_LAYER (find->layer), (const guint32 *) find->rows->data, find->rows->len,
+                        measure (find));
       return TRUE;
     default:
       camera.center = find->place;

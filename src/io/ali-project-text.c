@@ -181,8 +181,9 @@ ali_project_file_spell (const AliProjectFile *self, const char *folder)
       const AliBookmark *bookmark = &g_array_index (self->bookmarks, AliBookmark, i);
 
       g_string_printf (section, "Bookmark %u", i + 1);
-      ali_settings_write (place_keys, &(Place){ bookmark->name, borrow_definition (bookmark->view.crs), bookmark->view },
-                          file, section->str);
+      ali_settings_write (place_keys,
+                          &(Place){ bookmark->name, borrow_definition (bookmark->view.crs), bookmark->view }, file,
+                          section->str);
     }
   for (guint i = 0; i < self->groups->len; i++)
     {
@@ -264,7 +265,8 @@ read_paths (const Reading *reading, const char *path, GError **error)
                                               reading->file, reading->section->str, error))
         return NULL;
       if (path == NULL && tile == NULL)
-        return number > 1 ? g_strv_builder_end (paths) : ali_fail_null (error, ALI_ERROR_INVALID, _ ("It has no path."));
+        return number > 1 ? g_strv_builder_end (paths)
+                          : ali_fail_null (error, ALI_ERROR_INVALID, _ ("It has no path."));
       absolute = ali_project_path_read (path != NULL ? path : tile, reading->folder, error);
       if (absolute == NULL)
         return NULL;
@@ -406,7 +408,8 @@ ali_project_file_parse (const char *text, gsize size, const char *folder, GError
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
   g_autoptr (GString) section = g_string_new (HEAD);
-  g_autoptr (GHashTable) systems = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) ali_crs_unref);
+  g_autoptr (GHashTable) systems =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) ali_crs_unref);
   g_autoptr (AliProjectFile) project = ali_project_file_new ();
   g_auto (GStrv) sections = NULL;
 

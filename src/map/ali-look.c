@@ -111,8 +111,7 @@ note_misfit (Look *look, guint number, const GError *error)
   if (error == NULL && part->misfit == NULL)
     return;
   g_free (part->misfit);
-  part->misfit =
-      error != NULL ? g_strconcat (_ (ali_look_parts[number].complaint), " ", error->message, NULL) : NULL;
+  part->misfit = error != NULL ? g_strconcat (_ (ali_look_parts[number].complaint), " ", error->message, NULL) : NULL;
   if (is_news)
     ali_layer_warn (look->layer, _ ("“%s”: %s"), ali_layer_get_name (look->layer), part->misfit);
   ali_layer_announce_all (look->layer, ALI_CHANGED_STATUS);
@@ -193,8 +192,8 @@ free_look (gpointer data)
 void
 ali_layer_give_look (AliLayer *layer, GKeyFile *given)
 {
-  Look *look =
-      g_memdup2 (&(Look){ layer, given != NULL ? g_key_file_ref (given) : g_key_file_new (), given == NULL }, sizeof *look);
+  Look *look = g_memdup2 (&(Look){ layer, given != NULL ? g_key_file_ref (given) : g_key_file_new (), given == NULL },
+                          sizeof *look);
 
   g_signal_handlers_disconnect_by_func (layer, on_layer_changed, get_look (layer));
   g_object_set_data_full (G_OBJECT (layer), "ali-look", look, free_look);

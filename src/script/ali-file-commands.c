@@ -72,7 +72,7 @@ static gboolean
 open_file (AliScript *script, const AliArguments *arguments, GError **error)
 {
   return ali_is_project (ali_arguments_word (arguments, 0)) ? ali_script_open_project (script, arguments, error)
- : open_as (script, arguments, NULL, error);
+                                                            : open_as (script, arguments, NULL, error);
 }
 
 static gboolean

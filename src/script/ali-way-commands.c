@@ -210,8 +210,9 @@ search (AliScript *script, const AliArguments *arguments, GError **error)
   ali_json_close (script->reply, ']');
   if (ali_arguments_option (arguments, "--go") == NULL)
     return TRUE;
-  return finds->len > 0 ? ali_editor_go_to_find (script->editor, &g_array_index (finds, AliFind, 0), error)
-                        : ali_fail (error, ALI_ERROR_REFUSED, _ ("Nothing matches “%s”."), ali_arguments_word (arguments, 0));
+  return finds->len > 0
+             ? ali_editor_go_to_find (script->editor, &g_array_index (finds, AliFind, 0), error)
+             : ali_fail (error, ALI_ERROR_REFUSED, _ ("Nothing matches “%s”."), ali_arguments_word (arguments, 0));
 }
 
 const AliScriptCommand ali_way_commands[] = {

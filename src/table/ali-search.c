@@ -109,7 +109,8 @@ search_block (guint block, gpointer data)
 {
   const Search *search = data;
 
-  search_rows (search, block * BLOCK_ROWS, MIN ((block + 1) * BLOCK_ROWS, search->found->size), mark_row, search->found);
+  search_rows (search, block * BLOCK_ROWS, MIN ((block + 1) * BLOCK_ROWS, search->found->size), mark_row,
+               search->found);
 }
 
 void

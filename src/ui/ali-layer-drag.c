@@ -62,9 +62,9 @@ find_landing (GtkListBox *list, AliMap *map, gboolean is_group, AliPoint at)
   last_index = gtk_list_box_row_get_index (row) + (int) (members.end - position) - ALI_IS_LAYER (item);
   if (item == group && share < (is_group ? 0.5 : 0.3))
     return (Landing){ members.first, NULL, GTK_WIDGET (row), "drop-above" };
-  if (group != NULL && (is_group || (item == group ? share > 0.7 && ali_group_get_collapsed (group)
-                                                   : position + 1 == members.end && share > 0.5 &&
-                                                         (at.x < INDENT || share > 1.2))))
+  if (group != NULL &&
+      (is_group || (item == group ? share > 0.7 && ali_group_get_collapsed (group)
+                                  : position + 1 == members.end && share > 0.5 && (at.x < INDENT || share > 1.2))))
     return (Landing){ members.end, NULL, find_visible (list, last_index), "drop-after-group" };
   if (item == group)
     return (Landing){ members.first, group, GTK_WIDGET (row), "drop-into" };

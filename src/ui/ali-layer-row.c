@@ -43,7 +43,8 @@ describe (AliLayer *layer)
   AliFeatureLayer *features = ALI_IS_FEATURE_LAYER (layer) ? ALI_FEATURE_LAYER (layer) : NULL;
   guint32 count = features != NULL ? ali_feature_layer_get_present (features)->count : 0;
   g_autofree char *all = ali_format_count (count), *shown = NULL;
-  gboolean shows_all = features == NULL || ali_feature_layer_get_shown (features) == ali_feature_layer_get_present (features);
+  gboolean shows_all =
+      features == NULL || ali_feature_layer_get_shown (features) == ali_feature_layer_get_present (features);
 
   if (ali_layer_get_state (layer) == ALI_LAYER_OPENING)
     return g_strdup (_ ("Loading…"));
@@ -90,7 +91,9 @@ update (GtkWidget *widget)
   if (!self->look_changed)
     return;
   self->look_changed = FALSE;
-  adw_bin_set_child (self->emblem, ALI_IS_STAND_IN (self->layer) ? gtk_image_new_from_icon_name ("dialog-question-symbolic") : ali_layer_emblem_new (self->layer));
+  adw_bin_set_child (self->emblem, ALI_IS_STAND_IN (self->layer)
+                                       ? gtk_image_new_from_icon_name ("dialog-question-symbolic")
+                                       : ali_layer_emblem_new (self->layer));
 }
 
 static void

@@ -94,7 +94,8 @@ ali_search_popover_add_buttons (AliSearchPopover *self, GtkWidget *box)
 static gboolean
 is_enabled (AliSearchPopover *self, const Command *command)
 {
-  g_object_set (self->probe, "action-name", NULL, "action-target", command->target, "action-name", command->action, NULL);
+  g_object_set (self->probe, "action-name", NULL, "action-target", command->target, "action-name", command->action,
+                NULL);
   return gtk_widget_get_sensitive (self->probe);
 }
 
@@ -162,12 +163,12 @@ list_results (AliSearchPopover *self, int selected)
   for (guint i = 0; i < finds->len; i++)
     {
       AliFind find = ali_find_copy (&g_array_index (finds, AliFind, i));
-      g_autofree char *title = g_utf8_substring (find.title, 0, MIN (g_utf8_strlen (find.title, -1), LONGEST_TITLE_CHARS));
+      g_autofree char *title =
+          g_utf8_substring (find.title, 0, MIN (g_utf8_strlen (find.title, -1), LONGEST_TITLE_CHARS));
       g_autofree char *count = find.rows != NULL && find.rows->len > 1 ? ali_format_count (find.rows->len) : NULL;
       g_autofree char *detail = g_strjoin (" · ", find.detail, count, NULL);
 
-      g_object_set_data_full (add_row (self, title, detail), "ali-find", g_memdup2 (&find, sizeof find),
-                              free_find);
+      g_object_set_data_full (add_row (self, title, detail), "ali-find", g_memdup2 (&find, sizeof find), free_find);
     }
   gtk_label_set_text (self->emptiness, self->idle != 0 ? _ ("Searching…") : _ ("Nothing Found"));
   select_row (self, selected);

@@ -203,7 +203,8 @@ static const AliWindowAction map_actions[] = {
   { NULL },
 };
 
-static const AliWindowAction *const groups[] = { map_actions, ali_edit_actions, ali_saving_actions, ali_way_actions, ali_project_actions };
+static const AliWindowAction *const groups[] = { map_actions, ali_edit_actions, ali_saving_actions, ali_way_actions,
+                                                 ali_project_actions };
 
 static void
 activate (GtkWidget *widget, const char *name, GVariant *parameter)

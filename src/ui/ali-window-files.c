@@ -184,7 +184,8 @@ ali_window_open (AliWindow *self, GListModel *files)
 static void
 choose_files (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Open Layers or a Project"), NULL, (AliFilesFunc) ali_window_open);
+  ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_FILES, _ ("Open Layers or a Project"), NULL,
+                    (AliFilesFunc) ali_window_open);
 }
 
 static void

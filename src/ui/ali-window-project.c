@@ -92,9 +92,12 @@ on_edits_answered (GtkWidget *window, const char *answer)
 static gboolean
 ask_about_edits (AliWindow *self)
 {
-  const AliAnswer answers[] = { { "cancel", _ ("_Not Now") }, { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED }, { NULL } };
+  const AliAnswer answers[] = { { "cancel", _ ("_Not Now") },
+                                { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED },
+                                { NULL } };
   g_autoptr (GPtrArray) layers = ali_list_layers_at_risk (self->map);
-  g_autoptr (GString) body = g_string_new (_ ("The project is saved, but these layers keep their edits in their own files:\n"));
+  g_autoptr (GString) body =
+      g_string_new (_ ("The project is saved, but these layers keep their edits in their own files:\n"));
 
   for (guint i = 0; i < layers->len; i++)
     g_string_append_printf (body, "\n%s", ali_layer_get_name (g_ptr_array_index (layers, i)));
@@ -173,7 +176,8 @@ save_to (GtkWindow *window, GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
   const char *chosen = g_file_peek_path (file);
-  g_autofree char *path = chosen != NULL ? g_strconcat (chosen, ali_is_project (chosen) ? NULL : ALI_PROJECT_ENDING, NULL) : NULL;
+  g_autofree char *path =
+      chosen != NULL ? g_strconcat (chosen, ali_is_project (chosen) ? NULL : ALI_PROJECT_ENDING, NULL) : NULL;
 
   /* The chooser has asked only about the very file that was named. */
   if (path != NULL)
@@ -289,6 +293,6 @@ const AliWindowAction ali_project_actions[] = {
   { "project.close", close_project, GDK_KEY_w, GDK_CONTROL_MASK | GDK_SHIFT_MASK },
   { "layer.locate", locate },
   { "layer.forget-unused", forget_unused },
-  { "layer.duplicate", duplicate_layer, GDK_KEY_d, GDK_CONTROL_MASK | GDK_SHIFT_MASK },
+  { "layer.duplicate", duplicate_layer, GDK_KEY_n, GDK_CONTROL_MASK | GDK_SHIFT_MASK },
   { NULL },
 };

@@ -47,7 +47,8 @@ has_project_file (AliWindow *self)
 static void
 conclude (AliWindow *self, AliSaveAim aim, const char *news)
 {
-  if (aim != ALI_SAVE_ONE && (has_project_file (self) || (aim == ALI_SAVE_ALL_AND_CLOSE && ali_window_has_unsaved_project (self))))
+  if (aim != ALI_SAVE_ONE &&
+      (has_project_file (self) || (aim == ALI_SAVE_ALL_AND_CLOSE && ali_window_has_unsaved_project (self))))
     ali_window_save_project (self, aim);
   else if (aim == ALI_SAVE_ALL_AND_CLOSE || self->closing)
     ali_window_ask_to_depart (self, self->departure);
@@ -321,7 +322,8 @@ describe_losses (AliWindow *self)
   else if (ali_window_has_unsaved_project (self))
     g_string_assign (text, _ ("The styles, groups and bookmarks will be lost, unless they are saved as a project."));
   if (layers->len > 0)
-    g_string_append_printf (text, "%s%s", text->len > 0 ? "\n\n" : "", _ ("These layers have edits that will be lost:\n"));
+    g_string_append_printf (text, "%s%s", text->len > 0 ? "\n\n" : "",
+                            _ ("These layers have edits that will be lost:\n"));
   for (guint i = 0; i < layers->len; i++)
     g_string_append_printf (text, "\n%s", ali_layer_get_name (g_ptr_array_index (layers, i)));
   return text;

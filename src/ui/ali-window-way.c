@@ -123,8 +123,8 @@ enable_steps (GtkWidget *window, AliNavigator *navigator)
 static void
 on_side_button (GtkGestureSingle *click, int n_presses, double x, double y, GtkWidget *window)
 {
-  gtk_widget_activate_action (window, gtk_gesture_single_get_button (click) == BUTTON_BACK ? "view.previous" : "view.next",
-                              NULL);
+  gtk_widget_activate_action (
+      window, gtk_gesture_single_get_button (click) == BUTTON_BACK ? "view.previous" : "view.next", NULL);
 }
 
 void

@@ -52,8 +52,9 @@ show_title (AliWindow *self)
   g_autofree char *project = ali_project_dup_name (ali_editor_get_project (self->editor));
   const char *name = project != NULL ? project : active != NULL ? ali_layer_get_name (active) : NULL;
   gboolean is_unsaved = unsaved->len > 0 || self->project_has_changed;
-  g_autofree char *title = g_strconcat ((project != NULL ? is_unsaved : ali_layer_has_unsaved_edits (active)) ? "• " : "",
-                                        name != NULL ? name : "Alidade", NULL);
+  g_autofree char *title =
+      g_strconcat ((project != NULL ? is_unsaved : ali_layer_has_unsaved_edits (active)) ? "• " : "",
+                   name != NULL ? name : "Alidade", NULL);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->title, unsaved->len > 0 ? _ ("Unsaved Edits")
@@ -97,7 +98,8 @@ update (GtkWidget *widget)
   gtk_widget_action_set_enabled (widget, "layer.export", ALI_IS_FEATURE_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.save-as", ALI_IS_VECTOR_LAYER (active));
   gtk_widget_action_set_enabled (widget, "layer.reload",
-                                 (ALI_IS_FEATURE_LAYER (active) && ali_layer_get_path (active) != NULL) || ali_layer_get_absence (active) != NULL);
+                                 (ALI_IS_FEATURE_LAYER (active) && ali_layer_get_path (active) != NULL) ||
+                                     ali_layer_get_absence (active) != NULL);
 }
 
 static void
@@ -223,7 +225,7 @@ ali_window_class_init (AliWindowClass *klass)
                                 ALI_TYPE_LAYER_PANEL, ALI_TYPE_MAP_VIEW,      ALI_TYPE_PROFILE_PANEL,
                                 ALI_TYPE_PROMPT,      ALI_TYPE_SKETCH_VIEW,   ALI_TYPE_STATUS_BAR,
                                 ALI_TYPE_TOOL_BAR,    ALI_TYPE_VERTEX_PANEL,  ALI_TYPE_VIEW_SWITCH,
-                                ALI_TYPE_WELCOME,     GDK_TYPE_FILE_LIST, ALI_TYPE_SEARCH_POPOVER };
+                                ALI_TYPE_WELCOME,     GDK_TYPE_FILE_LIST,     ALI_TYPE_SEARCH_POPOVER };
 
   object_class->get_property = ali_window_get_property;
   object_class->set_property = ali_window_set_property;
