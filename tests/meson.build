@@ -29,7 +29,7 @@ support = shared_library(
   build_by_default: false,
 )
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'perspective', 'points', 'project', 'qml', 'render', 'restyle', 'styles', 'symbols', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'labels', 'las', 'perspective', 'points', 'project', 'qml', 'render', 'restyle', 'styles', 'symbols', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries + [cairo, epoxy], build_by_default: false)}
 endforeach
 
@@ -37,7 +37,7 @@ foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'p
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
-  foreach name : ['perspective', 'render', 'restyle', 'symbols']
+  foreach name : ['labels', 'perspective', 'render', 'restyle', 'symbols']
     test(name + '-' + api, programs[name], env: environment + {'ALIDADE_GL': api}, suite: api, protocol: 'tap', timeout: 300)
   endforeach
 endforeach
@@ -65,6 +65,7 @@ suites = {
   'faults': [''],
   'fields': [''],
   'geometry_edits': [''],
+  'map_export': [''],
   'new_layers': [''],
   'opening': [''],
   'profile': [''],

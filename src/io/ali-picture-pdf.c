@@ -49,9 +49,9 @@ read_strip (cairo_pattern_t *pattern, void *data, cairo_surface_t *target, const
   gsize stride = (gsize) self->head.width * 4;
   cairo_surface_t *image;
 
-  /* Cairo cannot be told to drop a page, but a failure spares it the writing. */
+  /* Cairo cannot be told to drop a page, but this leaves it little to write. */
   if (self->is_abandoned)
-    return NULL;
+    return cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
   image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, self->head.width, strip->n_rows);
   if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS &&
       !ali_file_read_at (self->spool, strip->first * stride, cairo_image_surface_get_data (image),

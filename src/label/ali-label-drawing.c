@@ -20,7 +20,7 @@ trace (const AliLabels *self, const AliMark *marks, guint n_marks, gboolean is_h
   for (guint i = 0; i < n_marks; i++)
     {
       enter_mark (self, &marks[i], cr);
-      cairo_glyph_path (cr, &(cairo_glyph_t){ is_halo ? marks[i].glyph->halo_index : marks[i].glyph->index }, 1);
+      cairo_glyph_path (cr, &(cairo_glyph_t){ is_halo ? marks[i].halo_index : marks[i].glyph->index }, 1);
       cairo_restore (cr);
     }
 }

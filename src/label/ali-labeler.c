@@ -437,7 +437,7 @@ mark_level (AliLabels *result, const AliSpot *spot, const AliAffine *placement)
       start = (AliPoint){ floor (start.x + 0.4993), floor (start.y + 0.4993) };
       for (const AliGlyph *glyph = line->glyphs; glyph < line->glyphs + line->n_glyphs; glyph++)
         {
-          AliMark mark = { glyph, line, { start.x + glyph->x * result->scale, start.y + glyph->y * result->scale }, { 1, 0 } };
+          AliMark mark = { glyph, line, { start.x + glyph->x * result->scale, start.y + glyph->y * result->scale }, { 1, 0 }, glyph->index };
 
           g_array_append_val (result->marks, mark);
         }
@@ -445,6 +445,7 @@ mark_level (AliLabels *result, const AliSpot *spot, const AliAffine *placement)
     }
 }
 
+/* A space gets a halo too, or else the line beneath it would look like a hyphen. */
 static void
 mark_curved (AliLabels *result, const Tile *tile, const AliSpot *spot, const AliAffine *placement)
 {
@@ -460,7 +461,7 @@ mark_curved (AliLabels *result, const Tile *tile, const AliSpot *spot, const Ali
                          { -pose.direction.y, pose.direction.x } };
       AliMark mark = { glyph, line,
                        ali_affine_apply (placement, ali_affine_apply (&turn, (AliPoint){ glyph->x, glyph->y })),
-                       pose.direction };
+                       pose.direction, glyph->filler };
 
       g_array_append_val (result->marks, mark);
     }

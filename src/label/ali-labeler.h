@@ -14,6 +14,7 @@ typedef struct
   const AliGlyph *glyph;
   const AliTextLine *line;
   AliPoint origin, direction;
+  guint32 halo_index; /* of the glyph whose halo it has */
 } AliMark;
 
 typedef struct

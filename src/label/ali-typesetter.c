@@ -120,7 +120,7 @@ find_filler (PangoFont *font, guint32 space)
 {
   hb_codepoint_t index;
 
-  return hb_font_get_nominal_glyph (pango_font_get_hb_font (font), 'e', &index) ? index : space;
+  return hb_font_get_nominal_glyph (pango_font_get_hb_font (font), '-', &index) ? index : space;
 }
 
 /* The run has the @length bytes at @offset of the line. */

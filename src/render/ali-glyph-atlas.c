@@ -2,6 +2,9 @@
 
 constexpr int SIDE = 2048;
 
+/* In pixels. Larger glyphs, like halos, look well with one texel to a pixel. */
+constexpr double LARGE_GLYPH = 64;
+
 typedef struct
 {
   cairo_scaled_font_t *font;
@@ -142,7 +145,7 @@ store (AliGlyphAtlas *self, Entry *entry)
   double factor;
 
   cairo_scaled_font_glyph_extents (entry->font, &(cairo_glyph_t){ entry->index }, 1, &ink);
-  fineness = ink.height * entry->scale < 32 && entry->halo == 0 ? 3 : 1;
+  fineness = ink.height * entry->scale < LARGE_GLYPH && entry->halo == 0 ? 3 : 1;
   factor = entry->scale * fineness;
   box = (AliBox){ ink.x_bearing * factor, ink.y_bearing * factor, (ink.x_bearing + ink.width) * factor,
                   (ink.y_bearing + ink.height) * factor };
@@ -166,9 +169,9 @@ store (AliGlyphAtlas *self, Entry *entry)
 }
 
 const AliGlyphImage *
-ali_glyph_atlas_find (AliGlyphAtlas *self, const AliGlyph *glyph, double halo, double scale)
+ali_glyph_atlas_find (AliGlyphAtlas *self, cairo_scaled_font_t *font, guint32 index, double halo, double scale)
 {
-  Entry wanted = { glyph->font, halo > 0 ? glyph->halo_index : glyph->index, (float) halo, (float) scale };
+  Entry wanted = { font, index, (float) halo, (float) scale };
   Entry *entry = g_hash_table_lookup (self->entries, &wanted);
 
   if (entry == NULL)

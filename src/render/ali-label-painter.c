@@ -162,10 +162,11 @@ flush (AliLabelPainter *self)
 static void
 add_glyph (AliLabelPainter *self, const AliMark *mark, double halo, AliColor color)
 {
+  guint32 index = halo > 0 ? mark->halo_index : mark->glyph->index;
   const AliGlyphImage *image;
   Corner corners[4];
 
-  while ((image = ali_glyph_atlas_find (self->atlas, mark->glyph, halo, self->labels->scale)) == NULL)
+  while ((image = ali_glyph_atlas_find (self->atlas, mark->glyph->font, index, halo, self->labels->scale)) == NULL)
     {
       flush (self);
       ali_glyph_atlas_empty (self->atlas);

@@ -3,6 +3,7 @@
 #include "script/ali-render-main.h"
 
 #include "app/ali-offscreen-canvas.h"
+#include "io/ali-project-file.h"
 #include "script/ali-print-commands.h"
 
 constexpr int EXIT_USAGE = 2;

@@ -119,7 +119,8 @@ bind_below (GtkWidget *parent, Binding pattern, const AliSetting *schema, GPtrAr
       g_autofree char *signal = NULL;
       Binding *binding;
 
-      if (setting == NULL)
+      /* The rows of libadwaita have labels with ids such as "title". */
+      if (setting == NULL || GTK_IS_LABEL (child))
         {
           bind_below (child, pattern, schema, bindings);
           continue;
