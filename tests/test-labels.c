@@ -53,14 +53,16 @@ assert_texts (Bench *bench, AliLabeler *labeler, const char *expected)
 static AliPoint
 random_place (Bench *bench, double radius)
 {
-  return (AliPoint){ g_rand_double_range (bench->rand, -radius, radius), g_rand_double_range (bench->rand, -radius, radius) };
+  return (AliPoint){ g_rand_double_range (bench->rand, -radius, radius),
+                     g_rand_double_range (bench->rand, -radius, radius) };
 }
 
 /* Points, lines and polygons in three labelled layers, within @radius of the origin. */
 static void
 open_clutter (Bench *bench, guint count, double radius)
 {
-  static const char *const options[] = { "\"'Point ' || n\" --priority 'n % 3'", "\"'Long Way ' || (n % 40)\" --size 10",
+  static const char *const options[] = { "\"'Point ' || n\" --priority 'n % 3'",
+                                         "\"'Long Way ' || (n % 40)\" --size 10",
                                          "\"'An area with the number ' || n\" --areas all --color #cc0000" };
 
   for (gsize kind = 0; kind < G_N_ELEMENTS (options); kind++)
@@ -85,7 +87,9 @@ open_clutter (Bench *bench, guint count, double radius)
 static AliBox
 get_ink (const AliMark *mark)
 {
-  AliAffine turn = { .to = mark->origin, .x_axis = mark->direction, .y_axis = { -mark->direction.y, mark->direction.x } };
+  AliAffine turn = { .to = mark->origin,
+                     .x_axis = mark->direction,
+                     .y_axis = { -mark->direction.y, mark->direction.x } };
   cairo_text_extents_t ink;
 
   cairo_scaled_font_glyph_extents (mark->glyph->font, &(cairo_glyph_t){ mark->glyph->index }, 1, &ink);
@@ -117,7 +121,8 @@ describe (Bench *bench, AliLabeler *labeler, AliBox area)
   assert_apart (labels);
   for (guint i = 0; i < labels->labels->len; i++)
     {
-      AliPoint middle = ali_camera_to_map (ali_map_get_camera (bench->map), ali_box_center (get_label (labels, i)->box));
+      AliPoint middle =
+          ali_camera_to_map (ali_map_get_camera (bench->map), ali_box_center (get_label (labels, i)->box));
 
       if (ali_box_contains (area, ali_box_around (middle, 0)))
         g_string_append_printf (text, "%s %.2f %.2f\n", get_label (labels, i)->text, middle.x, middle.y);
@@ -211,8 +216,9 @@ test_a_label_is_clear_of_its_marker (Bench *bench)
   for (int size = 6; size < 100; size *= 3)
     {
       bench_run (bench, "symbol --size %d", size);
-      g_assert_cmpfloat_with_epsilon (ali_box_distance (get_label (place (bench, labeler), 0)->box, (AliPoint){ 100, 100 }),
-                                      size * 0.55 + 1, size * 0.05 + 1);
+      g_assert_cmpfloat_with_epsilon (
+          ali_box_distance (get_label (place (bench, labeler), 0)->box, (AliPoint){ 100, 100 }), size * 0.55 + 1,
+          size * 0.05 + 1);
     }
 }
 
@@ -238,8 +244,9 @@ test_a_label_is_inside_its_polygon (Bench *bench)
       g_assert_cmpuint (labels->labels->len, ==, 1);
       g_assert_cmpfloat (get_label (labels, 0)->box.y1 - get_label (labels, 0)->box.y0, >, 24);
       for (int j = 0; j < 25; j++)
-        g_assert_true (ali_outline_contains (outline, ali_camera_to_map (ali_map_get_camera (bench->map),
-                                                                         ali_box_at (get_label (labels, 0)->box, j % 5 / 4.0, floor (j / 5.0) / 4))));
+        g_assert_true (ali_outline_contains (
+            outline, ali_camera_to_map (ali_map_get_camera (bench->map),
+                                        ali_box_at (get_label (labels, 0)->box, j % 5 / 4.0, floor (j / 5.0) / 4))));
       bench_run (bench, "labels --size 60");
       assert_texts (bench, labeler, "");
     }
@@ -390,9 +397,10 @@ test_tiles_leave_no_seams_and_no_selection (Bench *bench)
   bench_run (bench, "select all");
   tiled = print (bench, page, 130);
   /* An edge that all but hits the centre of a pixel may be rounded either way. */
-  g_assert_cmpuint (count_differences (cairo_image_surface_get_data (whole), cairo_image_surface_get_data (tiled), SIDE, 20),
-                    <, 20);
-  g_assert_cmpuint (ali_feature_layer_get_selection (ALI_FEATURE_LAYER (ali_map_get_active (bench->map)))->count, ==, 20);
+  g_assert_cmpuint (
+      count_differences (cairo_image_surface_get_data (whole), cairo_image_surface_get_data (tiled), SIDE, 20), <, 20);
+  g_assert_cmpuint (ali_feature_layer_get_selection (ALI_FEATURE_LAYER (ali_map_get_active (bench->map)))->count, ==,
+                    20);
   cairo_surface_destroy (whole);
   cairo_surface_destroy (tiled);
 }

@@ -36,11 +36,10 @@ def test_a_geotiff_puts_each_feature_in_its_place_across_tiles(alidade):
 
 
 def test_a_raster_has_no_seams(alidade, rng):
-    write_raster("noise.tif", np.array([[[rng.randrange(255) for _ in range(750)] for _ in range(5)]] * 3), gdal.GDT_Byte)
-    left, step, _, top, _, _ = gdal.Open("noise.tif").GetGeoTransform()
-    alidade.do("open noise.tif", "size 750 5", f"view {left} {top - 5 * step} {left + 750 * step} {top}")
-    alidade.do("export-map map.png --dpi 384")
-    assert np.array_equal(pixels("map.png")[:, 2::4, 2::4], pixels("noise.tif"))
+    cells = np.array([[[rng.randrange(255) for _ in range(50)] for _ in range(50)]] * 3)
+    write_raster("noise.tif", cells, gdal.GDT_Byte)
+    alidade.do("open noise.tif", "size 750 30", "view 0 96 100 100", "export-map map.png --dpi 384")
+    assert np.array_equal(pixels("map.png"), cells[:, :2].repeat(60, axis=1).repeat(60, axis=2))
 
 
 def test_a_pdf_has_its_size_and_real_text(alidade):

@@ -205,7 +205,8 @@ lay_out_legend (AliDecorations *self, const GArray *lines)
 
       if (row >= n_rows - (line->is_heading && row > 0) && i + 1 < lines->len && right > 0.33 * self->size.x)
         {
-          g_autofree char *rest = g_strdup_printf (ngettext ("and %u more", "and %u more", lines->len - i), lines->len - i);
+          g_autofree char *rest =
+              g_strdup_printf (ngettext ("and %u more", "and %u more", lines->len - i), lines->len - i);
 
           add_text (self, CARD_LEGEND, layout_new (self, rest, 11.5, FALSE, LONGEST_ENTRY, 1), FAINT_INK, place,
                     (AliPoint){ 0, 0.5 });
@@ -306,7 +307,8 @@ static void
 draw_bar (const AliDecorations *self, cairo_t *cr)
 {
   AliBox card = self->cards[CARD_SCALE_BAR];
-  double x = card.x0 + PADDING, y = ali_box_center (card).y - BAR_HEIGHT / 2, part = self->bar_length / self->n_bar_parts;
+  double x = card.x0 + PADDING, y = ali_box_center (card).y - BAR_HEIGHT / 2,
+         part = self->bar_length / self->n_bar_parts;
 
   ali_cairo_set_ink (cr, INK);
   for (int i = 0; i < self->n_bar_parts; i += 2)

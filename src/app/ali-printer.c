@@ -194,8 +194,8 @@ get_tile_camera (const Print *print)
 
   if (print->tile_width == camera.width && print->tile_height == camera.height)
     return camera;
-  camera.center = ali_camera_to_map (&camera, (AliPoint){ print->x + print->tile_width / 2.0,
-                                                          print->y + print->tile_height / 2.0 });
+  camera.center = ali_camera_to_map (
+      &camera, (AliPoint){ print->x + print->tile_width / 2.0, print->y + print->tile_height / 2.0 });
   camera.width = print->tile_width + 2 * print->margin;
   camera.height = print->tile_height + 2 * print->margin;
   return camera;
@@ -266,7 +266,8 @@ draw_tile (AliPrinter *self, Print *print, GError **error)
   pixels = ali_renderer_read_picture (renderer);
   copy_tile (print, pixels, camera.width);
   print->x += print->tile_width;
-  self->progress = (print->y + count_rows (print) * fmin ((double) print->x / print->camera.width, 1)) / print->camera.height;
+  self->progress =
+      (print->y + count_rows (print) * fmin ((double) print->x / print->camera.width, 1)) / print->camera.height;
   return print->x < print->camera.width ? STEP_AGAIN : go_on (print, place_labels);
 }
 
@@ -314,7 +315,9 @@ follow_step (AliPrinter *self, StepResult result, GError *error)
   task = g_steal_pointer (&self->task);
   g_clear_pointer (&print->cr, cairo_destroy);
   g_clear_pointer (&print->picture, ali_picture_free);
-  host = g_object_replace_data (G_OBJECT (self->canvas), "printer", self, NULL, NULL, NULL) && self->has_drawn ? ali_canvas_acquire (self->canvas, NULL) : NULL;
+  host = g_object_replace_data (G_OBJECT (self->canvas), "printer", self, NULL, NULL, NULL) && self->has_drawn
+             ? ali_canvas_acquire (self->canvas, NULL)
+             : NULL;
   if (host != NULL)
     {
       ali_renderer_end_print (host);
@@ -388,8 +391,12 @@ describe_file (AliPrinter *self, Print *print, GError **error)
     if (ali_is_same_file (ali_layer_get_path (ali_map_get_layer (self->map, i)), print->path))
       return ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” exists there and is open. Choose another name."),
                        ali_layer_get_name (ali_map_get_layer (self->map, i)));
-  print->info = (AliPictureInfo){ print->info.format, camera->width,     camera->height,
-                                  print->page.dpi,    print->page.title, crs != NULL ? ali_crs_ref (crs) : NULL,
+  print->info = (AliPictureInfo){ print->info.format,
+                                  camera->width,
+                                  camera->height,
+                                  print->page.dpi,
+                                  print->page.title,
+                                  crs != NULL ? ali_crs_ref (crs) : NULL,
                                   ali_camera_get_extent (camera) };
   return TRUE;
 }

@@ -23,14 +23,14 @@ georeference (GDALDatasetH dataset, const AliPictureInfo *info)
 static gboolean
 begin (AliPicture *picture, const AliPictureInfo *info, GError **error)
 {
-  static const char *const options[] = { "COMPRESS=DEFLATE", "ZLEVEL=3",       "PREDICTOR=2",      "PHOTOMETRIC=RGB",
+  static const char *const options[] = { "COMPRESS=DEFLATE", "ZLEVEL=3",         "PREDICTOR=2", "PHOTOMETRIC=RGB",
                                          "BLOCKYSIZE=16",    "BIGTIFF=IF_SAFER", NULL };
   Geotiff *self = (Geotiff *) picture;
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autofree char *dpi = g_strdup_printf ("%g", info->dpi);
 
-  self->dataset =
-      GDALCreate (GDALGetDriverByName ("GTiff"), picture->path, info->width, info->height, 3, GDT_Byte, (char **) options);
+  self->dataset = GDALCreate (GDALGetDriverByName ("GTiff"), picture->path, info->width, info->height, 3, GDT_Byte,
+                              (char **) options);
   if (self->dataset != NULL)
     {
       GDALSetMetadataItem (self->dataset, "TIFFTAG_XRESOLUTION", dpi, NULL);
@@ -47,9 +47,9 @@ add_rows (AliPicture *picture, const guint8 *pixels, int n_rows, GError **error)
 {
   Geotiff *self = (Geotiff *) picture;
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  CPLErr result = GDALDatasetRasterIO (self->dataset, GF_Write, 0, picture->n_rows, picture->width, n_rows,
-                                       (void *) pixels, picture->width, n_rows, GDT_Byte, 3, (int[]){ 3, 2, 1 }, 4,
-                                       4 * picture->width, 1);
+  CPLErr result =
+      GDALDatasetRasterIO (self->dataset, GF_Write, 0, picture->n_rows, picture->width, n_rows, (void *) pixels,
+                           picture->width, n_rows, GDT_Byte, 3, (int[]){ 3, 2, 1 }, 4, 4 * picture->width, 1);
 
   GDALFlushCache (self->dataset);
   return ali_gdal_trap_check (trap, result == CE_None, ALI_ERROR_UNWRITABLE, error);

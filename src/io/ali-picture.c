@@ -20,7 +20,8 @@ gboolean
 ali_picture_format_for_path (const char *path, AliPictureFormat *format, GError **error)
 {
   for (*format = 0; *format < ALI_N_PICTURE_FORMATS; ++*format)
-    if (ali_path_has_ending (path, formats[*format].ending) || ali_path_has_ending (path, formats[*format].other_ending))
+    if (ali_path_has_ending (path, formats[*format].ending) ||
+        ali_path_has_ending (path, formats[*format].other_ending))
       return TRUE;
   return ali_fail (error, ALI_ERROR_INVALID, _ ("The name of the picture has to end in .png, .tif or .pdf."));
 }

@@ -288,8 +288,9 @@ ali_spots_add_area (AliSpots *self, AliLabelSource *source, AliSeed *seed)
         continue;
       claim.kin = seed->anchors->len > 1 || seed->searched != NULL ? seed : NULL;
       for (guint j = 0; j < anchor->n_centers; j++)
-        ali_spots_add (self, &claim,
-                       (AliSpot){ ali_text_block_get_box (anchor->block, anchor->centers[j], halo), anchor->block, 0.5F });
+        ali_spots_add (
+            self, &claim,
+            (AliSpot){ ali_text_block_get_box (anchor->block, anchor->centers[j], halo), anchor->block, 0.5F });
       ali_spots_end (self, &claim);
     }
 }

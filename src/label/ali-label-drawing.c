@@ -42,8 +42,8 @@ write_text (const AliLabels *self, const AliMark *marks, guint n_marks, cairo_t 
       const AliGlyph *head = marks[first].glyph;
 
       for (; end < n_marks && share_cluster (&marks[first], &marks[end]) && marks[end].glyph >= head; end++)
-        glyphs[end - first] = (cairo_glyph_t){ marks[end].glyph->index, marks[end].glyph->x - head->x,
-                                               marks[end].glyph->y - head->y };
+        glyphs[end - first] =
+            (cairo_glyph_t){ marks[end].glyph->index, marks[end].glyph->x - head->x, marks[end].glyph->y - head->y };
       enter_mark (self, &marks[first], cr);
       cairo_show_text_glyphs (cr, marks[first].line->text + head->start, head->length, glyphs, (int) (end - first),
                               &(cairo_text_cluster_t){ head->length, (int) (end - first) }, 1, 0);

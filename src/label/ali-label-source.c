@@ -23,7 +23,7 @@ constexpr guint BUNCH = 32;
 typedef struct
 {
   float priority;
-  float size; /* in the layer's units, and negative if it has no geometry or no text */
+  float size;        /* in the layer's units, and negative if it has no geometry or no text */
   gboolean has_text; /* for certain */
 } Rating;
 
@@ -49,7 +49,7 @@ struct _AliLabelSource
   AliExpression *text, *priority; /* NULL if they do not suit the fields */
   AliTypesetter *typesetter;
   GArray *chunks;
-  GArray *bunches; /* AliBox, on the plane */
+  GArray *bunches;     /* AliBox, on the plane */
   GStringChunk *texts; /* of the seeds */
   GPtrArray *outlines; /* likewise, and then spare ones from former planes */
   guint n_outlines;
@@ -183,6 +183,7 @@ place_box (const AliLabelSource *self, AliBox box, AliHeights heights, double *u
     return scale_box (box, 1 / *unit, -1 / *unit);
   if (ali_heights_is_empty (heights))
     heights = ali_terrain_get_heights (ali_map_get_terrain (self->map), box);
+  heights.high += self->sizing.gauges[ALI_AMOUNT_HEIGHT].greatest;
   if (!ali_camera_sees_box (camera, box, heights, (AliBox){ 0, 0, camera->width, camera->height }, &sight) ||
       sight.pixel_size > FARTHEST * camera->pixel_size)
     return ALI_BOX_EMPTY;
@@ -229,8 +230,8 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
   for (guint i = 0; i < self->chunks->len; i++)
     {
       Chunk *chunk = &g_array_index (self->chunks, Chunk, i);
-      gboolean is_touched = chunk->revision != index->chunks[i].revision ||
-                            ali_box_intersects (index->chunks[i].box, self->pending.area);
+      gboolean is_touched =
+          chunk->revision != index->chunks[i].revision || ali_box_intersects (index->chunks[i].box, self->pending.area);
       AliBox *bunch = &g_array_index (self->bunches, AliBox, i / BUNCH);
       double unit;
 
@@ -242,7 +243,9 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
       chunk->revision = index->chunks[i].revision;
       chunk->box = place_box (self, chunk->fit.bounds, heights, &unit);
       *bunch = i % BUNCH > 0 ? ali_box_union (*bunch, chunk->box) : chunk->box;
-      chunk->scale = isinf (chunk->fit.bounds.x0) ? INFINITY : (chunk->fit.error > unit ? 1.5 : 1) * get_growth (&chunk->fit.affine) / unit;
+      chunk->scale = isinf (chunk->fit.bounds.x0)
+                         ? INFINITY
+                         : (chunk->fit.error > unit ? 1.5 : 1) * get_growth (&chunk->fit.affine) / unit;
     }
   self->pending = ALI_CHANGE_NONE;
 }
@@ -331,6 +334,26 @@ thin_out (AliOutline *outline, double gap)
   g_array_set_size (outline->points, n_kept);
 }
 
+/* The label of a raised polygon is on its roof. */
+static void
+lift_to_roof (AliLabelSource *self, guint32 row, const AliOutline *outline, GArray *heights)
+{
+  double lift = ali_sizing_get (&self->sizing, ALI_AMOUNT_HEIGHT, row), base = NAN;
+  AliBox box = ALI_BOX_EMPTY;
+
+  if (!(lift > 0) || outline->paths->len == 0 || !ali_path_is_ring (ali_outline_path (outline, 0)))
+    return;
+  for (guint i = 0; i < heights->len; i++)
+    {
+      ali_box_add (&box, *ali_outline_point (outline, i));
+      base = fmax (base, g_array_index (heights, double, i));
+    }
+  if (isnan (base))
+    base = ali_terrain_get_height (ali_map_get_terrain (self->map), ali_box_center (box));
+  for (guint i = 0; i < heights->len; i++)
+    g_array_index (heights, double, i) = base + lift;
+}
+
 static void
 trace_tilted (AliLabelSource *self, guint32 row, AliOutline *outline)
 {
@@ -338,6 +361,7 @@ trace_tilted (AliLabelSource *self, guint32 row, AliOutline *outline)
   double factor = 1.0 / self->camera.scale_factor;
 
   ali_vector_layer_get_relief (self->layer, row, outline, heights);
+  lift_to_roof (self, row, outline, heights);
   ali_terrain_project (ali_map_get_terrain (self->map), &self->camera, outline, heights);
   ali_outline_apply (outline, &(AliAffine){ .x_axis = { factor, 0 }, .y_axis = { 0, factor } });
 }
@@ -387,7 +411,8 @@ measure_seed (AliLabelSource *self, const Chunk *chunk, AliSeed *seed)
   if (!ali_camera_is_tilted (&self->camera) && chunk->fit.error <= MAX_FIT_ERROR * get_unit (self))
     return place_box (self, ali_affine_apply_box (&chunk->fit.affine, box), ALI_HEIGHTS_EMPTY, &unit);
   if (ali_camera_is_tilted (&self->camera) &&
-      ali_box_is_empty (place_box (self, ali_transform_fit (ali_layer_get_transform (ALI_LAYER (self->layer)), box).bounds,
+      ali_box_is_empty (place_box (self,
+                                   ali_transform_fit (ali_layer_get_transform (ALI_LAYER (self->layer)), box).bounds,
                                    ali_layer_get_heights ((AliLayer *) self->layer), &unit)))
     return ALI_BOX_EMPTY;
   outline = ali_label_source_get_outline (self, seed);
@@ -468,7 +493,8 @@ get_text (AliLabelSource *self, AliSeed *seed)
     return seed->text;
   value = evaluate (self->text, seed->row);
   if (value.type != ALI_VALUE_TEXT || !g_utf8_validate (value.as.text, -1, NULL))
-    value.as.text = made = value.type == ALI_VALUE_TEXT ? g_utf8_make_valid (value.as.text, -1) : ali_value_to_string (value);
+    value.as.text = made =
+        value.type == ALI_VALUE_TEXT ? g_utf8_make_valid (value.as.text, -1) : ali_value_to_string (value);
   if (g_utf8_strlen (value.as.text, 4 * (MAX_CHARACTERS + 1)) > MAX_CHARACTERS)
     {
       g_autofree char *start = g_utf8_substring (value.as.text, 0, MAX_CHARACTERS);

@@ -145,7 +145,8 @@ wants_labels (AliLabeler *self, AliLayer *layer, const AliCamera *camera)
   if (labeling == NULL || !labeling->shown || labeling->text == NULL)
     return FALSE;
   scale = ali_map_get_scale_for (self->map, camera);
-  return ali_layer_shows_at (layer, scale) && (labeling->up_to_scale == 0 || scale <= labeling->up_to_scale * (1 + 1e-9));
+  return ali_layer_shows_at (layer, scale) &&
+         (labeling->up_to_scale == 0 || scale <= labeling->up_to_scale * (1 + 1e-9));
 }
 
 static gboolean
@@ -437,7 +438,11 @@ mark_level (AliLabels *result, const AliSpot *spot, const AliAffine *placement)
       start = (AliPoint){ floor (start.x + 0.4993), floor (start.y + 0.4993) };
       for (const AliGlyph *glyph = line->glyphs; glyph < line->glyphs + line->n_glyphs; glyph++)
         {
-          AliMark mark = { glyph, line, { start.x + glyph->x * result->scale, start.y + glyph->y * result->scale }, { 1, 0 }, glyph->index };
+          AliMark mark = { glyph,
+                           line,
+                           { start.x + glyph->x * result->scale, start.y + glyph->y * result->scale },
+                           { 1, 0 },
+                           glyph->index };
 
           g_array_append_val (result->marks, mark);
         }

@@ -1,4 +1,5 @@
-/* Labels along lines. Pieces that have the same text and meet are joined first, since a street is rarely one feature. */
+/* Labels along lines. Pieces that have the same text and meet are joined first, since a street is rarely one feature.
+ */
 
 #include "label/ali-spots.h"
 

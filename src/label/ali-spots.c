@@ -47,8 +47,9 @@ static void
 add_point (AliSpots *self, AliLabelSource *source, AliSeed *seed, AliPoint point)
 {
   /* In the order that cartographers prefer. */
-  static const AliPoint sides[] = { { 1, -1 }, { -1, -1 }, { 1, 1 },  { -1, 1 },
-                                    { 1, 0 },  { -1, 0 },  { 0, -1 }, { 0, 1 } };
+  static const AliPoint sides[] = {
+    { 1, -1 }, { -1, -1 }, { 1, 1 }, { -1, 1 }, { 1, 0 }, { -1, 0 }, { 0, -1 }, { 0, 1 }
+  };
   const AliLabeling *labeling = ali_label_source_get_labeling (source);
   double radius = ali_label_source_get_clearance (source, seed, FALSE), halo = labeling->halo;
   guint n_lines = ali_label_source_count_lines (source, seed);
@@ -134,7 +135,7 @@ gather_level (AliSpots *self, AliLabelSource *source)
     {
       AliSeed *seed = seeds->pdata[i];
       AliPoint center = ali_box_center (seed->box);
-      gboolean is_small = ali_box_size (seed->box) < small, is_crowded = seeds->len > CROWD;
+      gboolean is_small = ali_box_size (seed->box)<small, is_crowded = seeds->len> CROWD;
       guint n_spots = self->spots->len;
 
       if (is_small && (is_crowded || n_taken >= FEW) &&
@@ -177,7 +178,8 @@ ali_spots_get_reach (AliLabelSource *source)
 {
   const AliLabeling *labeling = ali_label_source_get_labeling (source);
   double em = labeling->size, margin = 2 * labeling->halo + ali_label_source_get_greatest_clearance (source);
-  double width = em * (labeling->wrap >= 1 ? CLAMP (0.8 * labeling->wrap, LEAST_WIDTH, GREATEST_WIDTH) : GREATEST_WIDTH);
+  double width =
+      em * (labeling->wrap >= 1 ? CLAMP (0.8 * labeling->wrap, LEAST_WIDTH, GREATEST_WIDTH) : GREATEST_WIDTH);
   double share = get_traits (source) & ALI_WKB_POINTS ? 1 : 0.8;
   double curve = get_traits (source) & ALI_WKB_LINES ? LONGEST_CURVE * em / 2 : 0;
 

@@ -11,7 +11,7 @@ typedef struct
 {
   cairo_scaled_font_t *font;
   guint32 index;
-  guint32 filler; /* the same, but a hyphen for a space */
+  guint32 filler;        /* the same, but a hyphen for a space */
   float x, y;            /* from the left end of the baseline */
   float pivot;           /* the x of the middle of its cluster, which stays in one piece on a curve */
   guint16 start, length; /* the bytes of the line's text that it stands for */

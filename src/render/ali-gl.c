@@ -126,8 +126,8 @@ build_program (GLuint program, const char *file, const char *definitions, GError
 
   if (!computes)
     attach_shader (program, GL_VERTEX_SHADER, has_vertices ? file : "cover.vert", has_vertices ? definitions : "", log);
-  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, has_vertices ? partner : file,
-                 definitions, log);
+  attach_shader (program, computes ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, has_vertices ? partner : file, definitions,
+                 log);
   glLinkProgram (program);
   glGetProgramiv (program, GL_LINK_STATUS, &linked);
   glGetProgramInfoLog (program, sizeof text, NULL, text);

@@ -22,5 +22,6 @@ void ali_glyph_atlas_free (AliGlyphAtlas *self);
 void ali_glyph_atlas_bind (const AliGlyphAtlas *self);
 
 /* The glyph, widened by @halo and then magnified by @scale. NULL if there is no room until the atlas is emptied. */
-const AliGlyphImage *ali_glyph_atlas_find (AliGlyphAtlas *self, cairo_scaled_font_t *font, guint32 index, double halo, double scale);
+const AliGlyphImage *ali_glyph_atlas_find (AliGlyphAtlas *self, cairo_scaled_font_t *font, guint32 index, double halo,
+                                           double scale);
 void ali_glyph_atlas_empty (AliGlyphAtlas *self);

@@ -129,7 +129,9 @@ ali_label_painter_prepare (AliLabelPainter *self, const AliCamera *camera, gint6
     *damage = ali_box_union (*damage, ((const Trace *) gone)->box);
   if (self->labels == NULL)
     return ALI_FRAME_COMPLETE;
-  return self->labels->is_hurried ? ALI_FRAME_ROUGH : self->labels->lacks_layer ? ALI_FRAME_WAITING : ALI_FRAME_COMPLETE;
+  return self->labels->is_hurried    ? ALI_FRAME_ROUGH
+         : self->labels->lacks_layer ? ALI_FRAME_WAITING
+                                     : ALI_FRAME_COMPLETE;
 }
 
 static void

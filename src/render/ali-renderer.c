@@ -269,7 +269,8 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   whole = (AliRect){ 0, 0, camera->width, camera->height };
   if (!ali_camera_equal (camera, &self->drawn_camera) || self->studio.is_moving != self->drawn_moving)
     self->damage = ALI_BOX_EVERYWHERE;
-  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving || self->is_printer ? NULL : camera, deadline, &self->damage);
+  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving || self->is_printer ? NULL : camera,
+                                      deadline, &self->damage);
   region = ali_rect_touched (whole, self->damage);
   self->drawn_camera = *camera;
   self->drawn_moving = self->studio.is_moving;

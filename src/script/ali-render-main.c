@@ -25,7 +25,8 @@ typedef struct
 static void
 clear_options (Options *self)
 {
-  char *texts[] = { self->output, self->size, self->dpi, self->title, self->subtitle, self->extent, self->crs, self->labels };
+  char *texts[] = { self->output,   self->size,   self->dpi, self->title,
+                    self->subtitle, self->extent, self->crs, self->labels };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
@@ -43,7 +44,8 @@ read_page (Options *self, GError **error)
   guint32 width = 0, height = 0;
 
   ali_settings_init (ali_page_schema, &self->page);
-  if (self->dpi != NULL && !ali_setting_parse (ali_settings_find (ali_page_schema, "dpi"), &self->page, self->dpi, error))
+  if (self->dpi != NULL &&
+      !ali_setting_parse (ali_settings_find (ali_page_schema, "dpi"), &self->page, self->dpi, error))
     return FALSE;
   if (size != NULL && g_strv_length (size) != 2)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("Give the size as in 1920x1080."));
@@ -59,10 +61,12 @@ static gboolean
 read_options (Options *self, int argc, char **argv, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, N_ ("The .png, .tif or .pdf to write or replace"), N_ ("PICTURE") },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, N_ ("The .png, .tif or .pdf to write or replace"),
+      N_ ("PICTURE") },
     { "size", 0, 0, G_OPTION_ARG_STRING, &self->size, N_ ("Its size in pixels"), N_ ("WxH") },
     { "dpi", 0, 0, G_OPTION_ARG_STRING, &self->dpi, N_ ("Its resolution, which scales symbols and labels"), "N" },
-    { "extent", 0, 0, G_OPTION_ARG_STRING, &self->extent, N_ ("What to show, in the map’s CRS"), "XMIN,YMIN,XMAX,YMAX" },
+    { "extent", 0, 0, G_OPTION_ARG_STRING, &self->extent, N_ ("What to show, in the map’s CRS"),
+      "XMIN,YMIN,XMAX,YMAX" },
     { "crs", 0, 0, G_OPTION_ARG_STRING, &self->crs, N_ ("The map’s coordinate system"), "CRS" },
     { "labels", 0, 0, G_OPTION_ARG_STRING, &self->labels, N_ ("Label the first layer of the last file"), "EXPR" },
     { "title", 0, 0, G_OPTION_ARG_STRING, &self->title, N_ ("Add a title"), N_ ("TEXT") },

@@ -5,16 +5,16 @@
 #include "app/ali-saver.h"
 #include "base/ali-span.h"
 #include "map/ali-job.h"
-#include "map/ali-query.h"
 #include "map/ali-look.h"
+#include "map/ali-query.h"
 #include "map/ali-stand-in.h"
 
 static const AliScriptCommand *const groups[] = { ali_file_commands,   ali_field_commands,    ali_layer_commands,
                                                   ali_view_commands,   ali_query_commands,    ali_style_commands,
                                                   ali_edit_commands,   ali_geometry_commands, ali_scratch_commands,
                                                   ali_review_commands, ali_table_commands,    ali_profile_commands,
-                                                  ali_way_commands,    ali_label_commands, ali_print_commands,    ali_symbol_commands,
-                                                  ali_project_commands };
+                                                  ali_way_commands,    ali_label_commands,    ali_print_commands,
+                                                  ali_symbol_commands, ali_project_commands };
 
 static void
 keep_warning (AliScript *self, const char *message)
@@ -62,8 +62,8 @@ ali_script_settle (AliLayer *layer)
 {
   g_autoptr (AliLayer) held = layer != NULL ? g_object_ref (layer) : NULL;
 
-  while (held != NULL &&
-         (ali_layer_awaits_look (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING || ali_layer_is_working (held)))
+  while (held != NULL && (ali_layer_awaits_look (held) || ali_layer_get_state (held) == ALI_LAYER_SAVING ||
+                          ali_layer_is_working (held)))
     g_main_context_iteration (NULL, TRUE);
 }
 

@@ -74,7 +74,9 @@ ali_application_main (int argc, char **argv)
   g_application_set_option_context_parameter_string (application, _ ("[FILE…]"));
   g_application_set_option_context_summary (
       application, _ ("Opens vector layers, rasters and point clouds for viewing and editing."));
-  g_application_set_option_context_description (application, _ ("“alidade run --help” tells how to run scripts."));
+  g_application_set_option_context_description (
+      application,
+      _ ("“alidade run --help” tells how to run scripts, and “alidade render --help” how to make pictures."));
   g_object_connect (application, "signal::handle-local-options", handle_options, NULL, "signal::activate",
                     present_window, NULL, "signal::open", open_files, NULL, NULL);
   return g_application_run (application, argc, argv);

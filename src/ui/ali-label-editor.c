@@ -85,10 +85,10 @@ on_font_chosen (AliLabelEditor *self)
     return;
   font = describe_font (self);
   pango_font_description_set_family (font, gtk_string_object_get_string (family));
-  pango_font_description_set_weight (font,
-                                     gtk_toggle_button_get_active (self->bold) ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-  pango_font_description_set_style (font,
-                                    gtk_toggle_button_get_active (self->italic) ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL);
+  pango_font_description_set_weight (font, gtk_toggle_button_get_active (self->bold) ? PANGO_WEIGHT_BOLD
+                                                                                     : PANGO_WEIGHT_NORMAL);
+  pango_font_description_set_style (font, gtk_toggle_button_get_active (self->italic) ? PANGO_STYLE_ITALIC
+                                                                                      : PANGO_STYLE_NORMAL);
   text = pango_font_description_to_string (font);
   change (GTK_WIDGET (self), ali_settings_find (ali_labeling_schema, "font"), text);
 }
@@ -120,7 +120,8 @@ static void
 show_font (AliLabelEditor *self)
 {
   g_autoptr (PangoFontDescription) font = describe_font (self);
-  const char *family = pango_font_description_get_family (font) != NULL ? pango_font_description_get_family (font) : "Sans";
+  const char *family =
+      pango_font_description_get_family (font) != NULL ? pango_font_description_get_family (font) : "Sans";
   GtkStringList *names;
   guint position = 0;
 

@@ -24,14 +24,10 @@ static const struct
   const char *name;
   AliPoint size; /* in millimetres */
 } papers[] = {
-  [PAPER_VIEW] = { N_ ("As on Screen") },
-  [PAPER_CUSTOM] = { N_ ("Custom") },
-  { N_ ("A4 Landscape"), { 297, 210 } },
-  { N_ ("A4 Portrait"), { 210, 297 } },
-  { N_ ("A3 Landscape"), { 420, 297 } },
-  { N_ ("A3 Portrait"), { 297, 420 } },
-  { N_ ("A1 Landscape"), { 841, 594 } },
-  { N_ ("Letter Landscape"), { 279.4, 215.9 } },
+  [PAPER_VIEW] = { N_ ("As on Screen") },       [PAPER_CUSTOM] = { N_ ("Custom") },
+  { N_ ("A4 Landscape"), { 297, 210 } },        { N_ ("A4 Portrait"), { 210, 297 } },
+  { N_ ("A3 Landscape"), { 420, 297 } },        { N_ ("A3 Portrait"), { 297, 420 } },
+  { N_ ("A1 Landscape"), { 841, 594 } },        { N_ ("Letter Landscape"), { 279.4, 215.9 } },
   { N_ ("Letter Portrait"), { 215.9, 279.4 } },
 };
 
@@ -139,7 +135,8 @@ show_progress (gpointer data)
 {
   AliPrintDialog *self = data;
 
-  gtk_progress_bar_set_fraction (self->progress, self->work > WORK_PREVIEW ? ali_printer_get_progress (self->printer) : 0);
+  gtk_progress_bar_set_fraction (self->progress,
+                                 self->work > WORK_PREVIEW ? ali_printer_get_progress (self->printer) : 0);
   return G_SOURCE_CONTINUE;
 }
 
@@ -320,7 +317,8 @@ choose_file (GtkWidget *widget, const char *action, GVariant *parameter)
   const Choices *choices = ALI_PRINT_DIALOG (widget)->choices;
   const char *title = choices->page.title != NULL ? choices->page.title : _ ("Map");
   g_autofree char *stem = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), LONGEST_NAME));
-  g_autofree char *name = g_strconcat (g_strdelimit (stem, "/", '-'), ali_picture_format_get_ending (choices->format), NULL);
+  g_autofree char *name =
+      g_strconcat (g_strdelimit (stem, "/", '-'), ali_picture_format_get_ending (choices->format), NULL);
 
   ali_choose_files (GTK_WINDOW (widget), ALI_CHOOSE_NEW_FILE, _ ("Export Map"), name, on_file_named);
 }
@@ -354,7 +352,8 @@ get_choices (GtkWindow *window)
 
   if (choices == NULL)
     {
-      choices = g_memdup2 (&(Choices){ { .dpi = FIRST_DPI, .has_legend = TRUE, .has_scale_bar = TRUE } }, sizeof (Choices));
+      choices =
+          g_memdup2 (&(Choices){ { .dpi = FIRST_DPI, .has_legend = TRUE, .has_scale_bar = TRUE } }, sizeof (Choices));
       g_object_set_data_full (G_OBJECT (window), "print-choices", choices, free_choices);
     }
   return choices;
