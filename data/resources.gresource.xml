@@ -26,7 +26,7 @@
     <file>ui/layer-panel.ui</file>
     <file>ui/layer-row.ui</file>
     <file>ui/legend-line.ui</file>
-    <file>ui/legend.ui</file>
+    <file>ui/legend-view.ui</file>
     <file>ui/location-dialog.ui</file>
     <file>ui/name-popover.ui</file>
     <file>ui/new-layer.ui</file>

@@ -75,6 +75,7 @@ suites = {
   'rewriting': [''],
   'saving': [''],
   'shapefile': [''],
+  'style_window': [''],
   'styling': gl_apis,
   'table_window': [''],
   'tables': [''],

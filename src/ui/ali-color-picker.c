@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/ali-legend.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 constexpr int N_COLUMNS = 8;

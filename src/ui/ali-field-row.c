@@ -6,7 +6,7 @@
 #include "app/ali-point-editor.h"
 #include "map/ali-point-class.h"
 #include "table/ali-statistics.h"
-#include "ui/ali-legend.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 /* A longer value gets a line of its own. */

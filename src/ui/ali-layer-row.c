@@ -9,8 +9,8 @@
 #include "ui/ali-layer-details.h"
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend-view.h"
-#include "ui/ali-legend.h"
 #include "ui/ali-name-popover.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 struct _AliLayerRow

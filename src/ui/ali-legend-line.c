@@ -5,7 +5,7 @@
 #include "app/ali-finder.h"
 #include "map/ali-style-edits.h"
 #include "ui/ali-color-picker.h"
-#include "ui/ali-legend.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 constexpr int MAX_LABEL_CHARS = 200;
@@ -193,6 +193,8 @@ ali_legend_line_class_init (AliLegendLineClass *klass)
   gtk_widget_class_install_action (widget_class, "entry.show-all", NULL, act);
   gtk_widget_class_install_action (widget_class, "entry.change", NULL, change);
   gtk_widget_class_install_action (widget_class, "entry.menu", NULL, show_menu);
+  /* After selecting, that key is meant for the features. The row around would remove the layer. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "edit.delete", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "entry.menu", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "entry.menu", NULL);
 }

@@ -5,7 +5,7 @@
 #include "map/ali-style-rows.h"
 #include "map/ali-tally.h"
 #include "ui/ali-legend-line.h"
-#include "ui/ali-legend.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 constexpr guint MAX_LINES = 14;
@@ -177,7 +177,7 @@ ali_legend_view_class_init (AliLegendViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ali_legend_view_finalize;
-  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/legend.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/legend-view.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLegendView, heading);
   gtk_widget_class_bind_template_child (widget_class, AliLegendView, least);
   gtk_widget_class_bind_template_child (widget_class, AliLegendView, greatest);

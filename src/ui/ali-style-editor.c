@@ -9,8 +9,8 @@
 #include "ui/ali-cloud-controls.h"
 #include "ui/ali-color-picker.h"
 #include "ui/ali-expression-entry.h"
-#include "ui/ali-legend.h"
 #include "ui/ali-rule-row.h"
+#include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
 struct _AliStyleEditor

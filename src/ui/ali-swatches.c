@@ -1,4 +1,4 @@
-#include "ui/ali-legend.h"
+#include "ui/ali-swatches.h"
 
 #include "map/ali-symbolizer.h"
 #include "render/ali-swatch.h"

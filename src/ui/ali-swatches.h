@@ -1,3 +1,5 @@
+/* Small pictures of colours, palettes and symbols. */
+
 #pragma once
 
 #include <gtk/gtk.h>
