@@ -138,10 +138,12 @@ test_refusals (Bench *bench)
 static void
 mutate (GString *text, GRand *rand)
 {
-  static const char *const values[] = { "",     "0",       "1",    "-1",    "1e308",        "-1e308",     "nan",
-                                        "n",    "'n'",     "NULL", "true",  "false",        "MapUnit",    "no",
-                                        "fill", "1,2",     "ELSE", "1e-320", "singleSymbol", "SimpleLine", "RuleRenderer",
-                                        "line", "0,0,0,0" };
+  static const char *const values[] = {
+    "",     "0",      "1",    "-1",     "1e308",        "-1e308",     "nan",
+    "n",    "'n'",    "NULL", "true",   "false",        "MapUnit",    "no",
+    "fill", "1,2",    "ELSE", "1e-320", "singleSymbol", "SimpleLine", "RuleRenderer",
+    "line", "0,0,0,0"
+  };
   gsize at = g_rand_int_range (rand, 0, (int) text->len);
   char *start = strstr (text->str + at, "=\""), *end = start != NULL ? strchr (start + 2, '"') : NULL;
 

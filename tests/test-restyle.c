@@ -8,14 +8,15 @@
 constexpr gsize PALETTE_BYTES = 200;
 constexpr guint N_ROWS = 5000;
 
-static struct
+typedef struct
 {
   PFNGLTEXSUBIMAGE2DPROC tex_sub_image;
   PFNGLBUFFERDATAPROC buffer_data;
   PFNGLBUFFERSUBDATAPROC buffer_sub_data;
   PFNGLDISPATCHCOMPUTEPROC dispatch;
-} driver;
+} Driver;
 
+static Driver driver;
 static gsize n_bytes, n_dispatches;
 
 static void
@@ -54,7 +55,7 @@ count_dispatch (GLuint x, GLuint y, GLuint z)
 static void
 measure (Bench *bench, const char *command)
 {
-  driver = (typeof (driver)){ glTexSubImage2D, glBufferData, glBufferSubData, glDispatchCompute };
+  driver = (Driver){ glTexSubImage2D, glBufferData, glBufferSubData, glDispatchCompute };
   glTexSubImage2D = count_texels;
   glBufferData = count_buffer;
   glBufferSubData = count_part_of_buffer;
@@ -91,7 +92,8 @@ static void
 test_only_a_palette_is_uploaded (Bench *bench)
 {
   static const char *const runs[][4] = {
-    { "style classes n", "style classes n --breaks 7,900", "legend color #1 #ff0000", "style classes n --method equal" },
+    { "style classes n", "style classes n --breaks 7,900", "legend color #1 #ff0000",
+      "style classes n --method equal" },
     { "style ramp n", "style ramp n --range 20,21", "style ramp n --palette heat --reverse", "opacity 0.5" },
     { "style categories n%9", "legend color 3 #ff0000", "style categories n%9 --palette soft", "legend label 3 x" },
     { "style rules n>9", "legend color #1 #ff0000", "legend color #2 #00ff00", "style single #0000ff" },
@@ -116,11 +118,20 @@ test_only_a_palette_is_uploaded (Bench *bench)
 static void
 test_kept_ids_give_the_same_picture (Bench *bench)
 {
-  static const char *const steps[] = { "style classes n",    "legend hide #2",  "style ramp n --range 9,70",
-                                       "select where n>80",  "style ramp n",    "move 9 9",
-                                       "symbol --width 5",   "style rules n>9", "symbol --width 1.5",
-                                       "filter n<50",        "opacity 0.5",     "view 5 5 99 99",
-                                       "style categories n", "undo" };
+  static const char *const steps[] = { "style classes n",
+                                       "legend hide #2",
+                                       "style ramp n --range 9,70",
+                                       "select where n>80",
+                                       "style ramp n",
+                                       "move 9 9",
+                                       "symbol --width 5",
+                                       "style rules n>9",
+                                       "symbol --width 1.5",
+                                       "filter n<50",
+                                       "opacity 0.5",
+                                       "view 5 5 99 99",
+                                       "style categories n",
+                                       "undo" };
 
   open_shapes (bench, 60);
   open_shapes (bench, 120);

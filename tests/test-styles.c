@@ -78,7 +78,8 @@ test_keys_keep_all (Bench *bench)
         {
           g_autofree char *broken = g_strdup (text);
 
-          broken[g_rand_int_range (bench->rand, 0, (int) strlen (text))] = "\n;=\\#-0e9"[g_rand_int_range (bench->rand, 0, 9)];
+          broken[g_rand_int_range (bench->rand, 0, (int) strlen (text))] =
+              "\n;=\\#-0e9"[g_rand_int_range (bench->rand, 0, 9)];
           read_style (layer, broken);
         }
     }
@@ -113,7 +114,8 @@ test_natural_breaks_are_best (Bench *bench)
         values[n] = pow (n + 9 * whole, power);
       for (guint a = 1; a < COUNT; a++)
         for (guint b = a + 1; b < COUNT; b++)
-          best = fmin (best, measure_scatter (values, 0, a) + measure_scatter (values, a, b) + measure_scatter (values, b, COUNT));
+          best = fmin (best, measure_scatter (values, 0, a) + measure_scatter (values, a, b) +
+                                 measure_scatter (values, b, COUNT));
       ali_style_count (ali_feature_layer_get_style (layer), ali_feature_layer_get_present (layer), 0, COUNT, counts);
       g_assert_cmpfloat_with_epsilon (measure_scatter (values, 0, counts[0]) +
                                           measure_scatter (values, counts[0], COUNT - counts[2]) +
@@ -127,7 +129,8 @@ assert_breaks (AliFeatureLayer *layer, const double *expected, guint count)
 {
   g_assert_cmpuint (ali_style_count_stops (ali_feature_layer_get_style (layer)), ==, count);
   for (guint i = 0; i < count; i++)
-    g_assert_cmpfloat (ali_value_to_real (ali_style_get_stop (ali_feature_layer_get_style (layer), i)), ==, expected[i]);
+    g_assert_cmpfloat (ali_value_to_real (ali_style_get_stop (ali_feature_layer_get_style (layer), i)), ==,
+                       expected[i]);
 }
 
 static void
@@ -159,9 +162,14 @@ note_counted (gpointer n_times)
 static void
 test_tally_follows (Bench *bench)
 {
-  static const char *const steps[] = { "filter 'n > 2500'", "select where 'n > 4000'", "set n 'n + 7'",
-                                       "legend hide #2",    "delete",                  "style classes n",
-                                       "undo",              "filter none" };
+  static const char *const steps[] = { "filter 'n > 2500'",
+                                       "select where 'n > 4000'",
+                                       "set n 'n + 7'",
+                                       "legend hide #2",
+                                       "delete",
+                                       "style classes n",
+                                       "undo",
+                                       "filter none" };
   AliFeatureLayer *layer = open_points (bench, 4500);
   guint n_times = 0;
   g_autoptr (AliTally) tally = ali_tally_new (layer, note_counted, &n_times);
@@ -190,7 +198,8 @@ test_categories_differ (void)
       g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
       for (guint i = 0; ali_palette_nth (number)->kind == ALI_PALETTE_QUALITATIVE && i < 100; i++)
-        g_assert_true (g_hash_table_add (seen, GUINT_TO_POINTER (ali_palette_pick (ali_palette_nth (number), i, 100, FALSE))));
+        g_assert_true (
+            g_hash_table_add (seen, GUINT_TO_POINTER (ali_palette_pick (ali_palette_nth (number), i, 100, FALSE))));
     }
 }
 

@@ -31,7 +31,8 @@ ali_find_style_places (GPtrArray *layers)
   AliStylePlaces places = 0;
 
   for (guint i = 0; layers->len > 1 && i < layers->len; i++)
-    if (ALI_IS_VECTOR_LAYER (layers->pdata[i]) && ali_path_has_ending (ali_layer_get_path (layers->pdata[i]), ".gpkg") &&
+    if (ALI_IS_VECTOR_LAYER (layers->pdata[i]) &&
+        ali_path_has_ending (ali_layer_get_path (layers->pdata[i]), ".gpkg") &&
         g_str_equal (ali_layer_get_name (layers->pdata[i]), ALI_QML_TABLE))
       {
         g_ptr_array_remove_index (layers, i);

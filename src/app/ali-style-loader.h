@@ -1,5 +1,5 @@
-/* Gives a vector layer a style of QGIS. The file is read on a worker, and applied once the layer has loaded. Main thread
- * only. */
+/* Gives a vector layer a style of QGIS. The file is read on a worker, and applied once the layer has loaded. Main
+ * thread only. */
 
 #pragma once
 

@@ -23,9 +23,10 @@ static char *
 read_text (const AliQmlReader *self, const AliXml *style)
 {
   g_autofree char *text = ali_qml_expression (self, ali_xml_get (style, "fieldName"));
-  const char *change = ali_xml_says (style, "capitalization", "1") || ali_xml_says (style, "fontCapitals", "1")   ? "upper"
-                       : ali_xml_says (style, "capitalization", "2") || ali_xml_says (style, "fontCapitals", "2") ? "lower"
-                                                                                                                  : NULL;
+  const char *change =
+      ali_xml_says (style, "capitalization", "1") || ali_xml_says (style, "fontCapitals", "1")   ? "upper"
+      : ali_xml_says (style, "capitalization", "2") || ali_xml_says (style, "fontCapitals", "2") ? "lower"
+                                                                                                 : NULL;
 
   return change != NULL ? g_strdup_printf ("%s(%s)", change, text) : g_steal_pointer (&text);
 }
@@ -35,12 +36,14 @@ read_font (const AliQmlReader *self, const AliXml *style, AliLabeling *labeling)
 {
   double weight = ali_qml_number (ali_xml_get (style, "fontWeight"), 0);
   const char *family = ali_xml_get (style, "fontFamily"), *unit = ali_xml_get (style, "fontSizeUnit");
-  gboolean is_bold = weight >= (weight < 100 ? LEAST_BOLD : LEAST_BOLD_IN_QT6) || ali_xml_says (style, "forcedBold", "1");
+  gboolean is_bold =
+      weight >= (weight < 100 ? LEAST_BOLD : LEAST_BOLD_IN_QT6) || ali_xml_says (style, "forcedBold", "1");
   gboolean is_italic = ali_xml_says (style, "fontItalic", "1") || ali_xml_says (style, "forcedItalic", "1");
 
   /* The comma keeps a word of the family from being read as a style. */
   g_free (labeling->font);
-  labeling->font = g_strconcat (family[0] != '\0' ? family : "Sans", ",", is_bold ? " Bold" : "", is_italic ? " Italic" : "", NULL);
+  labeling->font =
+      g_strconcat (family[0] != '\0' ? family : "Sans", ",", is_bold ? " Bold" : "", is_italic ? " Italic" : "", NULL);
   read_length (self, ali_xml_get (style, "fontSize"), unit[0] != '\0' ? unit : "Point", 1, &labeling->size);
   ali_qml_color (ali_xml_get (style, "textColor"), &labeling->color);
 }
@@ -58,7 +61,8 @@ read_settings (const AliQmlReader *self, const AliXml *settings, AliLabeling *la
   labeling->halo = 0;
   /* QGIS strokes the glyphs with a pen of that width, so half of it shows. */
   if (ali_xml_says (buffer, "bufferDraw", "1"))
-    read_length (self, ali_xml_get (buffer, "bufferSize"), ali_xml_get (buffer, "bufferSizeUnits"), 0.5, &labeling->halo);
+    read_length (self, ali_xml_get (buffer, "bufferSize"), ali_xml_get (buffer, "bufferSizeUnits"), 0.5,
+                 &labeling->halo);
   ali_qml_color (ali_xml_get (buffer, "bufferColor"), &labeling->halo_color);
   labeling->wrap = ali_qml_number (ali_xml_get (ali_xml_child (settings, "text-format"), "autoWrapLength"), 0);
   labeling->areas = ali_xml_says (placement, "fitInPolygonOnly", "1") ? ALI_LABEL_AREAS_INSIDE : ALI_LABEL_AREAS_ALL;

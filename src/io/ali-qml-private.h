@@ -52,12 +52,12 @@ const AliXml *ali_qml_get_overrides (const AliXml *element, const char *name);
 void ali_qml_clamp (const AliSetting *schema, gpointer values);
 
 /* Clear the symbol of the result. @element may be NULL, and its opacity is then 0. */
-AliQmlSymbol ali_qml_read_symbol (const AliQmlReader *self, const AliXml *element);
+AliQmlSymbol ali_qml_read_symbol (const AliQmlReader *reader, const AliXml *element);
 
 /* Gives the layer one symbol for all @cases, an array of AliQmlCase. */
 void ali_qml_apply_symbols (const AliQmlReader *self, const GArray *cases);
 
 /* Gives the layer its colours, and then its symbol. */
-gboolean ali_qml_apply_renderer (const AliQmlReader *self, const AliXml *renderer, GError **error);
+gboolean ali_qml_apply_renderer (const AliQmlReader *reader, const AliXml *renderer, GError **error);
 
 void ali_qml_apply_labels (const AliQmlReader *self, const AliXml *style);

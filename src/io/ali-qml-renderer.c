@@ -82,7 +82,8 @@ read_single (Plan *self, GError **error)
 
   self->request.color = get_color (self, symbol);
   add_case (self, symbol, NULL);
-  return symbol != NULL || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has neither symbols nor labels for a vector layer."));
+  return symbol != NULL ||
+         ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has neither symbols nor labels for a vector layer."));
 }
 
 /* QGIS also cuts texts into ranges, by the numbers that they spell. */
@@ -157,7 +158,8 @@ get_bound (const AliXml *range, const char *name)
 static int
 compare_ranges (gconstpointer first, gconstpointer second)
 {
-  double a = get_bound (*(const AliXml *const *) first, "lower"), b = get_bound (*(const AliXml *const *) second, "lower");
+  double a = get_bound (*(const AliXml *const *) first, "lower"),
+         b = get_bound (*(const AliXml *const *) second, "lower");
 
   return (a > b) - (a < b);
 }
@@ -188,7 +190,8 @@ read_ranges (Plan *self, GError **error)
   for (guint i = 0; i < ranges->len; i++)
     {
       double lower = get_bound (ranges->pdata[i], "lower"), upper = get_bound (ranges->pdata[i], "upper");
-      double end = self->type == ALI_VALUE_INTEGER && fabs (upper) < 0x1p53 ? floor (upper) + 1 : nextafter (upper, INFINITY);
+      double end =
+          self->type == ALI_VALUE_INTEGER && fabs (upper) < 0x1p53 ? floor (upper) + 1 : nextafter (upper, INFINITY);
       g_autofree char *bound = ali_value_to_string (ALI_REAL (upper));
 
       if (end <= reached || upper < lower)
@@ -203,7 +206,8 @@ read_ranges (Plan *self, GError **error)
         }
       add_entry (self, ranges->pdata[i], ALI_ENTRY_ORDINARY, NULL);
       add_break (self, reached = end);
-      add_case (self, get_symbol (self, ranges->pdata[i]), g_strdup_printf ("(%s) <= %s", self->request.expression, bound));
+      add_case (self, get_symbol (self, ranges->pdata[i]),
+                g_strdup_printf ("(%s) <= %s", self->request.expression, bound));
     }
   add_entry (self, NULL, ALI_ENTRY_ORDINARY, NULL);
   add_entry (self, NULL, ALI_ENTRY_NULL, NULL);
@@ -325,7 +329,10 @@ ali_qml_apply_renderer (const AliQmlReader *reader, const AliXml *renderer, GErr
                 { "categorizedSymbol", ALI_STYLE_CATEGORIES, read_categories },
                 { "graduatedSymbol", ALI_STYLE_CLASSES, read_ranges },
                 { "RuleRenderer", ALI_STYLE_RULES, read_rules } };
-  g_auto (Plan) self = { reader, renderer, g_hash_table_new (g_str_hash, g_str_equal), { .entries = ali_legend_new () },
+  g_auto (Plan) self = { reader,
+                         renderer,
+                         g_hash_table_new (g_str_hash, g_str_equal),
+                         { .entries = ali_legend_new () },
                          .cases = g_array_new (FALSE, FALSE, sizeof (AliQmlCase)) };
 
   g_array_set_clear_func (self.cases, clear_case);

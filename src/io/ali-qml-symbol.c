@@ -26,11 +26,16 @@ static const Word markers[] = {
   { NULL, ALI_MARKER_CIRCLE },
 };
 static const Word fills[] = {
-  { "solid", ALI_FILL_SOLID },          { "", ALI_FILL_SOLID },
-  { "no", ALI_FILL_NONE },              { "vertical", ALI_FILL_HATCH },
-  { "horizontal", ALI_FILL_HATCH, 90 }, { "b_diagonal", ALI_FILL_HATCH, 45 },
-  { "f_diagonal", ALI_FILL_HATCH, -45 }, { "cross", ALI_FILL_CROSSHATCH },
-  { "diagonal_x", ALI_FILL_CROSSHATCH, 45 }, { NULL, ALI_FILL_SOLID },
+  { "solid", ALI_FILL_SOLID },
+  { "", ALI_FILL_SOLID },
+  { "no", ALI_FILL_NONE },
+  { "vertical", ALI_FILL_HATCH },
+  { "horizontal", ALI_FILL_HATCH, 90 },
+  { "b_diagonal", ALI_FILL_HATCH, 45 },
+  { "f_diagonal", ALI_FILL_HATCH, -45 },
+  { "cross", ALI_FILL_CROSSHATCH },
+  { "diagonal_x", ALI_FILL_CROSSHATCH, 45 },
+  { NULL, ALI_FILL_SOLID },
 };
 static const Word dashes[] = { { "dash", ALI_DASH_DASHES },
                                { "dot", ALI_DASH_DOTS },
@@ -39,7 +44,9 @@ static const Word dashes[] = { { "dash", ALI_DASH_DASHES },
                                { NULL, ALI_DASH_SOLID } };
 static const Word caps[] = { { "round", ALI_CAP_ROUND }, { "flat", ALI_CAP_FLAT }, { NULL, ALI_CAP_SQUARE } };
 static const Word joins[] = { { "round", ALI_JOIN_ROUND }, { "miter", ALI_JOIN_MITRE }, { NULL, ALI_JOIN_BEVEL } };
-static const Word units[] = { { "MapUnit", ALI_UNITS_MAP }, { "RenderMetersInMapUnits", ALI_UNITS_METRES }, { NULL, ALI_UNITS_PIXELS } };
+static const Word units[] = { { "MapUnit", ALI_UNITS_MAP },
+                              { "RenderMetersInMapUnits", ALI_UNITS_METRES },
+                              { NULL, ALI_UNITS_PIXELS } };
 
 /* One of QGIS's symbols is a stack of parts, which are read from the bottom up. */
 typedef struct
@@ -147,11 +154,13 @@ read_marker (Stack *self)
   if (marker->name == NULL && name[0] != '\0')
     ali_qml_leave_out (self->reader, _ ("the marker “%s”"), name);
   self->symbol.marker = marker->value;
-  self->opacity = ali_qml_color (is_strokes ? get (self, "outline_color", "color_border") : get (self, "color", NULL), &self->color);
+  self->opacity = ali_qml_color (is_strokes ? get (self, "outline_color", "color_border") : get (self, "color", NULL),
+                                 &self->color);
   read_main_length (self, ALI_AMOUNT_SIZE, "size", NULL);
   amounts[ALI_AMOUNT_ROTATION].value = fmod (marker->angle + ali_qml_number (get (self, "angle", NULL), 0), 360);
   amounts[ALI_AMOUNT_OUTLINE].value = read_length (self, "outline_width", NULL, ALI_UNITS_PIXELS, 1);
-  read_outline_color (self, get (self, "outline_color", "color_border"), is_strokes ? "no" : get (self, "outline_style", NULL));
+  read_outline_color (self, get (self, "outline_color", "color_border"),
+                      is_strokes ? "no" : get (self, "outline_style", NULL));
   /* QGIS's outline straddles the size, and ours lies within it. */
   if (self->symbol.units == ALI_UNITS_PIXELS)
     amounts[ALI_AMOUNT_SIZE].value += amounts[ALI_AMOUNT_OUTLINE].value;
@@ -175,9 +184,11 @@ read_line (Stack *self)
   read_dash (self, style);
   if (!is_upper)
     return;
-  if (self->symbol.casing > 0 || self->symbol.units != ALI_UNITS_PIXELS || below <= self->symbol.amounts[ALI_AMOUNT_WIDTH].value)
+  if (self->symbol.casing > 0 || self->symbol.units != ALI_UNITS_PIXELS ||
+      below <= self->symbol.amounts[ALI_AMOUNT_WIDTH].value)
     ali_qml_leave_out (self->reader, _ ("the lower parts of stacked symbols"));
-  self->symbol.casing = self->symbol.units == ALI_UNITS_PIXELS ? fmax (below - self->symbol.amounts[ALI_AMOUNT_WIDTH].value, 0) / 2 : 0;
+  self->symbol.casing =
+      self->symbol.units == ALI_UNITS_PIXELS ? fmax (below - self->symbol.amounts[ALI_AMOUNT_WIDTH].value, 0) / 2 : 0;
   self->symbol.has_outline_color = self->symbol.casing > 0;
 }
 
@@ -286,7 +297,8 @@ read_overrides (Stack *self, const AliXml *element)
       gboolean is_settled = !g_str_equal (ali_qml_option (override, "active"), "true");
 
       for (gsize i = 0; !is_settled && i < G_N_ELEMENTS (known); i++)
-        is_settled = ali_xml_says (override, "name", known[i].name) && take_override (self, override, known[i].kind, known[i].factor);
+        is_settled = ali_xml_says (override, "name", known[i].name) &&
+                     take_override (self, override, known[i].kind, known[i].factor);
       if (!is_settled)
         ali_qml_leave_out (self->reader, _ ("“%s” from an expression"), ali_xml_get (override, "name"));
     }
@@ -308,7 +320,8 @@ read_part (Stack *self, const char *type)
   const char *offset = get (self, "offset", NULL);
   gsize i = 0;
 
-  while (kinds[i].type != NULL && !(g_str_equal (kinds[i].type, type) && ali_xml_says (self->part, "class", kinds[i].class)))
+  while (kinds[i].type != NULL &&
+         !(g_str_equal (kinds[i].type, type) && ali_xml_says (self->part, "class", kinds[i].class)))
     i++;
   if (kinds[i].read == read_marker && self->opacity > 0)
     ali_qml_leave_out (self->reader, _ ("the lower parts of stacked symbols"));

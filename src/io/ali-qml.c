@@ -71,7 +71,8 @@ ali_qml_get_path_beside (const char *path)
 {
   const char *dot = strrchr (path, '.');
 
-  return g_strdup_printf ("%.*s.qml", (int) (dot != NULL && strchr (dot, '/') == NULL ? dot - path : (gssize) strlen (path)), path);
+  return g_strdup_printf ("%.*s.qml",
+                          (int) (dot != NULL && strchr (dot, '/') == NULL ? dot - path : (gssize) strlen (path)), path);
 }
 
 void
@@ -118,8 +119,9 @@ ali_qml_measure_unit (const char *unit)
   {
     const char *name;
     double pixels;
-  } units[] = { { "Pixel", 1 },   { "Point", 96 / 72.0 }, { "Inch", 96 },
-                { "MapUnit", 0 }, { "RenderMetersInMapUnits", 0 } };
+  } units[] = {
+    { "Pixel", 1 }, { "Point", 96 / 72.0 }, { "Inch", 96 }, { "MapUnit", 0 }, { "RenderMetersInMapUnits", 0 }
+  };
 
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
     if (g_str_equal (unit, units[i].name))
@@ -184,8 +186,10 @@ apply_display (const AliQmlReader *self, const AliXml *style)
 
   if (ali_xml_says (style, "hasScaleBasedVisibilityFlag", "1"))
     {
-      display.nearest = ali_qml_number (ali_xml_get (style, "maxScale"), ali_qml_number (ali_xml_get (style, "minimumScale"), 0));
-      display.farthest = ali_qml_number (ali_xml_get (style, "minScale"), ali_qml_number (ali_xml_get (style, "maximumScale"), 0));
+      display.nearest =
+          ali_qml_number (ali_xml_get (style, "maxScale"), ali_qml_number (ali_xml_get (style, "minimumScale"), 0));
+      display.farthest =
+          ali_qml_number (ali_xml_get (style, "minScale"), ali_qml_number (ali_xml_get (style, "maximumScale"), 0));
     }
   if ((blend != 0 && blend != MULTIPLY) || get_number (style, "featureBlendMode", 0) != 0)
     ali_qml_leave_out (self, _ ("the blend mode"));

@@ -1,4 +1,5 @@
-/* The styles of QGIS, as far as docs/qgis-styles.md says. A style is only data: nothing that it names is opened or run. */
+/* The styles of QGIS, as far as docs/qgis-styles.md says. A style is only data: nothing that it names is opened or run.
+ */
 
 #pragma once
 

@@ -22,10 +22,12 @@ start_element (GMarkupParseContext *context, const char *name, const char **keys
 
   if (builder->depth == MAX_DEPTH || builder->n_elements++ == MAX_ELEMENTS)
     {
-      g_set_error_literal (error, ALI_ERROR, ALI_ERROR_UNREADABLE, _ ("It has too many parts, or nests them too deeply."));
+      g_set_error_literal (error, ALI_ERROR, ALI_ERROR_UNREADABLE,
+                           _ ("It has too many parts, or nests them too deeply."));
       return;
     }
-  element = g_memdup2 (&(AliXml){ g_strdup (name), g_strdupv ((GStrv) keys), g_strdupv ((GStrv) values) }, sizeof *element);
+  element =
+      g_memdup2 (&(AliXml){ g_strdup (name), g_strdupv ((GStrv) keys), g_strdupv ((GStrv) values) }, sizeof *element);
   *(parent->last != NULL ? &parent->last->next : &parent->first) = element;
   parent->last = builder->open[++builder->depth] = element;
 }
@@ -44,7 +46,8 @@ add_text (GMarkupParseContext *context, const char *text, gsize length, gpointer
   AliXml *element = builder->open[builder->depth];
 
   if (builder->depth > 0 && element->first == NULL && length > 0)
-    element->text = g_string_append_len (element->text != NULL ? element->text : g_string_new (NULL), text, (gssize) length);
+    element->text =
+        g_string_append_len (element->text != NULL ? element->text : g_string_new (NULL), text, (gssize) length);
 }
 
 AliXml *

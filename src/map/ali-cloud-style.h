@@ -31,4 +31,5 @@ typedef struct
 
 /* A class is switched off by a last condition in the layer's filter, so no edit reaches its points either. */
 gboolean ali_cloud_layer_shows_class (AliCloudLayer *self, gint64 number);
-gboolean ali_cloud_layer_switch_classes (AliCloudLayer *self, const AliClassSwitch *switches, guint n_switches, GError **error);
+gboolean ali_cloud_layer_switch_classes (AliCloudLayer *self, const AliClassSwitch *switches, guint n_switches,
+                                         GError **error);

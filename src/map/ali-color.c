@@ -132,7 +132,8 @@ make_up_color (const Extension *extension, guint index)
 {
   /* Steps of these irrational sizes spread evenly through a cube, however many are taken. */
   double hue = 2 * G_PI * fmod (index * 0.8191725134, 1);
-  double lightness = fmin (extension->lightness + 0.2, 0.9) - (0.23 - 0.06 * sin (hue)) * fmod (index * 0.6710436067, 1);
+  double lightness =
+      fmin (extension->lightness + 0.2, 0.9) - (0.23 - 0.06 * sin (hue)) * fmod (index * 0.6710436067, 1);
   double chroma = extension->chroma * (0.4 + 0.45 * fmod (index * 0.5497004779, 1));
 
   return from_lab ((Lab){ lightness, chroma * cos (hue), chroma * sin (hue) });

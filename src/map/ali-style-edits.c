@@ -20,7 +20,8 @@ static void
 forget_colors (AliStyleRequest *request)
 {
   for (guint i = 0; i < request->entries->len; i++)
-    ali_legend_entry (request->entries, i)->has_color = ali_legend_entry (request->entries, i)->role != ALI_ENTRY_ORDINARY;
+    ali_legend_entry (request->entries, i)->has_color =
+        ali_legend_entry (request->entries, i)->role != ALI_ENTRY_ORDINARY;
 }
 
 void

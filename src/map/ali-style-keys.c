@@ -252,7 +252,7 @@ read_ordinary_entries (Group group, AliStyleRequest *request, GError **error)
                                           .color = colors != NULL ? g_array_index (colors, AliColor, i) : 0,
                                           .has_label = i < n_labels && labels[i][0] != '\0',
                                           .has_color = colors != NULL,
-                                          .key = request->kind != ALI_STYLE_CLASSES ? keys[i] : NULL });
+                                          .key = keys != NULL && request->kind != ALI_STYLE_CLASSES ? keys[i] : NULL });
   for (guint i = 0; hidden != NULL && i < hidden->len; i++)
     if (g_array_index (hidden, guint64, i) > count)
       return refuse ("hidden", error);
@@ -274,7 +274,8 @@ read_special_entry (Group group, AliEntryRole role, GArray *entries, GError **er
       !read_text (group, entry_keys[role].label, &label, error) ||
       !read_choice (group, entry_keys[role].hidden, booleans, &is_hidden, error))
     return FALSE;
-  ali_legend_insert (entries, entries->len, &(AliLegendEntry){ label, color, label != NULL, TRUE, is_hidden != 0, role });
+  ali_legend_insert (entries, entries->len,
+                     &(AliLegendEntry){ label, color, label != NULL, TRUE, is_hidden != 0, role });
   return TRUE;
 }
 

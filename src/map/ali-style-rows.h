@@ -32,7 +32,8 @@ ali_mirror_key (guint64 key, guint channel)
 /* Whether both styles, of one table, have the same mirror for the same range. */
 gboolean ali_style_shares_mirror (const AliStyle *a, const AliStyle *b);
 
-/* Sets what takes a mirror of @range to the share of the style's ramp. Returns whether floats are fine enough for it. */
+/* Sets what takes a mirror of @range to the share of the style's ramp. Returns whether floats are fine enough for it.
+ */
 gboolean ali_style_fit_mirror (const AliStyle *self, AliMirrorRange range, float *factor, float *shift);
 
 /* Fails unless the entry stands for some rows. The steps along a ramp do not. */

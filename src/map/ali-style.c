@@ -223,8 +223,8 @@ make_categories (AliStyle *self, const AliStyleRequest *request, const AliBitset
   self->categories = g_new (AliValue, ALI_STYLE_MAX_CATEGORIES);
   choose_palette (self, n_wishes);
   for (guint i = 0; i < n_wishes; i++)
-    if (ali_style_read_value (ali_legend_entry (request->entries, i)->key, ali_expression_get_value_type (self->expression),
-                        &value) &&
+    if (ali_style_read_value (ali_legend_entry (request->entries, i)->key,
+                              ali_expression_get_value_type (self->expression), &value) &&
         !g_hash_table_contains (self->codes, &value))
       add_category (self, value, n_wishes, ali_legend_entry (request->entries, i));
   if (others != NULL)
@@ -356,7 +356,8 @@ make_ramp (AliStyle *self, const AliStyleRequest *request, const AliBitset *rows
 
   if (n_stops < 2 || n_stops > ALI_STYLE_MAX_CLASSES)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("A ramp needs from 2 to %d colours."), ALI_STYLE_MAX_CLASSES);
-  if (request->has_range && !(request->least <= request->greatest && isfinite (request->least) && isfinite (request->greatest)))
+  if (request->has_range &&
+      !(request->least <= request->greatest && isfinite (request->least) && isfinite (request->greatest)))
     return ali_fail (error, ALI_ERROR_INVALID, _ ("A range goes from a lower number to a higher one."));
   if (!request->has_range && !(request->skips_extremes ? ali_statistics_usual_range : ali_statistics_range) (
                                  self->expression, rows, &self->request.least, &self->request.greatest))
@@ -473,7 +474,9 @@ ali_style_new (const AliStyleRequest *request, const AliTable *table, const AliB
       self->unhidden = ali_bitset_new (rows->size);
       ali_style_match_unhidden (self, 0, rows->size, self->unhidden);
     }
-  return self->kind == ALI_STYLE_RGB || ali_expression_check_overflow (self->expression, error) ? g_steal_pointer (&self) : NULL;
+  return self->kind == ALI_STYLE_RGB || ali_expression_check_overflow (self->expression, error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 AliStyle *
@@ -513,8 +516,8 @@ ali_style_learn (AliStyle *self, const AliBitset *rows, guint32 first, guint32 e
 
   if (values != NULL)
     add_new_categories (self, values);
-  if (self->request.expression != NULL && self->expression != NULL && self->kind != ALI_STYLE_RGB && !self->lists_null &&
-      ali_statistics_has_null (self->expression, rows, first, end))
+  if (self->request.expression != NULL && self->expression != NULL && self->kind != ALI_STYLE_RGB &&
+      !self->lists_null && ali_statistics_has_null (self->expression, rows, first, end))
     list_null (self, NULL);
   if (self->unhidden != NULL)
     {

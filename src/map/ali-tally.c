@@ -84,7 +84,8 @@ follow_style (AliTally *self)
 static gboolean
 has_counts (const AliStyle *style)
 {
-  return style->expression != NULL && style->legend->len > 0 && ali_style_check_entry (style, style->legend->len - 1, NULL);
+  return style->expression != NULL && style->legend->len > 0 &&
+         ali_style_check_entry (style, style->legend->len - 1, NULL);
 }
 
 static void

@@ -27,7 +27,8 @@ ali_id_cache_release (AliIdCache *self)
 void
 ali_id_cache_follow (AliIdCache *self, const AliSizing *sizing, const AliCamera *camera, AliChanged what)
 {
-  AliChanged harmless = ALI_CHANGED_STATUS | ALI_CHANGED_APPEARANCE | (ali_sizing_is_plain (sizing) ? ALI_CHANGED_STYLE : 0);
+  AliChanged harmless =
+      ALI_CHANGED_STATUS | ALI_CHANGED_APPEARANCE | (ali_sizing_is_plain (sizing) ? ALI_CHANGED_STYLE : 0);
 
   if (self->is_valid && !(what & ~harmless) && ali_camera_equal (camera, &self->camera) &&
       ali_settings_equal (ali_symbol_settings, sizing->symbol, &self->symbol))

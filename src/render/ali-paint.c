@@ -68,14 +68,15 @@ upload_values (AliPaint *self, AliRect lines)
   constexpr gsize ROOM = (gsize) LINES_AT_ONCE * ALI_PAINT_WIDTH;
   guint n_channels = ali_style_get_n_channels (self->mirrored);
   guint32 n_rows = ali_feature_layer_get_n_rows (self->layer);
-  g_autofree float *floats = n_channels > 0 ? g_new0 (float, ROOM * ALI_MIRROR_MAX_CHANNELS) : NULL;
+  g_autofree float *floats = n_channels > 0 ? g_new0 (float, ROOM *ALI_MIRROR_MAX_CHANNELS) : NULL;
 
   for (int line = lines.y0; line < lines.y1 && n_channels > 0; line += LINES_AT_ONCE)
     {
       int n_lines = MIN (lines.y1 - line, LINES_AT_ONCE);
       guint32 first = (guint32) line * ALI_PAINT_WIDTH, end = MIN (first + n_lines * ALI_PAINT_WIDTH, n_rows);
 
-      ali_style_mirror (self->mirrored, self->range, first, end, (float *[]){ floats, floats + ROOM, floats + 2 * ROOM });
+      ali_style_mirror (self->mirrored, self->range, first, end,
+                        (float *[]){ floats, floats + ROOM, floats + 2 * ROOM });
       for (guint channel = 0; channel < n_channels; channel++)
         {
           glBindTexture (GL_TEXTURE_2D, self->textures[VALUES + channel]);
@@ -101,7 +102,8 @@ upload_passes (AliPaint *self, AliRect lines)
       int count = count_rows_on_line (self, line);
       gsize start = (gsize) line * WORDS_PER_LINE;
 
-      if (!is_first && memcmp (self->passes->words + start, matches->words + start, sizeof (guint32) * ((count + 31) / 32)) == 0)
+      if (!is_first &&
+          memcmp (self->passes->words + start, matches->words + start, sizeof (guint32) * ((count + 31) / 32)) == 0)
         continue;
       for (int i = 0; i < count; i++)
         floats[i] = (float) ali_bitset_has (matches, line * ALI_PAINT_WIDTH + i);

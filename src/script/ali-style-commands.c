@@ -187,7 +187,8 @@ load_style (AliScript *script, const AliArguments *arguments, GError **error)
   if (layer == NULL)
     return FALSE;
   ali_load_style_async (layer, ali_arguments_word (arguments, 0), ali_script_keep_result, &result);
-  return ali_load_style_finish (ali_script_wait (&result), error) && reply_legend (script, ALI_FEATURE_LAYER (layer), NULL);
+  return ali_load_style_finish (ali_script_wait (&result), error) &&
+         reply_legend (script, ALI_FEATURE_LAYER (layer), NULL);
 }
 
 static gboolean
@@ -210,8 +211,8 @@ find_entry (AliScript *script, const AliArguments *arguments, guint *entry, GErr
 {
   AliFeatureLayer *layer = ali_script_get_features (script, error);
 
-  return layer != NULL &&
-                 ali_style_find_entry (ali_feature_layer_get_style (layer), ali_arguments_word (arguments, 0), entry, error)
+  return layer != NULL && ali_style_find_entry (ali_feature_layer_get_style (layer), ali_arguments_word (arguments, 0),
+                                                entry, error)
              ? layer
              : NULL;
 }

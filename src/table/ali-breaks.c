@@ -54,7 +54,8 @@ get_key (Piles *self, gsize place)
   while (self->starts[self->pile + 1] <= place)
     self->pile++;
   if (self->pile >= self->first_unsorted)
-    ali_sort_keys (self->keys + self->starts[self->pile], NULL, self->starts[self->pile + 1] - self->starts[self->pile]);
+    ali_sort_keys (self->keys + self->starts[self->pile], NULL,
+                   self->starts[self->pile + 1] - self->starts[self->pile]);
   self->first_unsorted = self->pile + 1;
   return self->keys[place];
 }
@@ -128,10 +129,9 @@ group_values (const guint64 *keys, gsize n_keys, AliValueType type)
       double real = ali_value_to_real (ali_statistics_value (type, keys[edge.place]));
       double share = half_span > 0 ? (real / 2 - least / 2) / half_span : 0;
 
-      if (edges->len == 0 ||
-          (keys[edge.place] != keys[edge.place - 1] &&
-           (share - start > 1.0 / FINENESS ||
-            edge.place - g_array_index (edges, Edge, edges->len - 1).place > n_keys / FINENESS)))
+      if (edges->len == 0 || (keys[edge.place] != keys[edge.place - 1] &&
+                              (share - start > 1.0 / FINENESS ||
+                               edge.place - g_array_index (edges, Edge, edges->len - 1).place > n_keys / FINENESS)))
         {
           g_array_append_val (edges, edge);
           start = share;
@@ -193,9 +193,9 @@ find_natural_breaks (const guint64 *keys, gsize n_keys, AliValueType type, guint
   costs = g_new0 (double, (n_classes + 1) * n_edges);
   starts = g_new0 (guint, (n_classes + 1) * n_edges);
   for (guint i = 1; i <= n_classes; i++)
-    settle_ends (&(Round){ (const Edge *) edges->data, costs + (i - 1) * n_edges, costs + i * n_edges,
-                           starts + i * n_edges },
-                 i, n_edges - 1, i - 1, i > 1 ? n_edges - 2 : 0);
+    settle_ends (
+        &(Round){ (const Edge *) edges->data, costs + (i - 1) * n_edges, costs + i * n_edges, starts + i * n_edges }, i,
+        n_edges - 1, i - 1, i > 1 ? n_edges - 2 : 0);
   for (guint i = n_classes, end = n_edges - 1; i > 1; i--)
     {
       AliValue value;

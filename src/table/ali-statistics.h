@@ -28,7 +28,8 @@ gboolean ali_statistics_range (AliExpression *numbers, const AliBitset *rows, do
 /* The same without the lowest and the highest hundredth of a sample. */
 gboolean ali_statistics_usual_range (AliExpression *numbers, const AliBitset *rows, double *least, double *greatest);
 
-/* The keys of all the values or, if there are many more than @most, of about so many from all over. Free with g_free(). */
+/* The keys of all the values or, if there are many more than @most, of about so many from all over. Free with g_free().
+ */
 guint64 *ali_statistics_sample (AliExpression *numbers, const AliBitset *rows, guint32 most, gsize *n_keys);
 
 /* The different AliValues of those of @rows from @first to before @end, in ascending order, or NULL if there are more

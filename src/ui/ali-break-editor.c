@@ -337,10 +337,10 @@ on_key (AliBreakEditor *self, guint key)
 {
   guint n_stops = count_stops (self);
 
+  if (self->chosen >= n_stops)
+    return key == GDK_KEY_Delete;
   if (key == GDK_KEY_Delete)
     remove_break (GTK_WIDGET (self), NULL, NULL);
-  else if (self->chosen >= n_stops)
-    return FALSE;
   else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     self->chosen = (self->chosen + (key == GDK_KEY_Down ? 1 : n_stops - 1)) % n_stops;
   else if (key == GDK_KEY_Left || key == GDK_KEY_Right)

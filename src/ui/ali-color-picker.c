@@ -152,8 +152,8 @@ ali_color_picker_class_init (AliColorPickerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  picked_signal =
-      g_signal_new ("picked", ALI_TYPE_COLOR_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  picked_signal = g_signal_new ("picked", ALI_TYPE_COLOR_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                G_TYPE_UINT);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/color-picker.ui");
   gtk_widget_class_bind_template_child (widget_class, AliColorPicker, grid);
   gtk_widget_class_bind_template_child (widget_class, AliColorPicker, plane);
@@ -173,7 +173,8 @@ ali_color_picker_init (AliColorPicker *self)
     {
       g_autofree char *code = ali_color_to_string (swatches[i]);
       GtkWidget *swatch = ali_swatch_new (swatches[i]),
-                *button = g_object_new (GTK_TYPE_BUTTON, "child", swatch, "has-frame", FALSE, "tooltip-text", code, NULL);
+                *button =
+                    g_object_new (GTK_TYPE_BUTTON, "child", swatch, "has-frame", FALSE, "tooltip-text", code, NULL);
 
       gtk_widget_set_size_request (swatch, 22, 20);
       gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, code, -1);
@@ -258,7 +259,8 @@ static void
 ali_color_button_init (AliColorButton *self)
 {
   self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", ali_swatch_new (0), NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Choose a Colour"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Choose a Colour"),
+                                  -1);
   gtk_menu_button_set_create_popup_func (self->button, make_picker, self, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->button));
 }

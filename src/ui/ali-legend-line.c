@@ -44,7 +44,8 @@ ali_legend_line_show (AliLegendLine *self, guint index, const guint32 *counts)
   gboolean is_shown = ali_style_shows_entry (self->layer, index);
 
   self->entry = index;
-  label = g_utf8_substring (get_entry (self)->label, 0, MIN (g_utf8_strlen (get_entry (self)->label, -1), MAX_LABEL_CHARS));
+  label =
+      g_utf8_substring (get_entry (self)->label, 0, MIN (g_utf8_strlen (get_entry (self)->label, -1), MAX_LABEL_CHARS));
   tip = g_strdup_printf (_ ("Select “%s”"), label);
   self->busy = TRUE;
   gtk_check_button_set_active (self->shown, is_shown);
@@ -85,8 +86,8 @@ act (GtkWidget *widget, const char *action, GVariant *parameter)
   else
     {
       ali_map_set_active (self->map, ALI_LAYER (self->layer));
-      ali_select_entry (self->layer, self->entry, g_str_equal (action, "entry.add") ? ALI_SELECT_ADD : ALI_SELECT_REPLACE,
-                        &error);
+      ali_select_entry (self->layer, self->entry,
+                        g_str_equal (action, "entry.add") ? ALI_SELECT_ADD : ALI_SELECT_REPLACE, &error);
     }
   ali_widget_report (self, error);
 }

@@ -14,4 +14,4 @@ G_DECLARE_FINAL_TYPE (AliLegendLine, ali_legend_line, ALI, LEGEND_LINE, GtkBox)
 GtkWidget *ali_legend_line_new (AliMap *map, AliFeatureLayer *layer);
 
 /* @counts is for the whole legend, and may be NULL. */
-void ali_legend_line_show (AliLegendLine *self, guint entry, const guint32 *counts);
+void ali_legend_line_show (AliLegendLine *self, guint index, const guint32 *counts);

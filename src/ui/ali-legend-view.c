@@ -61,7 +61,8 @@ list_entries (AliLegendView *self, const AliStyle *style)
     return;
   adw_bin_set_child (self->gradient, ali_ramp_swatch_new (style));
   gtk_label_set_text (self->least, ali_legend_entry (style->legend, 0)->label);
-  gtk_label_set_text (self->greatest, ali_legend_entry (style->legend, style->legend->len - style->lists_null - 1)->label);
+  gtk_label_set_text (self->greatest,
+                      ali_legend_entry (style->legend, style->legend->len - style->lists_null - 1)->label);
 }
 
 static guint
@@ -134,7 +135,8 @@ on_scrolled (AliLegendView *self, double x, double y, GtkEventControllerScroll *
 {
   gboolean is_wheel = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
 
-  return scroll (self, is_wheel ? y * LINES_PER_NOTCH : y * MAX_LINES / MAX (gtk_widget_get_height (GTK_WIDGET (self->lines)), 1));
+  return scroll (self, is_wheel ? y * LINES_PER_NOTCH
+                                : y * MAX_LINES / MAX (gtk_widget_get_height (GTK_WIDGET (self->lines)), 1));
 }
 
 static gboolean

@@ -131,7 +131,9 @@ restyle (AliStyleEditor *self)
   request = (AliStyleRequest){ get_kind (self),
                                get_color (self),
                                expression,
-                               get_palette (self) != ali_palette_get_default (FALSE) || is_ordered (get_kind (self)) ? get_palette (self) : NULL,
+                               get_palette (self) != ali_palette_get_default (FALSE) || is_ordered (get_kind (self))
+                                   ? get_palette (self)
+                                   : NULL,
                                gtk_spin_button_get_value_as_int (self->classes),
                                .skips_extremes = ALI_IS_CLOUD_LAYER (self->layer),
                                .is_reversed = gtk_toggle_button_get_active (self->reversed),
@@ -326,7 +328,8 @@ show_style (GtkWidget *widget)
       list_fields (self);
     }
   adw_combo_row_set_selected (self->kind, style->kind);
-  show_expression (self, style->request.expression != NULL && style->kind != ALI_STYLE_RGB ? style->request.expression : "");
+  show_expression (self,
+                   style->request.expression != NULL && style->kind != ALI_STYLE_RGB ? style->request.expression : "");
   show_palette_choice (self, style->palette, style->request.is_reversed);
   if (style->kind == ALI_STYLE_CLASSES)
     {

@@ -86,7 +86,8 @@ swatch_new (const Swatch *swatch, int width)
                     GTK_ALIGN_CENTER, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 
   g_object_set_data_full (G_OBJECT (area), "swatch", g_memdup2 (swatch, sizeof *swatch), g_free);
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_swatch, g_object_get_data (G_OBJECT (area), "swatch"), NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_swatch, g_object_get_data (G_OBJECT (area), "swatch"),
+                                  NULL);
   return area;
 }
 
