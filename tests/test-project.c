@@ -129,7 +129,7 @@ shuffle_look (Bench *bench, AliLayer *layer)
                                           "snap-target off" };
   g_auto (AliSymbol) symbol = { 0 };
   g_auto (AliLabeling) labeling = { 0 };
-  AliDisplay display;
+  AliDisplay display = { 0 };
 
   ali_map_set_active (bench->map, layer);
   bench_run (bench, "%s", PICK (bench->rand, commands));

@@ -135,7 +135,7 @@ describe_layer (const AliProjectLayer *layer)
                   .as_cloud = request->as_cloud };
 
   entry.header_line = entry.has_header ? request->sheet.header_line : 0;
-  while (!g_str_equal (kinds[entry.kind], layer->kind))
+  while (kinds[entry.kind + 1] != NULL && !g_str_equal (kinds[entry.kind], layer->kind))
     entry.kind++;
   return entry;
 }

@@ -10,9 +10,9 @@
 
 GKeyFile *ali_layer_dup_look (AliLayer *layer);
 
-/* Applies each part as soon as the layer can take it. @look must not change afterwards. NULL stands for the look that
+/* Applies each part as soon as the layer can take it. @given must not change afterwards. NULL stands for the look that
  * the layer has when it has loaded. */
-void ali_layer_give_look (AliLayer *layer, GKeyFile *look);
+void ali_layer_give_look (AliLayer *layer, GKeyFile *given);
 
 /* Whether the layer is loading, or a part is yet to be applied. */
 gboolean ali_layer_awaits_look (AliLayer *layer);
