@@ -94,7 +94,7 @@ def test_numbers_are_the_same_in_any_locale(locales, locale):
             "select where 'id is not null'", "set id 'id / 3'", "save", "rows", "geometry 1", "style ramp id",
             "style classes id --breaks 0.5,1.25", "crs '+proj=merc +k=0.5 +ellps=WGS84'", "view full", "pick 300 400"]]
         assert program.finish() == 0
-        return replies
+        return repr(replies).replace(f"/{name}/", "/")
 
     assert run(locale) == run("C")
 
