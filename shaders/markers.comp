@@ -22,6 +22,7 @@ uniform vec2 corners[3], fold;
 // Of a marker of size 2: how far it reaches along each axis, however it may be turned, and its area.
 uniform vec2 extent;
 uniform float area;
+uniform float widest_outline; // as a share of the size
 
 struct Marker {
   uint id;
@@ -49,7 +50,9 @@ Marker find_marker (Span span, uint record) {
   return marker;
 }
 
-float find_outline (Marker marker) { return min (amount_of (outlines, OUTLINE, marker.id), marker.radius / 2.0); }
+float find_outline (Marker marker) {
+  return min (amount_of (outlines, OUTLINE, marker.id), 2.0 * marker.radius * widest_outline);
+}
 
 #ifdef SIFT
 

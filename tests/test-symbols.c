@@ -15,7 +15,8 @@ constexpr int N_PIXELS = BENCH_SIZE * BENCH_SIZE;
 
 #define SQUARE "POLYGON((40 40,160 40,160 160,40 160,40 40))"
 
-#define assert_near(found, wanted) g_assert_cmphex (count_levels_off (found, wanted) <= 3 ? (wanted) : (found), ==, wanted)
+#define assert_near(found, wanted)                                                                                     \
+  g_assert_cmphex (count_levels_off (found, wanted) <= 3 ? (wanted) : (found), ==, wanted)
 
 static AliFeatureLayer *
 open_red (Bench *bench, const char *const *wkts)
@@ -329,7 +330,8 @@ test_a_crowd_loses_nothing_that_shows (Bench *bench)
 
   for (int i = 0; i < COUNT; i++)
     {
-      double radius = 110 * pow (g_rand_double (bench->rand), 12), angle = g_rand_double_range (bench->rand, 0, 2 * G_PI);
+      double radius = 110 * pow (g_rand_double (bench->rand), 12),
+             angle = g_rand_double_range (bench->rand, 0, 2 * G_PI);
 
       places[i] = (AliPoint){ 100 + radius * cos (angle), 100 + radius * sin (angle) };
       wkts[i] = g_strdup_printf ("POINT(%f %f)", places[i].x, places[i].y);

@@ -16,7 +16,8 @@ static double
 measure_marker (const AliSizing *sizing, guint32 row, AliPoint center, AliPoint pixel)
 {
   double size = ali_sizing_get (sizing, ALI_AMOUNT_SIZE, row), outside = ali_point_distance (center, pixel) - size / 2;
-  double rim = fmin (ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, row), size / 4);
+  double rim = fmin (ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, row),
+                     size * ali_marker_get_widest_outline (sizing->symbol->marker));
 
   if (sizing->symbol->marker != ALI_MARKER_CIRCLE)
     {
@@ -66,9 +67,10 @@ measure_symbol (const AliSizing *sizing, guint32 row, const AliOutline *outline,
       const AliPath *path = ali_outline_path (outline, i);
       const AliPoint *points = ali_outline_point (outline, path->first);
 
-      least = fmin (least, path->kind == ALI_PATH_POINT ? measure_marker (sizing, row, points[0], pixel)
-                           : ali_path_is_ring (path) ? measure_stroke (points, path->count, rim / 2, ALI_CAP_ROUND, pixel)
-                                                     : measure_stroke (points, path->count, width / 2, symbol->cap, pixel));
+      least =
+          fmin (least, path->kind == ALI_PATH_POINT ? measure_marker (sizing, row, points[0], pixel)
+                       : ali_path_is_ring (path) ? measure_stroke (points, path->count, rim / 2, ALI_CAP_ROUND, pixel)
+                                                 : measure_stroke (points, path->count, width / 2, symbol->cap, pixel));
     }
   return least;
 }

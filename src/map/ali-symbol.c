@@ -92,6 +92,22 @@ ali_marker_get_wedge (AliMarker marker)
   return &wedges[marker];
 }
 
+double
+ali_marker_get_area (AliMarker marker)
+{
+  const AliPoint *corners = wedges[marker].corners;
+
+  if (marker == ALI_MARKER_CIRCLE)
+    return G_PI;
+  return wedges[marker].n_turns * (ali_point_cross (corners[0], corners[1]) + ali_point_cross (corners[1], corners[2]));
+}
+
+double
+ali_marker_get_widest_outline (AliMarker marker)
+{
+  return fmin (ali_marker_get_area (marker) / G_PI, 1) / 4;
+}
+
 void
 ali_marker_trace (AliMarker marker, AliPoint center, double size, double rotation, AliOutline *outline)
 {

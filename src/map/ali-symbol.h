@@ -108,7 +108,7 @@ extern const AliSetting ali_symbol_settings[];
 static inline void
 ali_symbol_init (AliSymbol *self)
 {
-  *self = (AliSymbol){ 0 };
+  *self = (AliSymbol) { 0 };
   ali_settings_init (ali_symbol_settings, self);
 }
 
@@ -147,6 +147,12 @@ typedef struct
 } AliMarkerWedge;
 
 const AliMarkerWedge *ali_marker_get_wedge (AliMarker marker);
+
+/* For a size of 2. */
+double ali_marker_get_area (AliMarker marker);
+
+/* The share of its size that a marker's outline takes at most, so that the slender ones keep some of their colour. */
+double ali_marker_get_widest_outline (AliMarker marker);
 
 /* Adds the ring of a marker, other than a circle, to @outline. All is in pixels, and @rotation in degrees. */
 void ali_marker_trace (AliMarker marker, AliPoint center, double size, double rotation, AliOutline *outline);

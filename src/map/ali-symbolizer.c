@@ -52,10 +52,9 @@ mirror_share (AliExpression *expression, guint32 first, guint32 end, gpointer da
       const AliBatch *batch = ali_expression_evaluate (expression, first, count);
 
       for (guint i = 0; i < count; i++)
-        values[first + i] =
-            batch->present[i]
-                ? (float) CLAMP (ali_value_to_real (ali_batch_get (batch, i)), -LARGEST_VALUE, LARGEST_VALUE)
-                : ALI_AMOUNT_NO_VALUE;
+        values[first + i] = batch->present[i] ? (float) CLAMP (ali_value_to_real (ali_batch_get (batch, i)),
+                                                               -LARGEST_VALUE, LARGEST_VALUE)
+                                              : ALI_AMOUNT_NO_VALUE;
     }
 }
 
@@ -235,8 +234,8 @@ make_gauge (const AliSymbolizer *self, AliAmountKind kind, double unit, double p
   if (mirror->values != NULL && amount->fits)
     {
       gauge.is_area = kind == ALI_AMOUNT_SIZE;
-      gauge.factor = (float) fmin (
-          amount->value * unit / (gauge.is_area ? sqrtf (mirror->greatest) : mirror->greatest), LARGEST_VALUE);
+      gauge.factor = (float) fmin (amount->value * unit / (gauge.is_area ? sqrtf (mirror->greatest) : mirror->greatest),
+                                   LARGEST_VALUE);
       gauge.fallback = gauge.least = (float) fmin (least_fitted[kind] * pixel, gauge.greatest);
     }
   else if (mirror->values != NULL)
@@ -277,8 +276,9 @@ ali_vector_layer_get_sizing (AliVectorLayer *layer, const AliCamera *camera)
       self, ALI_AMOUNT_OUTLINE, family == ALI_FAMILY_AREAS ? sizing.unit : sizing.scale, sizing.scale, limit);
   sizing.gauges[ALI_AMOUNT_OPACITY] = make_gauge (self, ALI_AMOUNT_OPACITY, 1, 1, 1);
   sizing.gauges[ALI_AMOUNT_HEIGHT] = make_gauge (self, ALI_AMOUNT_HEIGHT, 1, 1, TALLEST);
-  sizing.gauges[ALI_AMOUNT_ROTATION] =
-      (AliGauge){ rotations->values, rotations->n_values, rotations->serial, FALSE, 1, rotation, rotation, -1e6F, 1e6F };
+  sizing.gauges[ALI_AMOUNT_ROTATION] = (AliGauge){
+    rotations->values, rotations->n_values, rotations->serial, FALSE, 1, rotation, rotation, -1e6F, 1e6F
+  };
   sizing.reach = measure_reach (&sizing);
   return sizing;
 }

@@ -14,8 +14,8 @@ typedef struct
 {
   const float *values; /* NULL if it is fixed */
   guint32 n_values;
-  guint64 serial;      /* changes when all of them are new */
-  gboolean is_area;    /* the square root of a value counts */
+  guint64 serial;   /* changes when all of them are new */
+  gboolean is_area; /* the square root of a value counts */
   float factor, offset;
   float fallback; /* where there is no value */
   float least, greatest;

@@ -125,7 +125,6 @@ bind_marker_measures (const AliSymbol *symbol, const AliGl *gl)
   const AliAmount *rotation = &symbol->amounts[ALI_AMOUNT_ROTATION];
   g_autoptr (AliOutline) ring = ali_outline_new ();
   AliPoint extent = { 1, 1 };
-  double area = symbol->marker == ALI_MARKER_CIRCLE ? G_PI : 0;
 
   ali_marker_trace (symbol->marker, (AliPoint){ 0 }, 2, rotation->value, ring);
   for (guint i = 1; i < ring->points->len; i++)
@@ -133,11 +132,12 @@ bind_marker_measures (const AliSymbol *symbol, const AliGl *gl)
       AliPoint corner = *ali_outline_point (ring, i);
       double radius = rotation->by != NULL ? hypot (corner.x, corner.y) : 0;
 
-      extent = (AliPoint){ fmax (extent.x, fmax (fabs (corner.x), radius)), fmax (extent.y, fmax (fabs (corner.y), radius)) };
-      area += ali_point_cross (*ali_outline_point (ring, i - 1), corner) / 2;
+      extent = (AliPoint){ fmax (extent.x, fmax (fabs (corner.x), radius)),
+                           fmax (extent.y, fmax (fabs (corner.y), radius)) };
     }
   glUniform2f (ali_gl_uniform (gl, "extent"), (float) extent.x, (float) extent.y);
-  glUniform1f (ali_gl_uniform (gl, "area"), (float) fabs (area));
+  glUniform1f (ali_gl_uniform (gl, "area"), (float) ali_marker_get_area (symbol->marker));
+  glUniform1f (ali_gl_uniform (gl, "widest_outline"), (float) ali_marker_get_widest_outline (symbol->marker));
 }
 
 static void

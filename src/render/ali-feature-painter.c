@@ -17,8 +17,7 @@ get_scene (const AliPainter *painter)
 {
   const AliStudio *studio = painter->studio;
   const AliSizing *sizing = &((const FeaturePainter *) painter)->brush.sizing;
-  AliScene scene = { &studio->camera,
-                     .heights = ALI_HEIGHTS_EMPTY,
+  AliScene scene = { &studio->camera, .heights = ALI_HEIGHTS_EMPTY,
                      .margin = ali_sizing_get_margin (sizing, &studio->camera),
                      .lift = ali_sizing_get_lift (sizing, &studio->camera),
                      .has_dashes = sizing->symbol->dash != ALI_DASH_SOLID };

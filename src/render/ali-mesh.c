@@ -251,7 +251,8 @@ add_raised_path (Builder *self, const AliOutline *outline, const AliPath *path, 
       AliXyz at = ali_xyz_new (ali_point_minus (*ali_outline_point (outline, i), self->request->origin), heights[i]);
 
       g_array_append_vals (self->vertices, &(Vertex){ (float) at.x, (float) at.y }, 1);
-      g_array_append_vals (self->vertex_heights, &(Vertex){ to_stored_height (at.z), (float) g_array_index (self->measures, double, i) }, 1);
+      g_array_append_vals (self->vertex_heights,
+                           &(Vertex){ to_stored_height (at.z), (float) g_array_index (self->measures, double, i) }, 1);
       ali_heights_add (&facet->heights, at.z);
       facet->touches_ground |= !isfinite (at.z);
       if (i > path->first && path->kind == ALI_PATH_SHELL)
@@ -467,7 +468,8 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
   g_autoptr (GArray) measures = g_array_new (FALSE, FALSE, sizeof (double));
   gboolean is_raised = request->units_per_metre > 0, is_whole = is_raised && isinf (request->window.x0);
   AliMesh *mesh = g_new (AliMesh, 1);
-  Builder builder = { layer, request, mesh, 0, specks, points, parts, vertices, point_heights, vertex_heights, measures, fit };
+  Builder builder = { layer,    request,       mesh,           0,        specks, points, parts,
+                      vertices, point_heights, vertex_heights, measures, fit };
 
   /* Projected edges are cut into parts for this pixel size, and a window is only so many pixels wide. */
   *mesh = (AliMesh){ .origin = request->origin,

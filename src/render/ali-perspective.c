@@ -32,15 +32,16 @@ find_heights (const AliPerspective *self, const AliMeshPart *part, AliBox box, d
 }
 
 gboolean
-ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double lift, double speck_pixels, AliPartSight *sight)
+ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double lift, double speck_pixels,
+                          AliPartSight *sight)
 {
   AliBox box = { part->x0, part->y0, part->x1, part->y1 };
   double datum = ali_floor_get_datum (self->floor);
   AliHeights distances;
 
   sight->heights = find_heights (self, part, box, lift);
-  sight->pixels = ali_projection_bound (&self->projection, box,
-                                        (AliHeights){ sight->heights.low - datum, sight->heights.high - datum }, &distances);
+  sight->pixels = ali_projection_bound (
+      &self->projection, box, (AliHeights){ sight->heights.low - datum, sight->heights.high - datum }, &distances);
   sight->nearest = (float) (ALI_CAMERA_NEAR / MAX (distances.low, ALI_CAMERA_NEAR));
   sight->farthest = (float) (ALI_CAMERA_NEAR / MAX (distances.high, ALI_CAMERA_NEAR));
   return distances.high >= ALI_CAMERA_NEAR && ali_mesh_part_size (part) * self->stretch > speck_pixels * distances.low;

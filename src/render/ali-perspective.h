@@ -26,8 +26,8 @@ AliPerspective ali_perspective_new (const AliPlacedMesh *placed, const AliFloor 
 
 /* Returns FALSE for a part that is behind the eye, or so far away that its speck stands for it. It is
  * raised by @lift metres. */
-gboolean ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double lift, double speck_pixels,
-                                   AliPartSight *sight);
+gboolean ali_perspective_see_part (const AliPerspective *self, const AliMeshPart *part, double lift,
+                                   double speck_pixels, AliPartSight *sight);
 
 /* Finds the three numbers whose product with (x, y, 1) is the nearness of @facet at a pixel. */
 void ali_perspective_see_facet (const AliPerspective *self, const AliFacet *facet, float plane[3]);

@@ -203,7 +203,8 @@ use_image (AliRasterizer *self, guint image)
     return;
   self->in_use[image] = TRUE;
   ali_gl_attach (&self->framebuffers[image], &self->images[image], 1);
-  ali_gl_clear_ids (0, image == CLAIMS && !self->is_plain ? GRIDS : ali_rect_move (self->tile, -self->tile.x0, -self->tile.y0));
+  ali_gl_clear_ids (0, image == CLAIMS && !self->is_plain ? GRIDS
+                                                          : ali_rect_move (self->tile, -self->tile.x0, -self->tile.y0));
 }
 
 static void
@@ -359,8 +360,7 @@ choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 c
 
 /* Unless @largest is 0, they show only at a distance greater than their size divided by it. */
 static void
-add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint32 first, guint32 end,
-             double largest)
+add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint32 first, guint32 end, double largest)
 {
   guint32 stride = choose_stride (self, placed, end - first, step);
 
@@ -389,8 +389,7 @@ add_dots (AliRasterizer *self, const AliPlacedMesh *placed, Step step)
 
   /* What is a shape at the near end of a mesh may be a speck at the far end. */
   if (self->drawing->floor != NULL)
-    add_records (self, placed, step, 0, n_shapes,
-                 SPECK_OVERLAP * get_speck_pixels (self) / self->perspective.stretch);
+    add_records (self, placed, step, 0, n_shapes, SPECK_OVERLAP * get_speck_pixels (self) / self->perspective.stretch);
 }
 
 static void
@@ -451,8 +450,9 @@ slice_edges (const AliRasterizer *self, const AliMeshPart *part, Look look)
 
   if (self->is_plain && look.wall == 0)
     return 1;
-  width = part->is_area ? ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, part->row)
-                        : ali_sizing_get (sizing, ALI_AMOUNT_WIDTH, part->row) + 2 * sizing->symbol->casing * sizing->scale;
+  width = part->is_area
+              ? ali_sizing_get (sizing, ALI_AMOUNT_OUTLINE, part->row)
+              : ali_sizing_get (sizing, ALI_AMOUNT_WIDTH, part->row) + 2 * sizing->symbol->casing * sizing->scale;
   width = width * look.growth + 1;
   return count_slices ((fmin (look.longest, 2 * SYMBOL_TILE_SIDE) + 2 * width) *
                        fmin (width + look.wall, 2 * SYMBOL_TILE_SIDE));
@@ -492,8 +492,7 @@ add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, co
 static gboolean
 reaches_tile (const AliRasterizer *self, AliBox pixels)
 {
-  return ali_box_intersects (ali_box_grow (pixels, self->margin),
-                             ali_rect_to_box (self->tile));
+  return ali_box_intersects (ali_box_grow (pixels, self->margin), ali_rect_to_box (self->tile));
 }
 
 static void
@@ -503,7 +502,8 @@ add_flat_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshP
                                                (AliBox){ part->x0, part->y0, part->x1, part->y1 }) };
 
   if (reaches_tile (self, sight.pixels))
-    add_shape (self, placed->mesh, part, &sight, (Look){ ali_box_size (sight.pixels), part->longest / placed->pixel_size, 0, 1 });
+    add_shape (self, placed->mesh, part, &sight,
+               (Look){ ali_box_size (sight.pixels), part->longest / placed->pixel_size, 0, 1 });
 }
 
 /* A polygon that is raised by @lift has a level roof. Any other keeps the plane that the mesh has for it. */
@@ -704,9 +704,9 @@ color_kept_tiles (AliRasterizer *self, const AliPass *pass, AliRect region)
 static void
 make_stacks (AliRasterizer *self, AliRect rect)
 {
-  gsize n_stacks = count_groups_of_stacks (MIN (rect.x1 - rect.x0, SYMBOL_TILE_SIDE),
-                                           MIN (rect.y1 - rect.y0, SYMBOL_TILE_SIDE)) *
-                   GROUP_SIZE * BLENDED_PIXELS;
+  gsize n_stacks =
+      count_groups_of_stacks (MIN (rect.x1 - rect.x0, SYMBOL_TILE_SIDE), MIN (rect.y1 - rect.y0, SYMBOL_TILE_SIDE)) *
+      GROUP_SIZE * BLENDED_PIXELS;
 
   if (n_stacks <= self->n_stacks)
     return;

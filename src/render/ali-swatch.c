@@ -58,7 +58,8 @@ draw_marker (const Swatch *self)
 {
   const AliSymbol *symbol = self->symbol;
   double size = get_length (self, ALI_AMOUNT_SIZE, 9, fmin (self->width, self->height));
-  double outline = fmin (symbol->amounts[ALI_AMOUNT_OUTLINE].value, size / 4);
+  double outline =
+      fmin (symbol->amounts[ALI_AMOUNT_OUTLINE].value, size * ali_marker_get_widest_outline (symbol->marker));
   AliPoint center = { self->width / 2, self->height / 2 };
   g_autoptr (AliOutline) ring = ali_outline_new ();
   cairo_t *cr = self->cr;

@@ -4,7 +4,7 @@
 
 #include "base/ali-number.h"
 #include "ui/ali-expression-entry.h"
-#include "ui/ali-widget.h"
+#include "ui/ali-form.h"
 
 /* The slider has about this many steps. */
 constexpr double N_STEPS = 100;
@@ -20,6 +20,7 @@ struct _AliAmountRow
   gboolean busy;       /* while the controls are being set */
   gboolean is_writing; /* an expression that the symbol does not have yet */
   double most;
+  double slid; /* the number that the slider asked for last */
   char *shown_by;
 
   GtkAdjustment *adjustment;
@@ -102,7 +103,10 @@ on_slid (AliAmountRow *self)
 {
   double step = gtk_adjustment_get_step_increment (self->adjustment);
 
-  ask_for_number (self, round (gtk_adjustment_get_value (self->adjustment) / step) * step);
+  if (self->busy)
+    return;
+  self->slid = round (gtk_adjustment_get_value (self->adjustment) / step) * step;
+  ask_for_number (self, self->slid);
 }
 
 static void
@@ -206,14 +210,16 @@ list_fields (GtkMenuButton *button, gpointer data)
 }
 
 static void
-show_number (AliAmountRow *self, double upper)
+show_number (AliAmountRow *self)
 {
   const AliSetting *setting = find_setting (self, "");
   double value = get_number (self), step = ali_number_round_down (self->most / N_STEPS);
   const char *text = spell (value, (char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 });
+  /* A slider that was stretched for its value must not shrink under the pointer. */
+  double upper = fabs (value - self->slid) < step / 2 ? gtk_adjustment_get_upper (self->adjustment) : 0;
 
-  gtk_adjustment_configure (self->adjustment, value, fmin (fmax (setting->least, 0), value), fmax (upper, value),
-                            step, 10 * step, 0);
+  gtk_adjustment_configure (self->adjustment, value, fmin (fmax (setting->least, 0), value),
+                            fmax (fmax (upper, self->most), value), step, 10 * step, 0);
   if (!g_str_equal (text, gtk_editable_get_text (self->number)))
     gtk_editable_set_text (self->number, text);
 }
@@ -245,12 +251,11 @@ ali_amount_row_show (AliAmountRow *self, AliVectorLayer *layer, double most)
 {
   const char *title = adw_preferences_row_get_title (ADW_PREFERENCES_ROW (self));
   gboolean is_new_layer = g_set_weak_pointer (&self->layer, layer);
-  /* A slider that was stretched for its value must not shrink under the pointer. */
-  double upper = is_new_layer || most != self->most ? most : gtk_adjustment_get_upper (self->adjustment);
 
+  self->slid = is_new_layer || most != self->most ? NAN : self->slid;
   self->most = most;
   self->busy = TRUE;
-  show_number (self, upper);
+  show_number (self);
   show_source (self, is_new_layer);
   self->busy = FALSE;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->slider), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
@@ -291,25 +296,10 @@ ali_amount_row_class_init (AliAmountRowClass *klass)
   gtk_widget_class_install_action (widget_class, "amount.expression", NULL, use_expression);
 }
 
-/* The wheel is for the panel, which would otherwise change each number that it scrolls past. */
-static void
-ignore_wheel (GtkWidget *slider)
-{
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (slider);
-
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-
-      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
-        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), GTK_PHASE_NONE);
-    }
-}
-
 static void
 ali_amount_row_init (AliAmountRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  ignore_wheel (self->slider);
+  ali_slider_ignore_wheel (self->slider);
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->source), list_fields, self, NULL);
 }

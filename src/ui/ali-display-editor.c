@@ -1,6 +1,7 @@
 #include "ui/ali-display-editor.h"
 
 #include "map/ali-display.h"
+#include "ui/ali-form.h"
 #include "ui/ali-widget.h"
 
 struct _AliDisplayEditor
@@ -15,7 +16,7 @@ struct _AliDisplayEditor
   GtkSwitch *multiply;
   GtkEditable *nearest, *farthest;
   GtkLabel *problem;
-  GtkWidget *notice;
+  GtkWidget *slider, *notice;
 };
 
 G_DEFINE_FINAL_TYPE (AliDisplayEditor, ali_display_editor, ADW_TYPE_BIN)
@@ -132,6 +133,7 @@ ali_display_editor_class_init (AliDisplayEditorClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ali_display_editor_dispose;
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/display-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, AliDisplayEditor, opacity);
+  gtk_widget_class_bind_template_child (widget_class, AliDisplayEditor, slider);
   gtk_widget_class_bind_template_child (widget_class, AliDisplayEditor, multiply);
   gtk_widget_class_bind_template_child (widget_class, AliDisplayEditor, nearest);
   gtk_widget_class_bind_template_child (widget_class, AliDisplayEditor, farthest);
@@ -149,4 +151,5 @@ static void
 ali_display_editor_init (AliDisplayEditor *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  ali_slider_ignore_wheel (self->slider);
 }

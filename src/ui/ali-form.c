@@ -77,6 +77,20 @@ on_focus_left (GtkEventController *focus)
   g_signal_emit_by_name (gtk_event_controller_get_widget (focus), "activate");
 }
 
+void
+ali_slider_ignore_wheel (GtkWidget *slider)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (slider);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), GTK_PHASE_NONE);
+    }
+}
+
 static GObject *
 make_control (GtkWidget *widget, const AliSetting *setting)
 {
@@ -87,6 +101,7 @@ make_control (GtkWidget *widget, const AliSetting *setting)
       g_object_get (widget, "adjustment", &adjustment, NULL);
       if (gtk_adjustment_get_lower (adjustment) == gtk_adjustment_get_upper (adjustment))
         gtk_adjustment_configure (adjustment, setting->least, setting->least, setting->greatest, 1, 10, 0);
+      ali_slider_ignore_wheel (widget);
       return G_OBJECT (adjustment);
     }
   if (setting->type == ALI_SETTING_COLOR)

@@ -21,3 +21,6 @@ void ali_form_bind (gpointer form, const AliSetting *schema, AliFormFunc changed
 
 /* Does not call back, and leaves an entry alone while its setting stays the same. */
 void ali_form_show (gpointer form, gconstpointer values);
+
+/* The wheel is for the panel, which would otherwise change each number that it scrolls past. */
+void ali_slider_ignore_wheel (GtkWidget *slider);

@@ -127,10 +127,11 @@ update (GtkWidget *widget)
   if (is_new)
     ali_label_show_error (self->problem, NULL);
   if (is_new || symbol->units != self->units)
-    self->pixel = symbol->units == ALI_UNITS_PIXELS
-                      ? 1
-                      : ali_number_round_down (2 * ali_map_get_camera (self->map)->scale_factor /
-                                               ali_symbol_units_to_pixels (symbol->units, ali_map_get_camera (self->map)));
+    self->pixel =
+        symbol->units == ALI_UNITS_PIXELS
+            ? 1
+            : ali_number_round_down (2 * ali_map_get_camera (self->map)->scale_factor /
+                                     ali_symbol_units_to_pixels (symbol->units, ali_map_get_camera (self->map)));
   self->units = symbol->units;
   ali_form_show (self, symbol);
   show_rows (self, symbol);
