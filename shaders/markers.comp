@@ -63,7 +63,7 @@ layout (binding = 2, r32ui) uniform coherent uimage2D claims;
 
 uniform bool has_claims, is_claiming;
 
-// The grids lie side by side in the image, each with a margin around the tile. render/ali-rasterizer.c knows their size.
+// The grids lie side by side in the image, with a margin around the tile: GRIDS in render/ali-rasterizer.c.
 const int MARGIN = 10, FINEST_SIDE = 512 + 2 * MARGIN, COARSEST = 9;
 
 const float CELL_SHARE = 0.7;     // of the radius, at most

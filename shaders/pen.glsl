@@ -29,9 +29,9 @@ struct Scan {
 };
 
 vec2 bound (vec4 corners, float margin, ivec2 limits) {
-  vec2 least = min (corners.xy, corners.zw), most = max (corners.xy, corners.zw);
+  vec2 least = min (corners.xy, corners.zw) - margin, most = max (corners.xy, corners.zw) + margin;
 
-  return clamp (vec2 (min (least.x, least.y) - margin, max (most.x, most.y) + margin), float (limits.x), float (limits.y));
+  return clamp (vec2 (min (least.x, least.y), max (most.x, most.y)), float (limits.x), float (limits.y));
 }
 
 // The rectangle is @foot, as see() gives it, plus from @least to @most times @along and @across, plus @margin pixels.

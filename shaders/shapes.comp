@@ -132,7 +132,8 @@ void draw_piece (Shape shape, Span span, vec4 from, vec4 to) {
   edge.measures = lies ? vec2 (from.w, to.w) : edge.measures;
   if (phase != CLAIMING && (lies ? extent > 1e-3 : shows))
     stroke_in_plane (edge, extent, pen.width / 2.0 * (lies ? 1.0 : growth ()), lies ? from.xyz : vec3 (edge.a, 1.0),
-                     lies ? (to - from).xyz / extent : vec3 (along, 0.0), lies ? pen.across : vec3 (-along.y, along.x, 0.0));
+                     lies ? (to - from).xyz / extent : vec3 (along, 0.0),
+                     lies ? pen.across : vec3 (-along.y, along.x, 0.0));
 #else
   if (phase != CLAIMING && shows && pen.strength != 0.0)
     stroke_edge (edge);

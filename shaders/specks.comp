@@ -38,7 +38,8 @@ void put (Stamp stamp, ivec2 pixel, ivec2 at_foot) {
   vec2 half_size = stamp.half_size;
   vec2 core = !has_lines ? half_size : half_size.x > half_size.y ? vec2 (half_size.x, 0.0) : vec2 (0.0, half_size.y);
   float depth = stamp.half_width + 0.5 - length (max (abs (vec2 (at_foot) + 0.5 - stamp.center) - core, 0.0));
-  vec2 coverages = clamp (vec2 (depth + casing, depth), vec2 (0.0), min (2.0 * (stamp.half_width + vec2 (casing, 0.0)), 1.0));
+  vec2 borders = vec2 (casing, 0.0);
+  vec2 coverages = clamp (depth + borders, vec2 (0.0), min (2.0 * (stamp.half_width + borders), 1.0));
 
   if (stamp.half_width == 0.0)
     coverages = vec2 (!has_lines && filling != SOLID);

@@ -36,12 +36,12 @@ typedef struct
 const AliSymbol *ali_vector_layer_get_symbol (AliVectorLayer *self);
 
 /* Copies @symbol. Fails, and changes nothing, if an expression does not suit the layer or that has not loaded. */
-gboolean ali_vector_layer_set_symbol (AliVectorLayer *self, const AliSymbol *symbol, GError **error);
+gboolean ali_vector_layer_set_symbol (AliVectorLayer *layer, const AliSymbol *symbol, GError **error);
 
 /* The greatest value of the expression of an amount, but at least 0. */
 double ali_vector_layer_get_greatest (AliVectorLayer *self, AliAmountKind amount);
 
-AliSizing ali_vector_layer_get_sizing (AliVectorLayer *self, const AliCamera *camera);
+AliSizing ali_vector_layer_get_sizing (AliVectorLayer *layer, const AliCamera *camera);
 
 static inline float
 ali_gauge_read (const AliGauge *self, guint32 row)

@@ -27,7 +27,7 @@ static const struct
 {
   const char *id;
   Traits traits;   /* it shows with any of these */
-  double most;     /* on its slider, if it has one */
+  float most;      /* on its slider, if it has one */
   Traits in_units; /* with these it is a length in the symbol's units */
 } rows[] = {
   { "marker", HAS_POINTS },
