@@ -175,7 +175,8 @@ void draw_wall (Shape shape, Span span, uint vertex) {
   vec2 measures = measure_edge (span, vertex);
   vec4 start = vec4 (see_at (span, a, span.base), measures.x), end = vec4 (see_at (span, b, span.base), measures.y);
   vec4 up = vec4 (span.projection[2].xyw * (span.top - span.base), 0.0);
-  int n_pieces = phase == CLAIMING ? 1 : dot (along, direction_of (find_next (shape, vertex) - b)) < SHARP_COSINE ? 3 : 2;
+  bool is_sharp = dot (along, direction_of (find_next (shape, vertex) - b)) < SHARP_COSINE;
+  int n_pieces = phase == CLAIMING ? 1 : is_sharp ? 3 : 2;
 
   // As ali_perspective_shade_facet() has it.
   shade = uint (8.5 + 7.0 * abs (0.94 * along.y - 0.34 * along.x));
