@@ -52,7 +52,8 @@ ali_legend_line_show (AliLegendLine *self, guint index, const guint32 *counts)
   self->busy = FALSE;
   ali_swatch_set_color (gtk_button_get_child (GTK_BUTTON (self->well)), get_entry (self)->color);
   gtk_label_set_text (self->label, label);
-  gtk_label_set_text (self->count, count != NULL ? count : "");
+  /* A cloud's class is hidden by the filter, which leaves none of it to count. */
+  gtk_label_set_text (self->count, count != NULL && (is_shown || counts[index] > 0) ? count : "");
   if (g_strcmp0 (tip, gtk_widget_get_tooltip_text (self->select)) != 0)
     gtk_widget_set_tooltip_text (self->select, tip);
   gtk_widget_set_opacity (self->select, is_shown ? 1 : 0.55);

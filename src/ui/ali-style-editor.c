@@ -70,11 +70,13 @@ show_controls (AliStyleEditor *self, const GError *error)
 {
   AliStyleKind kind = get_kind (self);
   gboolean by_value = kind == ALI_STYLE_CATEGORIES || is_ordered (kind);
+  const AliStyle *style = ali_feature_layer_get_style (self->layer);
+  gboolean has_standard_colors = ali_style_lists_point_classes (style) && style->request.palette == NULL;
 
   gtk_widget_set_visible (self->color_row, kind == ALI_STYLE_SINGLE);
   gtk_widget_set_visible (GTK_WIDGET (self->field), by_value);
   gtk_widget_set_visible (self->expression_row, by_value && uses_expression (self));
-  gtk_widget_set_visible (GTK_WIDGET (self->palette), by_value || kind == ALI_STYLE_RULES);
+  gtk_widget_set_visible (GTK_WIDGET (self->palette), (by_value || kind == ALI_STYLE_RULES) && !has_standard_colors);
   gtk_widget_set_visible (GTK_WIDGET (self->method), kind == ALI_STYLE_CLASSES);
   gtk_widget_set_visible (self->classes_row, kind == ALI_STYLE_CLASSES);
   gtk_widget_set_visible (self->breaks_row, is_ordered (kind) && !self->is_ahead);
