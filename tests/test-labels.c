@@ -184,6 +184,9 @@ test_labels_follow_their_layer (Bench *bench)
     { "labels \"'p' || n\"", "p0,p1,p2" },
     { "filter 'n > 0'", "p1,p2" },
     { "filter none", "p0,p1,p2" },
+    { "style categories n", "p0,p1,p2" },
+    { "legend hide #3", "p0,p1" },
+    { "legend show-all", "p0,p1,p2" },
     { "select where 'n = 1'", "p0,p1,p2" },
     { "set n 7", "p0,p2,p7" },
     { "move 900 0", "p0,p2" },
@@ -392,6 +395,8 @@ test_tiles_leave_no_seams_and_no_selection (Bench *bench)
   AliPage page = { SIDE, SIDE, 144, "Title", NULL, TRUE, TRUE };
   cairo_surface_t *whole, *tiled;
 
+  bench_open (bench, (const char *[]){ "LINESTRING(-90 3,60 170,400 20)", "POLYGON((9 9,180 31,120 187,9 9))", NULL });
+  bench_run (bench, "symbol --width 3 --dash dashes --fill hatch");
   open_clutter (bench, 60, 200);
   whole = print (bench, page, 0);
   bench_run (bench, "select all");

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
-from support import PROGRAM, box, write_raster, write_vector
+from support import BARE_DESKTOP, PROGRAM, Alidade, becomes, box, find_windows, write_raster, write_vector, xdotool
 
 
 def render(*arguments, **options):
@@ -94,3 +94,20 @@ def test_a_failed_export_keeps_the_former_picture(name):
                     env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"})
     assert result.returncode == 1 and result.stderr.startswith("alidade: ")
     assert Path(name).read_text() == "former" and not list(Path().glob(".*alidade*"))
+
+
+def test_the_dialog_writes_the_file_that_is_named_and_closes(display):
+    window = Alidade("--window", DISPLAY=display, **BARE_DESKTOP)
+    window.do("open " + write_vector("a.gpkg", [box(0, 0, 100)]), "labels", "size 300 200", "frame")
+
+    def press(n_windows, keys):
+        becomes(lambda: len(find_windows(display)), n_windows)
+        xdotool(display, f"windowfocus --sync {find_windows(display)[-1]} {keys}")
+
+    press(1, "key ctrl+p")
+    press(2, "sleep 0.2 key alt+e")
+    press(3, f"sleep 0.3 key ctrl+a type {Path('map').absolute()}")
+    press(3, "key Return")
+    becomes(lambda: len(find_windows(display)), 1)
+    assert pixels("map.png").shape == (3, 400, 600)
+    assert window.finish() == 0

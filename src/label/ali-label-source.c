@@ -33,7 +33,7 @@ typedef struct
   guint32 revision;
   AliFit fit;
   Rating *ratings; /* by member, or NULL until they are needed */
-  float largest;
+  float largest;   /* size, or infinite if that is unknown */
 
   AliBox box;   /* on the plane */
   double scale; /* at most so many pixels to one of the layer's units; infinite if that is unknown */
@@ -205,6 +205,25 @@ forget_seeds (AliLabelSource *self)
   self->n_outlines = 0;
 }
 
+/* Going through all rows in their own order is ten times as quick as going by chunks, and spares most chunks a rating
+ * while their features are too small for labels. */
+static void
+measure_chunks (AliLabelSource *self, const AliIndex *index)
+{
+  const AliGeometryStore *store = ali_vector_layer_get_store (self->layer);
+
+  for (guint i = 0; i < self->chunks->len; i++)
+    g_array_index (self->chunks, Chunk, i).largest = 0;
+  for (guint32 row = 0; index->homes != NULL && row < index->homes->len; row++)
+    if (g_array_index (index->homes, guint32, row) > 0)
+      {
+        Chunk *chunk = &g_array_index (self->chunks, Chunk, g_array_index (index->homes, guint32, row) - 1);
+        float size = (float) ali_box_size (ali_geometry_store_get_box (store, row));
+
+        chunk->largest = MAX (chunk->largest, size);
+      }
+}
+
 /* The most that a box grows by. */
 static double
 get_growth (const AliAffine *affine)
@@ -235,6 +254,8 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
       AliBox *bunch = &g_array_index (self->bunches, AliBox, i / BUNCH);
       double unit;
 
+      if (chunk->revision != index->chunks[i].revision || !chunk->is_fitted)
+        chunk->largest = INFINITY;
       if (is_touched)
         g_clear_pointer (&chunk->ratings, g_free);
       if (is_touched || !chunk->is_fitted || self->pending.what & ALI_CHANGED_PROJECTION)
@@ -247,6 +268,8 @@ ali_label_source_restart (AliLabelSource *self, const AliCamera *camera)
                          ? INFINITY
                          : (chunk->fit.error > unit ? 1.5 : 1) * get_growth (&chunk->fit.affine) / unit;
     }
+  if (self->pending.what & ALI_CHANGED_ROWS && self->smallest > 0)
+    measure_chunks (self, index);
   self->pending = ALI_CHANGE_NONE;
 }
 
@@ -262,12 +285,8 @@ rate_rows (AliLabelSource *self, Chunk *chunk, const guint32 *rows, guint32 n_ro
   const AliGeometryStore *store = ali_vector_layer_get_store (self->layer);
 
   chunk->ratings = g_new0 (Rating, n_rows);
-  chunk->largest = 0;
   for (guint32 i = 0; i < n_rows; i++)
-    {
-      chunk->ratings[i].size = (float) ali_box_size (ali_geometry_store_get_box (store, rows[i]));
-      chunk->largest = MAX (chunk->largest, chunk->ratings[i].size);
-    }
+    chunk->ratings[i].size = (float) ali_box_size (ali_geometry_store_get_box (store, rows[i]));
   for (guint32 i = 0; self->priority != NULL && i < n_rows; i++)
     {
       AliValue value = evaluate (self->priority, rows[i]);
@@ -422,7 +441,8 @@ measure_seed (AliLabelSource *self, const Chunk *chunk, AliSeed *seed)
   return box;
 }
 
-/* Members follow a Hilbert curve, so each run of them is a patch of the map. */
+/* Members follow a Hilbert curve, so each run of them is a patch of the map. The denser they are, the less it
+ * matters that one is missed, so the patches grow. */
 static void
 sow (AliLabelSource *self, guint number)
 {
@@ -431,18 +451,16 @@ sow (AliLabelSource *self, guint number)
   Chunk *chunk = &g_array_index (self->chunks, Chunk, number);
   double side = CROWDED * self->labeling.size;
   double patches = ((chunk->box.x1 - chunk->box.x0) / side + 1) * ((chunk->box.y1 - chunk->box.y0) / side + 1);
-  guint32 count = index->chunks[number].count, run = (guint32) fmax (count / patches, 1);
+  guint32 count = index->chunks[number].count, run = (guint32) pow (fmax (count / patches, 1), 1.25);
   const AliGeometryStore *store = ali_vector_layer_get_store (self->layer);
   guint n_seeds = 0, n_kept = 0;
   AliSeed *seeds;
 
   chunk->seeds = g_array_new (FALSE, FALSE, sizeof (AliSeed));
-  if (self->text == NULL || ali_box_size (chunk->box) < self->smallest)
+  if (self->text == NULL || chunk->largest * chunk->scale < self->smallest)
     return;
   if (chunk->ratings == NULL)
     rate_rows (self, chunk, rows, count);
-  if (chunk->largest * chunk->scale < self->smallest)
-    return;
   g_array_set_size (chunk->seeds, (count + run - 1) / run);
   seeds = (AliSeed *) chunk->seeds->data;
   for (guint32 first = 0; first < count; first += run)
