@@ -118,7 +118,7 @@ extend_chain (Work *self, const Piece *start)
   gboolean is_reversed = FALSE;
   double straightest = -0.5;
 
-  for (Piece *piece = (Piece *) start + 1; piece < &g_array_index (self->pieces, Piece, self->pieces->len); piece++)
+  for (Piece *piece = (Piece *) self->pieces->data; piece < &g_array_index (self->pieces, Piece, self->pieces->len); piece++)
     for (int way = 0; way < 2 && piece->block == start->block && !piece->is_used; way++)
       {
         AliPoint first = get_point (self, piece, way, 0);
@@ -181,10 +181,11 @@ sample_chain (Work *self, double length)
     {
       double wanted = length * i / n_steps;
 
-      for (; a + 1 < last && passed + span < wanted; span = ali_point_distance (a[0], a[1]))
+      while (a + 1 < last && passed + span < wanted)
         {
           passed += span;
           a++;
+          span = ali_point_distance (a[0], a[1]);
         }
       g_array_index (self->curve, Station, i) =
           (Station){ ali_point_between (a[0], a[1], span > 0 ? (wanted - passed) / span : 0) };
@@ -334,7 +335,7 @@ ali_spots_add_lines (AliSpots *self, AliLabelSource *source, const GPtrArray *se
   for (guint i = 0; i < pieces->len; i++)
     {
       Piece *piece = &g_array_index (pieces, Piece, i);
-      double length = !piece->is_used && piece->block->n_lines > 0 ? build_chain (&work, piece) : 0;
+      double length = !piece->is_used && piece->block->n_lines > 0 && ali_box_intersects (piece->seed->box, self->box) ? build_chain (&work, piece) : 0;
 
       if (length <= piece->block->width)
         continue;

@@ -154,14 +154,32 @@ gather_level (AliSpots *self, AliLabelSource *source)
     }
 }
 
+/* Whether the tile's own lines will do, since they are long or very many, without their pieces beyond it. */
+static gboolean
+has_plenty (const AliSpots *self, const GPtrArray *seeds)
+{
+  guint n_long = 0;
+
+  for (guint i = 0; i < seeds->len; i++)
+    n_long += ali_box_size (((const AliSeed *) seeds->pdata[i])->box) > ali_box_size (self->box) / 3;
+  return n_long > 2 * FEW || seeds->len > MAX_CLAIMS;
+}
+
 static void
 gather_curved (AliSpots *self, AliLabelSource *source)
 {
   g_autoptr (GPtrArray) seeds = g_ptr_array_new (), lines = g_ptr_array_new ();
+  guint most = 2 * FEW;
 
-  ali_label_source_find (source, self->limit, seeds);
+  ali_label_source_find (source, self->box, seeds);
+  if (seeds->len > 0 && !has_plenty (self, seeds))
+    {
+      g_ptr_array_set_size (seeds, 0);
+      ali_label_source_find (source, self->limit, seeds);
+      most = MAX_LINES;
+    }
   g_ptr_array_sort (seeds, compare_seeds);
-  for (guint i = 0; i < MIN (seeds->len, MAX_LINES); i++)
+  for (guint i = 0; i < MIN (seeds->len, most); i++)
     if (get_kind (source, seeds->pdata[i]) == ALI_PATH_LINE)
       g_ptr_array_add (lines, seeds->pdata[i]);
   ali_spots_add_lines (self, source, lines);
