@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <proj_experimental.h>
 #include <string.h>
 
 #include "base/ali-error.h"
@@ -32,16 +33,22 @@ ali_proj_lock (void)
 }
 
 PJ_CONTEXT *
+ali_proj_context_new (void)
+{
+  PJ_CONTEXT *context = proj_context_create ();
+
+  proj_context_set_enable_network (context, FALSE);
+  proj_log_level (context, PJ_LOG_NONE);
+  return context;
+}
+
+PJ_CONTEXT *
 ali_proj_context (void)
 {
   static PJ_CONTEXT *context;
 
   if (context == NULL)
-    {
-      context = proj_context_create ();
-      proj_context_set_enable_network (context, FALSE);
-      proj_log_level (context, PJ_LOG_NONE);
-    }
+    context = ali_proj_context_new ();
   return context;
 }
 
@@ -67,17 +74,16 @@ identify (const PJ *crs)
   return best != NULL ? code_of (best) : NULL;
 }
 
-/* Strips a vertical system or a datum shift from around the horizontal one. */
-static PJ *
-horizontal_part (const PJ *crs)
+PJ *
+ali_proj_get_horizontal (PJ_CONTEXT *context, const PJ *crs)
 {
   g_autoptr (PJ) inner = NULL;
 
   if (proj_get_type (crs) == PJ_TYPE_COMPOUND_CRS)
-    inner = proj_crs_get_sub_crs (ali_proj_context (), crs, 0);
+    inner = proj_crs_get_sub_crs (context, crs, 0);
   else if (proj_get_type (crs) == PJ_TYPE_BOUND_CRS)
-    inner = proj_get_source_crs (ali_proj_context (), crs);
-  return inner != NULL ? horizontal_part (inner) : proj_clone (ali_proj_context (), crs);
+    inner = proj_get_source_crs (context, crs);
+  return inner != NULL ? ali_proj_get_horizontal (context, inner) : proj_clone (context, crs);
 }
 
 /* In metres, or 0 if the system has no axis for heights. */
@@ -101,14 +107,22 @@ find_height_unit (const PJ *crs)
   return unit;
 }
 
+char *
+ali_proj_dup_name (const PJ *crs, const char *definition)
+{
+  const char *name = proj_get_name (crs) != NULL ? proj_get_name (crs) : "";
+
+  return g_utf8_make_valid (definition[0] == '+' && g_str_equal (name, "unknown") ? definition : name, -1);
+}
+
 static void
-describe (AliCrs *self, const PJ *crs)
+describe (AliCrs *self, const PJ *crs, const char *definition)
 {
   PJ_CONTEXT *context = ali_proj_context ();
-  g_autoptr (PJ) horizontal = horizontal_part (crs);
+  g_autoptr (PJ) horizontal = ali_proj_get_horizontal (context, crs);
   g_autoptr (PJ) axes = proj_crs_get_coordinate_system (context, horizontal);
 
-  self->name = g_utf8_make_valid (proj_get_name (crs) != NULL ? proj_get_name (crs) : "", -1);
+  self->name = ali_proj_dup_name (crs, definition);
   self->wkt = g_strdup (proj_as_wkt (context, crs, PJ_WKT2_2019, (const char *[]){ "MULTILINE=NO", NULL }));
   self->code = code_of (crs);
   if (self->code == NULL)
@@ -126,20 +140,26 @@ describe (AliCrs *self, const PJ *crs)
     self->height_unit = self->geographic ? 1 : self->unit;
 }
 
+PJ *
+ali_proj_read_crs (PJ_CONTEXT *context, const char *definition)
+{
+  g_autofree char *text = g_strstrip (g_strdup (definition));
+  g_autofree char *complete = g_strconcat (text, text[0] == '+' ? " +type=crs" : "", NULL);
+  /* PROJ would take any other word for part of a name, and pick some system that has it. */
+  g_autoptr (PJ) crs = strpbrk (text, ":[=") != NULL ? proj_create (context, complete) : NULL;
+
+  return crs != NULL && proj_is_crs (crs) ? g_steal_pointer (&crs) : NULL;
+}
+
 AliCrs *
 ali_crs_new (const char *definition, GError **error)
 {
   [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
   g_autoptr (AliCrs) self = g_atomic_rc_box_new0 (AliCrs);
-  g_autofree char *text = g_strstrip (g_strdup (definition));
-  g_autofree char *complete = g_strconcat (text, text[0] == '+' ? " +type=crs" : "", NULL);
-  g_autoptr (PJ) crs = NULL;
+  g_autoptr (PJ) crs = ali_proj_read_crs (ali_proj_context (), definition);
 
-  /* PROJ would take any other word for part of a name, and pick some system that has it. */
-  if (strpbrk (text, ":[+") != NULL)
-    crs = proj_create (ali_proj_context (), complete);
-  if (crs != NULL && proj_is_crs (crs))
-    describe (self, crs);
+  if (crs != NULL)
+    describe (self, crs, definition);
   if (self->wkt == NULL)
     return ali_fail_null (
         error, ALI_ERROR_INVALID,
@@ -254,16 +274,52 @@ read_ellipsoid (const AliCrs *self, AliEarth *earth)
   g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
   g_autoptr (PJ) geodetic = proj_crs_get_geodetic_crs (ali_proj_context (), crs);
   g_autoptr (PJ) ellipsoid = geodetic != NULL ? proj_get_ellipsoid (ali_proj_context (), geodetic) : NULL;
-  double major, minor;
+  g_autoptr (PJ) meridian = NULL;
+  double major, minor, longitude = 0, unit = 0;
   AliCrs *base;
 
   if (ellipsoid == NULL || !proj_ellipsoid_get_parameters (ali_proj_context (), ellipsoid, &major, &minor, NULL, NULL))
     return NULL;
   geod_init (&earth->ellipsoid, major, (major - minor) / major);
   base = g_atomic_rc_box_new0 (AliCrs);
-  describe (base, geodetic);
+  describe (base, geodetic, "");
+  meridian = proj_get_prime_meridian (ali_proj_context (), geodetic);
+  proj_prime_meridian_get_parameters (ali_proj_context (), meridian, &longitude, &unit, NULL);
+  earth->prime_meridian = longitude * unit * 180 / G_PI;
   earth->degrees_per_unit = base->unit * 180 / G_PI;
   return base;
+}
+
+static PJ *
+find_globe (const PJ *crs)
+{
+  PJ_CONTEXT *context = ali_proj_context ();
+  g_autoptr (PJ) inner = NULL, hub = NULL, shift = NULL;
+
+  if (proj_get_type (crs) == PJ_TYPE_COMPOUND_CRS)
+    {
+      inner = proj_crs_get_sub_crs (context, crs, 0);
+      return find_globe (inner);
+    }
+  inner = proj_crs_get_geodetic_crs (context, crs);
+  if (inner == NULL || proj_get_type (crs) != PJ_TYPE_BOUND_CRS)
+    return g_steal_pointer (&inner);
+  hub = proj_get_target_crs (context, crs);
+  shift = proj_crs_get_coordoperation (context, crs);
+  return proj_crs_create_bound_crs (context, inner, hub, shift);
+}
+
+AliCrs *
+ali_crs_new_globe (const AliCrs *self)
+{
+  [[maybe_unused]] g_autoptr (GMutexLocker) locker = ali_proj_lock ();
+  g_autoptr (PJ) crs = proj_create (ali_proj_context (), self->wkt);
+  g_autoptr (PJ) globe = find_globe (crs);
+  g_autoptr (AliCrs) result = g_atomic_rc_box_new0 (AliCrs);
+
+  if (globe != NULL)
+    describe (result, globe, "");
+  return result->wkt != NULL ? g_steal_pointer (&result) : NULL;
 }
 
 const AliEarth *
@@ -277,7 +333,7 @@ ali_crs_get_earth (const AliCrs *self)
       g_autoptr (AliCrs) base = read_ellipsoid (self, &earth);
 
       if (base != NULL && base->geographic && !self->geographic)
-        earth.projection = ali_transform_new (base, self, NULL);
+        earth.projection = ali_transform_new_bare (base, self);
       if (base != NULL && (self->geographic || earth.projection != NULL))
         cache->earth = g_memdup2 (&earth, sizeof earth);
       g_once_init_leave (&cache->earth_known, 1);

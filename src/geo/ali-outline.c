@@ -202,37 +202,6 @@ ali_outline_drop_lost_points (AliOutline *self)
       }
 }
 
-typedef struct
-{
-  double length;
-  guint max_parts;
-} Density;
-
-static void
-subdivide (GArray *out, const AliPoint *previous, AliPoint point, gconstpointer data)
-{
-  const Density *density = data;
-
-  if (previous != NULL)
-    {
-      guint parts = (guint) fmin (ceil (ali_point_distance (*previous, point) / density->length), density->max_parts);
-
-      for (guint i = 1; i < parts; i++)
-        {
-          AliPoint between = ali_point_between (*previous, point, (double) i / parts);
-
-          g_array_append_val (out, between);
-        }
-    }
-  g_array_append_val (out, point);
-}
-
-void
-ali_outline_densify (AliOutline *self, double length, guint max_parts)
-{
-  rebuild (self, subdivide, &(Density){ length, max_parts });
-}
-
 /* The points whose coordinate on one axis, times @sign, is at least @limit times @sign. */
 typedef struct
 {
@@ -272,6 +241,16 @@ ali_outline_clip (AliOutline *self, AliBox box)
 
   for (gsize i = 0; i < G_N_ELEMENTS (planes); i++)
     rebuild (self, keep_inside, &planes[i]);
+}
+
+AliBox
+ali_outline_get_box (const AliOutline *self)
+{
+  AliBox box = ALI_BOX_EMPTY;
+
+  for (guint i = 0; i < self->points->len; i++)
+    ali_box_add (&box, *ali_outline_point (self, i));
+  return box;
 }
 
 AliNearest

@@ -47,11 +47,10 @@ void ali_outline_apply (AliOutline *self, const AliAffine *affine);
 /* Drops points that are not finite, as after a projection that failed for some, and closes the rings again. */
 void ali_outline_drop_lost_points (AliOutline *self);
 
-/* Cuts segments longer than @length into equal parts, at most @max_parts each. */
-void ali_outline_densify (AliOutline *self, double length, guint max_parts);
-
 /* Keeps what is inside @box. Paths that leave it run along its border until they return. */
 void ali_outline_clip (AliOutline *self, AliBox box);
+
+AliBox ali_outline_get_box (const AliOutline *self);
 
 AliNearest ali_outline_nearest_vertex (const AliOutline *self, AliPoint point);
 

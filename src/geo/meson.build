@@ -1,7 +1,9 @@
 sources = files(
+  'ali-catalog.c',
   'ali-coord.c',
   'ali-corridor.c',
   'ali-crs.c',
+  'ali-domain.c',
   'ali-edges.c',
   'ali-figure.c',
   'ali-geometry-store.c',
@@ -13,6 +15,7 @@ sources = files(
   'ali-loop.c',
   'ali-outline.c',
   'ali-overlay.c',
+  'ali-projector.c',
   'ali-shape-edit.c',
   'ali-shape-type.c',
   'ali-shape.c',

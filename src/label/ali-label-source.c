@@ -389,6 +389,7 @@ static void
 trace_flat (AliLabelSource *self, guint32 row, AliOutline *outline)
 {
   AliTransform *transform = ali_layer_get_transform (ALI_LAYER (self->layer));
+  AliBox view = ali_camera_get_extent (&self->camera);
   double unit = get_unit (self);
 
   ali_feature_layer_get_outline (ALI_FEATURE_LAYER (self->layer), row, outline);
@@ -401,7 +402,7 @@ trace_flat (AliLabelSource *self, guint32 row, AliOutline *outline)
       if (pixels > 0)
         thin_out (outline, DETAIL * ali_box_size (box) / pixels / 2);
     }
-  ali_transform_outline (transform, outline);
+  ali_transform_trace (transform, outline, DETAIL * unit / 2, ali_box_grow (view, ali_box_size (view)));
   ali_outline_apply (outline, &(AliAffine){ .x_axis = { 1 / unit, 0 }, .y_axis = { 0, -1 / unit } });
 }
 

@@ -452,7 +452,7 @@ ali_layer_get_lens (AliLayer *self, const AliCamera *camera, AliPoint pixel, dou
 
   /* Beyond a projection's edge, the inverse may give a place that is drawn somewhere else. */
   return ali_point_distance (again, pixel) < camera->width && ali_point_is_finite (lens->to_pixels.x_axis) &&
-         isfinite (ali_box_size (lens->area));
+         isfinite (ali_box_size (lens->area)) && ali_transform_shows (transform, center);
 }
 
 void

@@ -13,6 +13,9 @@ constexpr guint32 FRAMING_ROWS = 2000;
 #include "map/ali-cloud-layer.h"
 #include "map/ali-cloud-scan.h"
 
+/* A box on the screen has fewer quarters of a pixel than this. */
+constexpr double BOX_DETAIL = 20000;
+
 AliFeatureLayer *
 ali_query_active (AliMap *map, GError **error)
 {
@@ -96,13 +99,12 @@ row_intersects (AliFeatureLayer *layer, guint32 row, const AliFit *fit, AliBox b
   if (ali_box_is_empty (bounds))
     return FALSE;
   if (transform != NULL)
-    bounds = isfinite (fit->bounds.x0) ? ali_box_grow (ali_affine_apply_box (&fit->affine, bounds), fit->error)
-                                       : ALI_BOX_EVERYWHERE;
+    bounds = ali_fit_get_bounds (fit, bounds);
   if (!ali_box_intersects (bounds, box) || ali_box_contains (box, bounds))
     return ali_box_intersects (bounds, box);
 
   ali_feature_layer_get_outline (layer, row, outline);
-  ali_transform_outline (transform, outline);
+  ali_transform_trace (transform, outline, ali_box_size (box) / BOX_DETAIL, box);
   return ali_outline_intersects (outline, box);
 }
 

@@ -121,6 +121,8 @@ look_at (const Outlook *outlook, const Entry *entry, AliSight *sight)
   AliHeights heights;
 
   sight->pixel_size = scene->camera->pixel_size;
+  if (ali_box_is_empty (entry->fit.bounds))
+    return FALSE;
   if (scene->terrain == NULL)
     return ali_box_intersects (entry->fit.bounds, outlook->area);
   heights = ali_heights_union (scene->heights, ali_terrain_get_heights (scene->terrain, entry->fit.bounds));

@@ -6,7 +6,9 @@
 constexpr double FIRST_ERROR = 0.125;
 constexpr double MAX_ERROR = 0.4;
 
-constexpr int MAX_EDGE_PARTS = 256;
+/* What a curved edge may stray by at first. It is simplified as well, and the two have to share the limit. */
+constexpr double FIRST_BEND = 0.06;
+
 constexpr int DETAILED_PART_VERTICES = 12;
 constexpr int ZOOM_OUT_RANGE = 4;
 
@@ -321,19 +323,18 @@ add_projected_feature (Builder *self, const AliChunk *chunk, guint32 row, AliOut
   const AliFit *fit = self->fit;
   AliTransform *transform = ali_layer_get_transform (ALI_LAYER (self->layer));
   AliBox box = ali_feature_layer_get_box (self->layer, row);
-  AliBox bounds =
-      isfinite (fit->bounds.x0) ? ali_box_grow (ali_affine_apply_box (&fit->affine, box), fit->error) : fit->bounds;
-  /* An edge bends away from its chord with the square of its length. */
-  double straight_length =
-      ali_box_size (chunk->box) *
-      (isfinite (fit->error) ? sqrt (FIRST_ERROR * self->request->pixel_size / fit->error) : 1.0 / MAX_EDGE_PARTS);
+  AliBox bounds = ali_fit_get_bounds (fit, box);
+  double tolerance = FIRST_BEND * self->request->pixel_size, size = ali_box_size (box);
+  double chunk_size = ali_box_size (chunk->box);
 
   if (!ali_box_intersects (bounds, self->request->window))
     return;
   ali_feature_layer_get_outline (self->layer, row, outline);
-  if (transform != NULL && ali_box_size (box) > straight_length)
-    ali_outline_densify (outline, straight_length, MAX_EDGE_PARTS);
-  ali_transform_outline (transform, outline);
+  /* An edge bends away from its chord with the square of its length. */
+  if (ali_fit_is_smooth (fit) && fit->error * size * size <= tolerance * chunk_size * chunk_size)
+    ali_transform_vertices (transform, outline);
+  else
+    ali_transform_trace (transform, outline, tolerance, self->request->window);
   measure_outline (self, outline);
   if (!ali_box_contains (self->request->window, bounds) && self->mesh->is_measured)
     clip_measured (self, outline);
@@ -477,7 +478,7 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
                      .window = request->window,
                      .is_measured = request->measured || is_raised,
                      .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
-                     .finest = request->projected && !is_whole ? request->pixel_size * FIRST_ERROR / MAX_ERROR : 0,
+                     .finest = request->projected && !is_whole ? request->pixel_size * (FIRST_ERROR + FIRST_BEND) / MAX_ERROR : 0,
                      .coarsest = INFINITY };
   if (is_raised)
     add_raised_features (&builder, chunk);
