@@ -4,12 +4,15 @@
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
     <file>ui/amount-row.ui</file>
+    <file>ui/assign-dialog.ui</file>
     <file>ui/bookmarks.ui</file>
     <file>ui/break-editor.ui</file>
     <file>ui/calculator.ui</file>
     <file>ui/check-panel.ui</file>
     <file>ui/cloud-controls.ui</file>
     <file>ui/color-picker.ui</file>
+    <file>ui/crs-chooser.ui</file>
+    <file>ui/crs-entry.ui</file>
     <file>ui/display-editor.ui</file>
     <file>ui/entry-popover.ui</file>
     <file>ui/export-dialog.ui</file>

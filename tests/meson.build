@@ -29,11 +29,11 @@ support = shared_library(
   build_by_default: false,
 )
 programs = {}
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'labels', 'las', 'perspective', 'points', 'project', 'qml', 'render', 'restyle', 'styles', 'symbols', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'labels', 'las', 'perspective', 'points', 'project', 'projection', 'qml', 'render', 'restyle', 'styles', 'symbols', 'tools']
   programs += {name: executable('test-' + name, 'test-' + name + '.c', link_with: support, include_directories: includes, dependencies: libraries + [cairo, epoxy], build_by_default: false)}
 endforeach
 
-foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'project', 'qml', 'styles', 'tools']
+foreach name : ['base', 'camera', 'drawing', 'expression', 'geometry', 'las', 'points', 'project', 'projection', 'qml', 'styles', 'tools']
   test(name, programs[name], env: environment, protocol: 'tap', timeout: 300)
 endforeach
 foreach api : gl_apis
@@ -69,6 +69,7 @@ suites = {
   'new_layers': [''],
   'opening': [''],
   'profile': [''],
+  'projections': [''],
   'projects': [''],
   'queries': [''],
   'recovery': [''],

@@ -12,6 +12,7 @@
 #include "edit/ali-preview.h"
 #include "edit/ali-table-command.h"
 #include "io/ali-default.h"
+#include "map/ali-placement.h"
 #include "map/ali-query.h"
 #include "map/ali-stand-in.h"
 
@@ -432,9 +433,9 @@ ali_editor_remove_layer (AliEditor *self, AliLayer *layer, gboolean discard, GEr
 }
 
 static gboolean
-show (AliEditor *self, AliLayer *layer, AliBox box, AliHeights heights, GError **error)
+show (AliEditor *self, AliLayer *layer, const AliBitset *rows, AliHeights heights, GError **error)
 {
-  return ali_map_show_at (self->map, layer, box, heights) ||
+  return ali_map_show_at (self->map, NULL, ali_layer_get_bounds (layer, rows), heights) ||
          ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has nothing there that this map can show."),
                    ali_layer_get_name (layer));
 }
@@ -451,14 +452,13 @@ ali_editor_show_selection (AliEditor *self, GError **error)
   AliFeatureLayer *layer = ali_query_active (self->map, error);
   const AliBitset *rows = layer != NULL ? ali_query_selection (layer, error) : NULL;
 
-  return rows != NULL && show (self, ALI_LAYER (layer), ali_feature_layer_measure (layer, rows),
-                               find_heights (self, layer, rows), error);
+  return rows != NULL && show (self, ALI_LAYER (layer), rows, find_heights (self, layer, rows), error);
 }
 
 gboolean
 ali_editor_show_layer (AliEditor *self, AliLayer *layer, GError **error)
 {
-  return show (self, layer, ali_layer_get_extent (layer), ali_layer_get_heights (layer), error);
+  return show (self, layer, NULL, ali_layer_get_heights (layer), error);
 }
 
 void

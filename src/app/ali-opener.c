@@ -5,6 +5,7 @@
 #include "app/ali-style-loader.h"
 #include "map/ali-cloud-layer.h"
 #include "map/ali-look.h"
+#include "map/ali-placement.h"
 #include "map/ali-vector-layer.h"
 
 constexpr int N_SHAPES = ALI_FAMILY_MIXED;
@@ -97,7 +98,7 @@ show_layers (AliMap *map, const GPtrArray *layers)
     {
       AliLayer *layer = g_ptr_array_index (layers, i);
 
-      box = ali_box_union (box, ali_transform_box (ali_layer_get_transform (layer), ali_layer_get_extent (layer)));
+      box = ali_box_union (box, ali_layer_get_bounds (layer, NULL));
     }
   ali_map_show (map, NULL, box);
 }
@@ -216,6 +217,22 @@ const AliOpenRequest *
 ali_layer_get_request (AliLayer *layer)
 {
   return g_object_get_data (G_OBJECT (layer), "ali-request");
+}
+
+gboolean
+ali_open_as_crs (AliMap *map, AliLayer *layer, AliCrs *crs, GError **error)
+{
+  AliOpenRequest request;
+
+  if (!ali_map_assign_crs (map, layer, crs, error))
+    return FALSE;
+  if (ali_layer_get_request (layer) != NULL)
+    {
+      request = *ali_layer_get_request (layer);
+      request.crs = crs;
+      ali_layer_keep_request (layer, &request);
+    }
+  return TRUE;
 }
 
 const char *

@@ -34,3 +34,6 @@ void ali_layer_keep_request (AliLayer *layer, const AliOpenRequest *request);
 
 /* What the layer is called in its file. */
 const char *ali_layer_get_source_name (AliLayer *layer);
+
+/* Assigns @crs as if the layer had been opened with it, so that a project and a reload keep it. */
+gboolean ali_open_as_crs (AliMap *map, AliLayer *layer, AliCrs *crs, GError **error);

@@ -6,6 +6,7 @@
 #include "app/ali-saver.h"
 #include "base/ali-error.h"
 #include "map/ali-look.h"
+#include "map/ali-placement.h"
 #include "map/ali-stand-in.h"
 
 struct _AliProject
@@ -314,7 +315,7 @@ on_restored (GObject *editor, GAsyncResult *result, gpointer data)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      box = ali_box_union (box, ali_transform_box (ali_layer_get_transform (layer), ali_layer_get_extent (layer)));
+      box = ali_box_union (box, ali_layer_get_bounds (layer, NULL));
       n_missing += ali_layer_get_absence (layer) != NULL;
       missing = ali_layer_get_absence (layer) != NULL ? layer : missing;
     }

@@ -4,6 +4,7 @@
 
 #include "base/ali-error.h"
 #include "geo/ali-ground.h"
+#include "map/ali-placement.h"
 
 constexpr double MARGIN_SHARE = 0.025;
 constexpr double METRES_AROUND_A_POINT = 100.0;
@@ -415,7 +416,7 @@ ali_map_set_crs (AliMap *self, AliCrs *crs, GError **error)
 
   view_moved (self, ALI_BOX_EMPTY);
   if (!view_kept && self->active != NULL)
-    ali_map_show (self, self->active, ali_layer_get_extent (self->active));
+    ali_map_show_at (self, NULL, ali_layer_get_bounds (self->active, NULL), ali_layer_get_heights (self->active));
   return TRUE;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-placement.h"
 
 /* NULL beyond either end. */
 static AliGroup *
@@ -130,7 +131,7 @@ ali_map_show_group (AliMap *self, AliGroup *group, GError **error)
     {
       AliLayer *layer = ali_map_get_layer (self, i);
 
-      box = ali_box_union (box, ali_transform_box (ali_layer_get_transform (layer), ali_layer_get_extent (layer)));
+      box = ali_box_union (box, ali_layer_get_bounds (layer, NULL));
     }
   return ali_map_show (self, NULL, box) ||
          ali_fail (error, ALI_ERROR_REFUSED, _ ("“%s” has nothing there that this map can show."),

@@ -24,6 +24,7 @@ sources = files(
   'ali-look-parts.c',
   'ali-look.c',
   'ali-map.c',
+  'ali-placement.c',
   'ali-point-class.c',
   'ali-properties.c',
   'ali-query.c',

@@ -1,5 +1,6 @@
 /* Its options stand for the commands of a short script. */
 
+#include "map/ali-placement.h"
 #include "script/ali-render-main.h"
 
 #include "app/ali-offscreen-canvas.h"
@@ -117,7 +118,7 @@ show_all (AliMap *map)
     {
       AliLayer *layer = ali_map_get_layer (map, i);
 
-      box = ali_box_union (box, ali_transform_box (ali_layer_get_transform (layer), ali_layer_get_extent (layer)));
+      box = ali_box_union (box, ali_layer_get_bounds (layer, NULL));
     }
   ali_map_show (map, NULL, box);
 }

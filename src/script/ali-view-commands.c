@@ -5,14 +5,6 @@
 #include "io/ali-png.h"
 
 static gboolean
-set_crs (AliScript *script, const AliArguments *arguments, GError **error)
-{
-  g_autoptr (AliCrs) crs = ali_crs_new (ali_arguments_word (arguments, 0), error);
-
-  return crs != NULL && ali_map_set_crs (script->map, crs, error);
-}
-
-static gboolean
 set_size (AliScript *script, const AliArguments *arguments, GError **error)
 {
   AliPoint origin = { NAN, NAN };
@@ -204,7 +196,6 @@ choose_tool (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 const AliScriptCommand ali_view_commands[] = {
-  { "crs", "CRS", set_crs },
   { "size", "W H", set_size },
   { "view full", "", view_layer },
   { "view selection", "", view_selection },

@@ -1,5 +1,6 @@
 sources = files(
   'ali-arguments.c',
+  'ali-crs-commands.c',
   'ali-edit-commands.c',
   'ali-field-commands.c',
   'ali-file-commands.c',

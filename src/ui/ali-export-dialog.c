@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/ali-crs-entry.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -143,6 +144,7 @@ ali_ask_how_to_export (GtkWindow *parent, AliFeatureLayer *layer, AliExportChose
   self->dialog = ali_ask (parent, heading, "", answers);
   g_object_set (self->dialog, "extra-child", self, NULL);
   g_signal_connect_object (self->dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
+  ali_crs_entry_bind (ALI_CRS_ENTRY (self->crs), parent, NULL);
   ali_widget_set_update (self, update);
   gtk_widget_grab_focus (GTK_WIDGET (self->format));
 }
@@ -160,6 +162,7 @@ ali_export_dialog_class_init (AliExportDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ali_export_dialog_finalize;
+  g_type_ensure (ALI_TYPE_CRS_ENTRY);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/export-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AliExportDialog, format);
   gtk_widget_class_bind_template_child (widget_class, AliExportDialog, selected);

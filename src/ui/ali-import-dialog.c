@@ -4,6 +4,7 @@
 
 #include "io/ali-sheet-source.h"
 #include "io/ali-sheet-text.h"
+#include "ui/ali-crs-entry.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -238,6 +239,7 @@ ali_ask_how_to_import (GtkWindow *parent, const char *path, AliImportFunc func)
   g_object_set (self->dialog, "extra-child", self, NULL);
   g_signal_connect_object (self->dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->dialog, "unmap", G_CALLBACK (stop_previewing), self, G_CONNECT_SWAPPED);
+  ali_crs_entry_bind (ALI_CRS_ENTRY (self->crs), parent, _ ("Automatic"));
   ali_widget_set_update (self, update);
 }
 
@@ -255,6 +257,7 @@ ali_import_dialog_class_init (AliImportDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ali_import_dialog_finalize;
+  g_type_ensure (ALI_TYPE_CRS_ENTRY);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/import-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, AliImportDialog, encoding);
   gtk_widget_class_bind_template_child (widget_class, AliImportDialog, separator);

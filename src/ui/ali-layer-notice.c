@@ -5,6 +5,7 @@
 #include "app/ali-keeper.h"
 #include "io/ali-cloud-save.h"
 #include "map/ali-look.h"
+#include "map/ali-placement.h"
 #include "map/ali-stand-in.h"
 #include "ui/ali-widget.h"
 
@@ -40,6 +41,7 @@ offer (AliLayerNotice *self, const char *message, const char *label, const char 
   gtk_label_set_text (self->message, message);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), message);
   gtk_button_set_label (self->button, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->button), action != NULL);
   self->action = action;
 }
 
@@ -48,6 +50,8 @@ show_state (AliLayerNotice *self)
 {
   g_autofree char *misfits = ali_layer_describe_misfits (self->layer);
   const char *absence = ali_layer_get_absence (self->layer);
+  const char *shift = ali_map_peek_rough_shift (self->map, self->layer);
+  gboolean lacks_crs = ali_layer_lacks_crs (self->layer);
 
   if (absence != NULL)
     offer (self, absence, _ ("Locate…"), "layer.locate");
@@ -56,7 +60,11 @@ show_state (AliLayerNotice *self)
            offers_export (self) ? _ ("Export…") : _ ("Reload"), offers_export (self) ? "layer.export" : "layer.reload");
   else if (misfits != NULL)
     offer (self, misfits, _ ("Forget"), "layer.forget-unused");
-  gtk_widget_set_visible (GTK_WIDGET (self), absence != NULL || self->is_outdated || misfits != NULL);
+  else if (lacks_crs)
+    offer (self, _ ("No coordinate system: drawn as it is"), _ ("Assign…"), "layer.assign-crs");
+  else if (shift != NULL)
+    offer (self, shift, "", NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self), absence != NULL || self->is_outdated || misfits != NULL || lacks_crs || shift != NULL);
 }
 
 static gboolean

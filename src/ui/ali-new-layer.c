@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/ali-layer-maker.h"
+#include "ui/ali-crs-entry.h"
 #include "ui/ali-toolkit.h"
 #include "ui/ali-widget.h"
 
@@ -137,6 +138,7 @@ ali_ask_for_new_layer (GtkWindow *parent, AliEditor *editor)
   self->dialog = ali_ask (parent, _ ("New Layer"), "", answers);
   g_object_set (self->dialog, "extra-child", self, NULL);
   g_signal_connect_object (self->dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
+  ali_crs_entry_bind (ALI_CRS_ENTRY (self->crs), parent, NULL);
   ali_widget_set_update (self, update);
   gtk_widget_grab_focus (GTK_WIDGET (self->name));
 }
@@ -152,6 +154,7 @@ ali_new_layer_class_init (AliNewLayerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (ALI_TYPE_CRS_ENTRY);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/new-layer.ui");
   gtk_widget_class_bind_template_child (widget_class, AliNewLayer, name);
   gtk_widget_class_bind_template_child (widget_class, AliNewLayer, crs);

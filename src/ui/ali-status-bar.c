@@ -5,6 +5,7 @@
 #include "app/ali-pick.h"
 #include "base/ali-number.h"
 #include "ui/ali-bookmarks.h"
+#include "ui/ali-crs-chooser.h"
 #include "ui/ali-widget.h"
 
 struct _AliStatusBar
@@ -13,7 +14,8 @@ struct _AliStatusBar
 
   AliMap *map;
   AliToolbox *toolbox;
-  GtkLabel *hint, *coordinates, *scale, *scale_error, *crs_name, *crs_error;
+  GtkLabel *hint, *coordinates, *scale, *scale_error;
+  AliCrsChooser *crs_chooser;
   GtkMenuButton *crs, *scale_button, *bookmarks_button;
   GtkEditable *scale_entry;
   AliBookmarks *bookmarks;
@@ -91,21 +93,24 @@ update (GtkWidget *widget)
   show_scale (self, ali_map_get_camera (self->map));
   if (g_strcmp0 (label, gtk_menu_button_get_label (self->crs)) != 0)
     gtk_menu_button_set_label (self->crs, label);
-  gtk_label_set_text (self->crs_name, crs != NULL ? ali_crs_get_name (crs) : label);
 }
 
 static void
-on_crs_typed (AliStatusBar *self, GtkEditable *entry)
+on_crs_chosen (AliStatusBar *self, const char *definition)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (AliCrs) crs = ali_crs_new_typed (gtk_editable_get_text (entry), &error);
+  g_autoptr (AliCrs) crs = ali_crs_new (definition, &error);
 
-  if (crs != NULL && ali_map_set_crs (self->map, crs, &error))
-    {
-      gtk_editable_set_text (entry, "");
-      gtk_menu_button_popdown (self->crs);
-    }
-  ali_label_show_error (self->crs_error, error);
+  if (crs != NULL)
+    ali_map_set_crs (self->map, crs, &error);
+  ali_crs_chooser_refuse (self->crs_chooser, error);
+}
+
+void
+ali_status_bar_ask_for_crs (AliStatusBar *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_menu_button_popup (self->crs);
 }
 
 static void
@@ -149,6 +154,8 @@ ali_status_bar_bind (AliStatusBar *self, AliEditor *editor, AliToolbox *toolbox)
   ali_bookmarks_bind (self->bookmarks, ali_editor_get_navigator (editor));
   self->map = ali_editor_get_map (editor);
   self->toolbox = toolbox;
+  ali_crs_chooser_bind (self->crs_chooser, self->map,
+                        _ ("The map shows all layers in this system. Their own coordinates stay as they are."));
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->map, "view-changed");
   ali_widget_follow (self, toolbox, "changed");
@@ -160,6 +167,7 @@ ali_status_bar_class_init (AliStatusBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   g_type_ensure (ALI_TYPE_BOOKMARKS);
+  g_type_ensure (ALI_TYPE_CRS_CHOOSER);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, hint);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, coordinates);
@@ -170,9 +178,8 @@ ali_status_bar_class_init (AliStatusBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, bookmarks_button);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, bookmarks);
   gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs);
-  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_name);
-  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_error);
-  gtk_widget_class_bind_template_callback (widget_class, on_crs_typed);
+  gtk_widget_class_bind_template_child (widget_class, AliStatusBar, crs_chooser);
+  gtk_widget_class_bind_template_callback (widget_class, on_crs_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_scale_shown);
   gtk_widget_class_bind_template_callback (widget_class, on_scale_typed);
 }

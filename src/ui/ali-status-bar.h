@@ -13,4 +13,5 @@ G_DECLARE_FINAL_TYPE (AliStatusBar, ali_status_bar, ALI, STATUS_BAR, AdwBin)
 void ali_status_bar_bind (AliStatusBar *self, AliEditor *editor, AliToolbox *toolbox);
 
 void ali_status_bar_show_bookmarks (AliStatusBar *self);
+void ali_status_bar_ask_for_crs (AliStatusBar *self);
 void ali_status_bar_ask_for_scale (AliStatusBar *self);

@@ -1,9 +1,12 @@
+#include "config.h"
+
 #include "ui/ali-widget.h"
 
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
 #include "base/ali-number.h"
+#include "base/ali-paths.h"
 
 constexpr int TOAST_WIDTH_CHARS = 70;
 constexpr int SECONDS_FOR_A_BUTTON = 6;
@@ -253,6 +256,18 @@ ali_box_show_totals (GtkWidget *box, const AliTotals *totals)
   add_figure (box, _ ("Minimum"), totals->minimum);
   add_figure (box, _ ("Mean"), ali_totals_get_mean (totals));
   add_figure (box, _ ("Maximum"), totals->maximum);
+}
+
+/* GSettings would not look in a prefix of the user's choosing, nor in the build folder. */
+GSettings *
+ali_open_settings (void)
+{
+  g_autofree char *folder = ali_find_data ("share/glib-2.0/schemas", "data");
+  g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  g_autoptr (GSettingsSchema) schema =
+      source != NULL ? g_settings_schema_source_lookup (source, ALI_APP_ID, FALSE) : NULL;
+
+  return schema != NULL ? g_settings_new_full (schema, NULL, NULL) : NULL;
 }
 
 AliCrs *

@@ -45,6 +45,9 @@ void ali_widget_empty (GtkWidget *container);
 /* Gives each button below @widget that shows only an icon its tooltip as its accessible name. */
 void ali_widget_name_buttons (GtkWidget *widget);
 
+/* NULL if their schema is not installed. */
+GSettings *ali_open_settings (void);
+
 /* Like ali_crs_new(), but a bare number is an EPSG code. */
 AliCrs *ali_crs_new_typed (const char *text, GError **error);
 

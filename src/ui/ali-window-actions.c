@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "map/ali-query.h"
+#include "ui/ali-assign-dialog.h"
 #include "ui/ali-calculator.h"
 #include "ui/ali-location-dialog.h"
 #include "ui/ali-map-input.h"
@@ -159,6 +160,18 @@ new_layer (AliWindow *self, GError **error)
 }
 
 static void
+assign_crs (AliWindow *self, GError **error)
+{
+  ali_ask_to_assign_crs (GTK_WINDOW (self), self->map, error);
+}
+
+static void
+choose_crs (AliWindow *self, GError **error)
+{
+  ali_status_bar_ask_for_crs (self->status_bar);
+}
+
+static void
 check_layer (AliWindow *self, GError **error)
 {
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->details_toggle), TRUE);
@@ -196,6 +209,8 @@ static const AliWindowAction map_actions[] = {
   { "view.north", face_north, GDK_KEY_n },
   { "view.focus", focus_map },
   { "layer.new", new_layer, GDK_KEY_n, GDK_CONTROL_MASK },
+  { "layer.assign-crs", assign_crs },
+  { "map.crs", choose_crs },
   { "layer.check", check_layer, GDK_KEY_F7 },
   { "map.export", export_map, GDK_KEY_p, GDK_CONTROL_MASK },
   { "map.copy", copy_map, GDK_KEY_p, SHIFT_CONTROL },

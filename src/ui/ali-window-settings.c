@@ -1,20 +1,6 @@
-#include "config.h"
-
 #include "ui/ali-window-private.h"
 
-#include "base/ali-paths.h"
-
-/* GSettings would not look in a prefix of the user's choosing, nor in the build folder. */
-static GSettings *
-open_settings (void)
-{
-  g_autofree char *folder = ali_find_data ("share/glib-2.0/schemas", "data");
-  g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
-  g_autoptr (GSettingsSchema) schema =
-      source != NULL ? g_settings_schema_source_lookup (source, ALI_APP_ID, FALSE) : NULL;
-
-  return schema != NULL ? g_settings_new_full (schema, NULL, NULL) : NULL;
-}
+#include "ui/ali-widget.h"
 
 static int
 measure (GtkPaned *pane, gpointer widget)
@@ -57,7 +43,7 @@ store (AliWindow *self, GSettings *settings)
 void
 ali_window_bind_settings (AliWindow *self)
 {
-  GSettings *settings = open_settings ();
+  GSettings *settings = ali_open_settings ();
 
   if (settings == NULL)
     return;
