@@ -7,6 +7,9 @@
 
 constexpr guint MAX_LOCAL_SUGGESTIONS = 12;
 
+/* A system on an old datum ranks with one whose area is this many doublings larger. */
+constexpr int OLD_DATUM_TIERS = 4;
+
 /* In degrees. */
 constexpr double ZONE_WIDTH = 6;
 constexpr double LAST_ZONE_LATITUDE = 80;
@@ -21,7 +24,7 @@ typedef struct
   const char *code;
   const char *name, *area; /* folded; the first begins with the code */
   AliBox box;              /* of its area, which ends east of 180° if it crosses that */
-  gboolean is_epsg, is_projected;
+  gboolean is_epsg, is_projected, is_current;
 } Entry;
 
 typedef struct
@@ -51,6 +54,19 @@ keep_folded (GStringChunk *texts, const char *text)
   return g_string_chunk_insert_const (texts, g_strdelimit (folded, "_", ' '));
 }
 
+/* The database does not say which of a place's many datums are still in use. These are the widespread ones. */
+static gboolean
+has_current_datum (const char *name)
+{
+  static const char *const datums[] = { "WGS 84",      "ETRS89",   "ETRF2000", "NAD83", "GDA2020",  "NZGD2000",
+                                        "SIRGAS 2000", "CGCS2000", "JGD2011",  "RGF93", "SWEREF99", "CH1903+" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (datums); i++)
+    if (g_str_has_prefix (name, datums[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static Entry
 entry_new (GStringChunk *texts, const PROJ_CRS_INFO *info)
 {
@@ -61,7 +77,8 @@ entry_new (GStringChunk *texts, const PROJ_CRS_INFO *info)
   box.x1 += box.x1 < box.x0 ? 360 : 0;
   return (Entry){ g_string_chunk_insert (texts, code),   keep_folded (texts, name),
                   keep_folded (texts, info->area_name),  info->bbox_valid ? box : ALI_BOX_EMPTY,
-                  g_str_equal (info->auth_name, "EPSG"), info->type == PJ_TYPE_PROJECTED_CRS };
+                  g_str_equal (info->auth_name, "EPSG"), info->type == PJ_TYPE_PROJECTED_CRS,
+                  has_current_datum (info->name) };
 }
 
 static const GArray *
@@ -217,7 +234,7 @@ rate (const Entry *entry, char **words, AliWhereabouts where)
           return -1;
         needs_area = TRUE;
       }
-  return 4 * needs_area + 2 * !covers (entry, where.center) + !entry->is_epsg;
+  return 8 * needs_area + 4 * !entry->is_epsg + 2 * !covers (entry, where.center) + !entry->is_current;
 }
 
 void
@@ -271,7 +288,8 @@ ali_catalog_suggest_local (GPtrArray *infos, AliWhereabouts where)
       /* Areas that are within a factor of two share a tier. */
       if (entry->is_epsg && entry->is_projected && covers (entry, where.center) &&
           get_area (entry) >= where.span * where.span / 4 && get_area (entry) <= LARGEST_LOCAL_AREA)
-        g_array_append_vals (matches, &(Match){ entry, ilogb (get_area (entry) + 1) }, 1);
+        g_array_append_vals (
+            matches, &(Match){ entry, ilogb (get_area (entry) + 1) + (entry->is_current ? 0 : OLD_DATUM_TIERS) }, 1);
     }
   describe_best (infos, matches, limit);
 }
