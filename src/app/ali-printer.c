@@ -422,7 +422,8 @@ choose_tiles (Print *print, int size)
   if (ali_camera_is_tilted (camera) || MAX (camera->width, camera->height) <= size)
     return;
   print->margin = TILE_MARGIN;
-  size = MIN (size, TILE_SIZE - 2 * TILE_MARGIN);
+  /* The window answers only between tiles, so those of a long export are small. */
+  size = MIN (size, TILE_SIZE / 2);
   /* Of like size, since the last would cost as much as any. */
   print->tile_width = (int) ceil (camera->width / ceil ((double) camera->width / size));
   print->tile_height =

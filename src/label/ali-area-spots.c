@@ -36,7 +36,7 @@ typedef struct
 #define FOREACH_EDGE(a, polygon)                                                                                       \
   for (const AliPath *path = ali_outline_path ((polygon)->outline, (polygon)->first);                                  \
        path < ali_outline_path ((polygon)->outline, (polygon)->end); path++)                                           \
-    for (const AliPoint *(a) = ali_outline_point ((polygon)->outline, path->first), *stop = (a) + path->count - 1;       \
+    for (const AliPoint *(a) = ali_outline_point ((polygon)->outline, path->first), *stop = (a) + path->count - 1;     \
          (a) < stop; (a)++)
 
 /* Finds the next shell from path @first on. */

@@ -118,7 +118,8 @@ extend_chain (Work *self, const Piece *start)
   gboolean is_reversed = FALSE;
   double straightest = -0.5;
 
-  for (Piece *piece = (Piece *) self->pieces->data; piece < &g_array_index (self->pieces, Piece, self->pieces->len); piece++)
+  for (Piece *piece = (Piece *) self->pieces->data; piece < &g_array_index (self->pieces, Piece, self->pieces->len);
+       piece++)
     for (int way = 0; way < 2 && piece->block == start->block && !piece->is_used; way++)
       {
         AliPoint first = get_point (self, piece, way, 0);
@@ -335,7 +336,9 @@ ali_spots_add_lines (AliSpots *self, AliLabelSource *source, const GPtrArray *se
   for (guint i = 0; i < pieces->len; i++)
     {
       Piece *piece = &g_array_index (pieces, Piece, i);
-      double length = !piece->is_used && piece->block->n_lines > 0 && ali_box_intersects (piece->seed->box, self->box) ? build_chain (&work, piece) : 0;
+      double length = !piece->is_used && piece->block->n_lines > 0 && ali_box_intersects (piece->seed->box, self->box)
+                          ? build_chain (&work, piece)
+                          : 0;
 
       if (length <= piece->block->width)
         continue;
