@@ -68,6 +68,12 @@ float add_mark (inout Coats coats, Mark mark, float pattern, float shade) {
     upper = rim;
     lower = body;
   }
+#else
+  // In a layer of mixed shapes, casings sink no farther than the next polygon or marker.
+  if (!is_line) {
+    coats.upper += coats.lower * (1.0 - coats.upper.a);
+    coats.lower = vec4 (0.0);
+  }
 #endif
   coats.upper += upper * (1.0 - coats.upper.a);
   coats.lower += lower / max (1.0 - upper.a, 1e-6) * (1.0 - coats.lower.a);

@@ -164,7 +164,9 @@ Mark find_mark (Edge edge, float span, vec2 turn, vec2 at) {
   float side = is_joint ? measure_join (from_end, turn, half_width) : abs (at.y);
   float past = max (pen.starts ? -at.x : -1e9, pen.ends ? from_end.x : -1e9);
   vec2 nearest = find_dash (mix (edge.measures.x, edge.measures.y, share));
-  float past_dash = dash != 0 ? nearest.x * pace + (cap == FLAT ? 0.0 : half_width) : -1e9, beside_dash = side;
+  // An upright edge has no length on the map, and would be lost in a gap.
+  bool is_dashed = dash != 0 && (edge.measures.y > edge.measures.x || span < 1.0);
+  float past_dash = is_dashed ? nearest.x * pace + (cap == FLAT ? 0.0 : half_width) : -1e9, beside_dash = side;
 
   // A dash that stops short of a joint has no join, but its cap may reach into the wedge.
   if (is_joint && past_dash > 0.0) {

@@ -356,12 +356,14 @@ test_a_crowd_loses_nothing_that_shows (Bench *bench)
 static void
 test_casings_lie_below_all_lines (Bench *bench)
 {
-  OPEN_RED (bench, "LINESTRING(0 100,200 100)", "LINESTRING(100 100,100 200)");
+  OPEN_RED (bench, "POLYGON((150 0,200 0,200 200,150 200,150 0))", "LINESTRING(0 100,200 100)",
+            "LINESTRING(100 100,100 200)");
   bench_run (bench, "symbol --width 10 --casing 3 --outline-color #0000ff");
   g_assert_cmphex (look_at (bench, 50, 106), ==, BLUE);
   g_assert_cmphex (look_at (bench, 50, 108), ==, WHITE);
   g_assert_cmphex (look_at (bench, 106, 102), ==, RED);
   g_assert_cmphex (look_at (bench, 100, 106), ==, RED);
+  g_assert_cmphex (look_at (bench, 170, 106), ==, BLUE);
 }
 
 static void
