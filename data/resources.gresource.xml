@@ -37,6 +37,8 @@
     <file>ui/profile-panel.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/query-bar.ui</file>
+    <file>ui/raster-editor.ui</file>
+    <file>ui/raster-legend.ui</file>
     <file>ui/rule-row.ui</file>
     <file>ui/search-popover.ui</file>
     <file>ui/status-bar.ui</file>

@@ -15,7 +15,10 @@
     <file>specks.comp</file>
     <file>cover.vert</file>
     <file>features.frag</file>
+    <file>coloring.frag</file>
     <file>image.frag</file>
+    <file>tiles.frag</file>
+    <file>tiles.vert</file>
     <file>labels.frag</file>
     <file>labels.vert</file>
     <file>paint.frag</file>

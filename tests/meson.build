@@ -72,6 +72,7 @@ suites = {
   'projections': [''],
   'projects': [''],
   'queries': [''],
+  'rasters': gl_apis,
   'recovery': [''],
   'rewriting': [''],
   'saving': [''],

@@ -86,17 +86,23 @@ has_trace (AliProfile *self, const AliLayer *layer)
   for (guint i = 0; self->section != NULL && i < self->section->traces->len; i++)
     if (ali_section_trace (self->section, i)->layer == layer)
       return TRUE;
+  for (guint i = 0; self->section != NULL && i < self->section->lines->len; i++)
+    if (g_array_index (self->section->lines, AliTrace, i).layer == layer)
+      return TRUE;
   return FALSE;
 }
 
 static void
 on_layer_changed (AliProfile *self, AliLayer *layer, const AliChange *change)
 {
-  gboolean is_shown = ali_section_shows (layer);
+  gboolean is_shown = ali_section_shows (layer) || ali_section_has_line_of (layer);
+  /* A raster's appearance changes with every tile that arrives. */
+  AliChanged relevant = ALI_IS_CLOUD_LAYER (layer) ? ~(ALI_CHANGED_STATUS | ALI_CHANGED_SELECTION)
+                        : is_shown                 ? ALI_CHANGED_STYLE
+                                                   : 0;
 
-  if (ALI_IS_CLOUD_LAYER (layer) &&
-      ((change->what & ~(ALI_CHANGED_STATUS | ALI_CHANGED_SELECTION)) != 0 ||
-       (!ali_profile_is_busy (self) && self->section != NULL && is_shown != has_trace (self, layer))))
+  if ((change->what & relevant) != 0 ||
+      (!ali_profile_is_busy (self) && self->section != NULL && is_shown != has_trace (self, layer)))
     gather_again (self);
 }
 

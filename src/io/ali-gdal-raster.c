@@ -1,15 +1,17 @@
 #include "io/ali-gdal-raster.h"
 
 #include <gdal_alg.h>
-#include <gdal_utils.h>
 #include <glib/gi18n.h>
 
+#include "io/ali-gdal-tile.h"
 #include "map/ali-raster-layer.h"
-#include "table/ali-value.h"
 
-constexpr int SAMPLE_SIDE = 512;
-constexpr int ALPHA_CHANNEL = 3;
-constexpr int N_CHANNELS = 4;
+constexpr guint MAX_READERS = 4;
+
+/* A spline goes through each control point, but takes too long for more than these. */
+constexpr int MAX_SPLINE_POINTS = 200;
+
+constexpr int EDGE_STEPS = 32;
 
 G_DECLARE_FINAL_TYPE (AliGdalRaster, ali_gdal_raster, ALI, GDAL_RASTER, GObject)
 
@@ -17,14 +19,14 @@ struct _AliGdalRaster
 {
   GObject parent_instance;
 
-  /* One worker at a time uses these. */
-  GDALDatasetH file;
-  GDALDatasetH picture; /* a view of the file's grey band or its red, green and blue, and perhaps alpha */
-  int n_colors;
+  char *address;
+  AliGrid grid;
+  void *bend; /* GDAL's transformer, for control points that no affine map fits */
 
-  /* The file opened again, so that a click does not wait for the worker. */
+  /* A dataset serves one thread at a time, so the file is open once for each reader, and once more for clicks. */
+  GAsyncQueue *idle;
+  gint n_unopened;
   GDALDatasetH cells;
-  AliAffine to_cells;
 };
 
 static void raster_source_init (AliRasterSourceInterface *iface);
@@ -32,117 +34,41 @@ static void raster_source_init (AliRasterSourceInterface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE (AliGdalRaster, ali_gdal_raster, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (ALI_TYPE_RASTER_SOURCE, raster_source_init))
 
-static gboolean
-is_bytes (const AliGdalRaster *self)
-{
-  for (int i = 1; i <= self->n_colors; i++)
-    if (GDALGetRasterDataType (GDALGetRasterBand (self->picture, i)) != GDT_Byte)
-      return FALSE;
-  return TRUE;
-}
-
-/* From a sample of the cells. GDAL's statistics would leave a file beside the user's. */
-static gboolean
-find_range (GDALRasterBandH band, double *least, double *greatest)
-{
-  int columns = GDALGetRasterBandXSize (band), rows = GDALGetRasterBandYSize (band);
-  int width = MIN (columns, SAMPLE_SIDE), height = MIN (rows, SAMPLE_SIDE);
-  gsize n = (gsize) width * height;
-  g_autofree double *values = g_new (double, n);
-  g_autofree guint8 *valid = g_new (guint8, n);
-
-  if (GDALRasterIO (band, GF_Read, 0, 0, columns, rows, values, width, height, GDT_Float64, 0, 0) != CE_None ||
-      GDALRasterIO (GDALGetMaskBand (band), GF_Read, 0, 0, columns, rows, valid, width, height, GDT_Byte, 0, 0) !=
-          CE_None)
-    return FALSE;
-  *least = INFINITY;
-  *greatest = -INFINITY;
-  for (gsize i = 0; i < n; i++)
-    if (valid[i] && isfinite (values[i]))
-      {
-        *least = MIN (*least, values[i]);
-        *greatest = MAX (*greatest, values[i]);
-      }
-  if (*least > *greatest)
-    *least = *greatest = 0;
-  return TRUE;
-}
-
-static gboolean
-read_stretch (AliRasterSource *source, AliStretch *stretch, GError **error)
-{
-  AliGdalRaster *self = ALI_GDAL_RASTER (source);
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  gboolean read = TRUE;
-
-  *stretch = (AliStretch){ .is_grey = self->n_colors == 1, .high = { 255, 255, 255 } };
-  for (int i = 0; read && i < self->n_colors && (stretch->is_grey || !is_bytes (self)); i++)
-    read = find_range (GDALGetRasterBand (self->picture, i + 1), &stretch->low[i], &stretch->high[i]);
-  return ali_gdal_trap_check (trap, read, ALI_ERROR_UNREADABLE, error);
-}
-
-/* A dataset whose bands are the channels of @pixels. */
+/* Another program may have replaced the file meanwhile. */
 static GDALDatasetH
-wrap_pixels (const AliImage *image, guint8 *pixels, int n_colors)
+open_again (AliGdalRaster *self)
 {
-  GDALDatasetH dataset = GDALCreate (GDALGetDriverByName ("MEM"), "", image->width, image->height, 0, GDT_Byte, NULL);
-  gsize channel_size = image->is_float ? sizeof (float) : 1;
-  AliBox box = image->box;
+  g_auto (GDALDatasetH) dataset = ali_gdal_open (self->address, GDAL_OF_RASTER, NULL, NULL);
 
-  for (int band = 0; band <= n_colors; band++)
-    {
-      g_autofree char *start = g_strdup_printf (
-          "DATAPOINTER=%p", (void *) (pixels + channel_size * (band < n_colors ? band : ALPHA_CHANNEL)));
-      g_autofree char *step = g_strdup_printf ("PIXELOFFSET=%zu", channel_size * N_CHANNELS);
-
-      GDALAddBand (dataset, image->is_float ? GDT_Float32 : GDT_Byte, (char *[]){ start, step, NULL });
-    }
-  GDALSetRasterColorInterpretation (GDALGetRasterBand (dataset, n_colors + 1), GCI_AlphaBand);
-  GDALSetGeoTransform (
-      dataset, (double[]){ box.x0, (box.x1 - box.x0) / image->width, 0, box.y1, 0, (box.y0 - box.y1) / image->height });
-  return dataset;
+  return dataset != NULL && GDALGetRasterXSize (dataset) == self->grid.width &&
+                 GDALGetRasterYSize (dataset) == self->grid.height &&
+                 GDALGetRasterCount (dataset) == (int) self->grid.n_bands &&
+                 (ali_gdal_find_alpha (dataset) != NULL) == self->grid.has_alpha
+             ? g_steal_pointer (&dataset)
+             : NULL;
 }
 
-static int CPL_STDCALL
-go_on_unless_cancelled (double share, const char *message, void *cancellable)
+static GDALDatasetH
+borrow_dataset (AliGdalRaster *self)
 {
-  return !g_cancellable_is_cancelled (cancellable);
+  GDALDatasetH dataset = g_async_queue_try_pop (self->idle);
+
+  if (dataset == NULL && g_atomic_int_get (&self->n_unopened) > 0 && g_atomic_int_add (&self->n_unopened, -1) > 0)
+    dataset = open_again (self);
+  return dataset != NULL ? dataset : g_async_queue_pop (self->idle);
 }
 
 static gboolean
-read_image (AliRasterSource *source, const AliCrs *from, const AliCrs *to, AliImage *image, GCancellable *cancellable,
-            GError **error)
+read_tile (AliRasterSource *source, const AliTileRequest *request, GCancellable *cancellable, GError **error)
 {
   AliGdalRaster *self = ALI_GDAL_RASTER (source);
   g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) arguments = NULL;
-  g_autofree guint8 *pixels = NULL;
-  g_auto (GDALDatasetH) target = NULL;
-  GDALWarpAppOptions *options;
-  gboolean warped;
-  gsize size;
+  GDALDatasetH dataset = borrow_dataset (self);
+  gboolean is_read = ali_gdal_read_tile (dataset, &self->grid, request, cancellable);
 
-  image->is_float = !is_bytes (self);
-  size = (gsize) image->width * image->height * N_CHANNELS * (image->is_float ? sizeof (float) : 1);
-  pixels = g_malloc0 (size);
-  target = wrap_pixels (image, pixels, self->n_colors);
-
-  g_strv_builder_add_many (builder, "-dstalpha", "-wm", "256", "-wo", "NUM_THREADS=ALL_CPUS", "-novshift", NULL);
-  if (from != NULL && to != NULL)
-    g_strv_builder_add_many (builder, "-s_srs", ali_crs_get_wkt (from), "-t_srs", ali_crs_get_wkt (to), NULL);
-  arguments = g_strv_builder_end (builder);
-  options = GDALWarpAppOptionsNew (arguments, NULL);
-  GDALWarpAppOptionsSetProgress (options, go_on_unless_cancelled, cancellable);
-  warped = GDALWarp (NULL, target, 1, &self->picture, options, NULL) != NULL;
-  GDALWarpAppOptionsFree (options);
-
-  /* PROJ reports each place beyond a projection's edge as a failure, so only the result counts. */
-  if (!warped)
-    return ali_gdal_trap_check (trap, FALSE, ALI_ERROR_UNREADABLE, error);
-  g_clear_pointer (&target, GDALClose);
-  image->pixels = g_bytes_new_take (g_steal_pointer (&pixels), size);
-  return TRUE;
+  g_async_queue_push (self->idle, dataset);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
+         ali_gdal_trap_check (trap, is_read, ALI_ERROR_UNREADABLE, error);
 }
 
 static AliValue
@@ -154,39 +80,71 @@ read_value (GDALRasterBandH band, int column, int row)
   if (GDALRasterIO (band, GF_Read, column, row, 1, 1, &value.as, 1, 1, whole ? GDT_Int64 : GDT_Float64, 0, 0) !=
       CE_None)
     return ALI_NULL;
+  if (whole && value.as.integer == G_MAXINT64)
+    {
+      /* An unsigned number has been cut short. */
+      value.type = ALI_VALUE_REAL;
+      if (GDALRasterIO (band, GF_Read, column, row, 1, 1, &value.as, 1, 1, GDT_Float64, 0, 0) != CE_None)
+        return ALI_NULL;
+    }
   return !whole && isnan (value.as.real) ? ALI_NULL : value;
 }
 
 static GArray *
-read_cell (AliRasterSource *source, AliPoint position)
+read_cell (AliRasterSource *source, int column, int row)
 {
   AliGdalRaster *self = ALI_GDAL_RASTER (source);
   [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (AliValue));
-  AliPoint cell = ali_affine_apply (&self->to_cells, position);
+  GDALRasterBandH alpha = ali_gdal_find_alpha (self->cells);
   gboolean has_data = FALSE;
 
-  if (!(cell.x >= 0 && cell.y >= 0 && cell.x < GDALGetRasterXSize (self->cells) &&
-        cell.y < GDALGetRasterYSize (self->cells)))
+  if (alpha != NULL && ali_value_to_real (read_value (alpha, column, row)) == 0)
     return NULL;
   for (int i = 1; i <= GDALGetRasterCount (self->cells); i++)
     {
       GDALRasterBandH band = GDALGetRasterBand (self->cells, i);
-      AliValue value = read_value (band, (int) cell.x, (int) cell.y);
+      AliValue value = read_value (band, column, row);
 
       g_array_append_val (values, value);
-      has_data |= value.type != ALI_VALUE_NULL && GDALGetRasterColorInterpretation (band) != GCI_AlphaBand &&
-                  read_value (GDALGetMaskBand (band), (int) cell.x, (int) cell.y).as.integer != 0;
+      has_data |=
+          value.type != ALI_VALUE_NULL && band != alpha && ali_value_to_real (value) != ali_gdal_get_nodata (band);
     }
   return has_data ? g_steal_pointer (&values) : NULL;
+}
+
+static AliPoint
+bend (AliGdalRaster *self, gboolean to_cells, AliPoint point)
+{
+  double z = 0;
+  int succeeded = FALSE;
+
+  GDALUseTransformer (self->bend, to_cells, 1, &point.x, &point.y, &z, &succeeded);
+  return succeeded ? point : (AliPoint){ INFINITY, INFINITY };
+}
+
+static gboolean
+find_cell (AliRasterSource *source, AliPoint *position)
+{
+  AliGdalRaster *self = (AliGdalRaster *) source;
+
+  if (self->bend != NULL)
+    *position = bend (self, TRUE, *position);
+  return self->bend != NULL;
 }
 
 static void
 raster_source_init (AliRasterSourceInterface *iface)
 {
-  iface->read_stretch = read_stretch;
-  iface->read_image = read_image;
+  iface->read_tile = read_tile;
   iface->read_cell = read_cell;
+  iface->find_cell = find_cell;
+}
+
+static void
+close_dataset (gpointer dataset)
+{
+  GDALClose (dataset);
 }
 
 static void
@@ -194,9 +152,11 @@ ali_gdal_raster_finalize (GObject *object)
 {
   AliGdalRaster *self = ALI_GDAL_RASTER (object);
 
-  g_clear_pointer (&self->picture, GDALClose);
-  g_clear_pointer (&self->file, GDALClose);
-  g_clear_pointer (&self->cells, GDALClose);
+  g_async_queue_unref (self->idle);
+  g_clear_pointer (&self->cells, close_dataset);
+  g_clear_pointer (&self->bend, GDALDestroyTransformer);
+  g_free ((guint32 *) self->grid.palette);
+  g_free (self->address);
   G_OBJECT_CLASS (ali_gdal_raster_parent_class)->finalize (object);
 }
 
@@ -209,85 +169,117 @@ ali_gdal_raster_class_init (AliGdalRasterClass *klass)
 static void
 ali_gdal_raster_init (AliGdalRaster *self)
 {
+  self->idle = g_async_queue_new_full (close_dataset);
 }
 
-static int
-find_band (GDALDatasetH dataset, GDALColorInterp meaning, int otherwise)
+static guint
+find_band (GDALDatasetH dataset, GDALColorInterp meaning, guint otherwise)
 {
-  for (int i = 1; i <= GDALGetRasterCount (dataset); i++)
-    if (GDALGetRasterColorInterpretation (GDALGetRasterBand (dataset, i)) == meaning)
+  for (guint i = 0; i < MIN ((guint) GDALGetRasterCount (dataset), ALI_RASTER_MAX_BANDS); i++)
+    if (GDALGetRasterColorInterpretation (GDALGetRasterBand (dataset, (int) i + 1)) == meaning)
       return i;
   return otherwise;
 }
 
 static void
-add_band (GStrvBuilder *builder, int band)
+read_palette (AliGrid *grid, GDALColorTableH table)
 {
-  g_autofree char *number = g_strdup_printf ("%d", band);
+  guint32 *colors;
 
-  g_strv_builder_add_many (builder, "-b", number, NULL);
+  grid->n_palette = table != NULL ? MIN (GDALGetColorEntryCount (table), G_MAXUINT16 + 1) : 0;
+  grid->palette = colors = g_new (guint32, grid->n_palette);
+  for (guint i = 0; i < grid->n_palette; i++)
+    {
+      const GDALColorEntry *entry = GDALGetColorEntry (table, (int) i);
+
+      colors[i] =
+          (guint32) (guint8) entry->c4 << 24 | (guint8) entry->c1 << 16 | (guint8) entry->c2 << 8 | (guint8) entry->c3;
+    }
 }
 
 static void
-choose_bands (AliGdalRaster *self)
+describe_bands (AliGrid *grid, GDALDatasetH dataset)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) arguments = NULL;
-  gboolean has_palette = GDALGetRasterColorTable (GDALGetRasterBand (self->file, 1)) != NULL;
-  int alpha = find_band (self->file, GCI_AlphaBand, 0);
-  GDALTranslateOptions *options;
+  GDALRasterBandH first = GDALGetRasterBand (dataset, 1);
+  const char *driver = GDALGetDriverShortName (GDALGetDatasetDriver (dataset));
+  guint n_bands = GDALGetRasterCount (dataset), alpha = find_band (dataset, GCI_AlphaBand, n_bands);
+  /* The bands of a NetCDF variable are times or depths. */
+  gboolean has_colors = n_bands - (alpha < n_bands) >= 3 && !g_str_equal (driver, "netCDF");
+  int block_width, block_height;
 
-  self->n_colors = has_palette || GDALGetRasterCount (self->file) - (alpha > 0) >= 3 ? 3 : 1;
-  g_strv_builder_add_many (builder, "-of", "VRT", NULL);
-  if (has_palette)
-    g_strv_builder_add_many (builder, "-b", "1", "-expand", "rgba", NULL);
-  for (int i = 0; !has_palette && i < self->n_colors; i++)
-    add_band (builder, self->n_colors == 3 ? find_band (self->file, GCI_RedBand + i, i + 1) : 1);
-  if (!has_palette && alpha > 1)
-    add_band (builder, alpha);
-  arguments = g_strv_builder_end (builder);
-  options = GDALTranslateOptionsNew (arguments, NULL);
-  self->picture = GDALTranslate ("", self->file, options, NULL);
-  GDALTranslateOptionsFree (options);
+  *grid = (AliGrid){ GDALGetRasterXSize (dataset),
+                     GDALGetRasterYSize (dataset),
+                     .n_bands = n_bands,
+                     .is_bytes = TRUE,
+                     .has_alpha = ali_gdal_find_alpha (dataset) != NULL,
+                     .has_overviews = GDALGetOverviewCount (first) > 0 };
+  for (guint i = 0; has_colors && i < 3; i++)
+    grid->color_bands[i] = find_band (dataset, GCI_RedBand + i, i);
+  for (guint i = 0; i < n_bands; i++)
+    grid->is_bytes &= GDALGetRasterDataType (GDALGetRasterBand (dataset, (int) i + 1)) == GDT_Byte;
+  read_palette (grid, GDALGetRasterColorTable (first));
+
+  /* Several readers would each decode the same long rows, and those of a VRT would share its files. */
+  GDALGetBlockSize (first, &block_width, &block_height);
+  grid->n_readers =
+      block_width >= grid->width || g_str_equal (driver, "VRT") ? 1 : MIN (g_get_num_processors (), MAX_READERS);
+}
+
+/* Returns FALSE if nothing says where the raster lies. */
+static gboolean
+place (AliGdalRaster *self, GDALDatasetH dataset, AliCrs **crs)
+{
+  int n_points = GDALGetGCPCount (dataset);
+  const GDAL_GCP *points = GDALGetGCPs (dataset);
+  double terms[6];
+  gboolean has_terms = GDALGetGeoTransform (dataset, terms) == CE_None;
+  gboolean has_points = !has_terms && GDALGCPsToGeoTransform (n_points, points, terms, TRUE);
+  AliAffine back;
+
+  self->grid.from_cells =
+      (AliAffine){ { 0, 0 }, { terms[0], terms[3] }, { terms[1], terms[4] }, { terms[2], terms[5] } };
+  back = ali_affine_invert (&self->grid.from_cells);
+  if (!(has_terms || has_points) || !ali_point_is_finite (ali_affine_apply (&back, (AliPoint){ 1, 1 })))
+    {
+      self->grid.from_cells = (AliAffine){ .x_axis = { 1, 0 }, .y_axis = { 0, -1 } };
+      return FALSE;
+    }
+  *crs = ali_gdal_read_crs (has_terms ? GDALGetSpatialRef (dataset) : GDALGetGCPSpatialRef (dataset));
+  if (has_points && !GDALGCPsToGeoTransform (n_points, points, terms, FALSE))
+    self->bend = n_points <= MAX_SPLINE_POINTS ? GDALCreateTPSTransformer (n_points, points, FALSE)
+                                               : GDALCreateGCPTransformer (n_points, points, 3, FALSE);
+  return TRUE;
+}
+
+static AliBox
+find_extent (AliGdalRaster *self)
+{
+  AliBox cells = { 0, 0, self->grid.width, self->grid.height }, extent = ALI_BOX_EMPTY;
+
+  for (int y = 0; self->bend != NULL && y <= EDGE_STEPS; y++)
+    for (int x = 0; x <= EDGE_STEPS; x++)
+      ali_box_add (&extent, bend (self, FALSE, ali_box_at (cells, (double) x / EDGE_STEPS, (double) y / EDGE_STEPS)));
+  return ali_box_is_empty (extent) ? ali_affine_apply_box (&self->grid.from_cells, cells) : extent;
 }
 
 AliLayer *
 ali_gdal_raster_layer_new (GDALDatasetH dataset, const char *name, const char *path, const char *address,
                            GPtrArray *warnings, GError **error)
 {
-  g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
+  [[maybe_unused]] g_autoptr (AliGdalTrap) trap = ali_gdal_trap_new ();
   g_autoptr (AliGdalRaster) self = g_object_new (ali_gdal_raster_get_type (), NULL);
   g_autoptr (AliCrs) crs = NULL;
-  AliAffine from_cells;
-  double grid[6];
 
-  self->file = dataset;
-  self->cells = ali_gdal_open (address, GDAL_OF_RASTER, NULL, error);
+  g_async_queue_push (self->idle, dataset);
+  self->address = g_strdup (address);
+  describe_bands (&self->grid, dataset);
+  self->n_unopened = (gint) self->grid.n_readers - 1;
+  self->cells = open_again (self);
   if (self->cells == NULL)
-    return NULL;
-  choose_bands (self);
-  if (self->picture == NULL)
-    return ali_gdal_trap_check (trap, FALSE, ALI_ERROR_UNREADABLE, error), NULL;
-
-  if (GDALGetGeoTransform (dataset, grid) == CE_None)
-    crs = ali_gdal_read_crs (GDALGetSpatialRef (dataset));
-  else if (GDALGCPsToGeoTransform (GDALGetGCPCount (dataset), GDALGetGCPs (dataset), grid, TRUE))
-    crs = ali_gdal_read_crs (GDALGetGCPSpatialRef (dataset));
-  else
-    {
-      memcpy (grid, (double[]){ 0, 1, 0, 0, 0, -1 }, sizeof grid);
-      g_ptr_array_add (warnings,
-                       g_strdup_printf (_ ("“%s” does not say where it lies, so it is drawn at the origin."), name));
-    }
-  /* The picture and a click have to agree on where each cell is. */
-  GDALSetGeoTransform (self->picture, grid);
-  GDALSetSpatialRef (self->picture, NULL);
-  from_cells = (AliAffine){ { 0, 0 }, { grid[0], grid[3] }, { grid[1], grid[4] }, { grid[2], grid[5] } };
-  self->to_cells = ali_affine_invert (&from_cells);
-
-  return ali_raster_layer_new (
-      &(AliLayerInfo){ name, path, crs,
-                       ali_affine_apply_box (
-                           &from_cells, (AliBox){ 0, 0, GDALGetRasterXSize (dataset), GDALGetRasterYSize (dataset) }) },
-      ALI_RASTER_SOURCE (self));
+    return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It has changed while it was being opened."));
+  if (!place (self, dataset, &crs))
+    g_ptr_array_add (warnings,
+                     g_strdup_printf (_ ("“%s” does not say where it lies, so it is drawn at the origin."), name));
+  return ali_raster_layer_new (&(AliLayerInfo){ name, path, crs, find_extent (self) }, ALI_RASTER_SOURCE (self),
+                               &self->grid);
 }

@@ -6,6 +6,9 @@
 #include "base/ali-paths.h"
 #include "io/ali-sheet-text.h"
 
+/* Tiles have a cache of their own, so this need only hold the blocks of those that are being read. */
+constexpr gint64 BLOCK_CACHE_SIZE = 96 << 20;
+
 /* Formats that are plain files. Many of the others describe a server to contact or another file to read. */
 static const char *const file_drivers[] = {
   "GPKG",        "ESRI Shapefile", "GeoJSON",     "GeoJSONSeq", "TopoJSON", "ESRIJSON", "FlatGeobuf", "SQLite",
@@ -20,7 +23,25 @@ static gboolean
 is_wanted (const char *driver)
 {
   return g_strv_contains (file_drivers, driver) || g_strv_contains (workbook_drivers, driver) ||
-         g_strv_contains ((const char *[]){ "MEM", "Memory", "VRT", NULL }, driver);
+         g_strv_contains ((const char *[]){ "MEM", "Memory", "VRT", "netCDF", NULL }, driver);
+}
+
+/* NetCDF's library follows web addresses by itself. GDAL asks a driver that claims neither rasters nor vectors only
+ * when it is told to look for both, as ali_gdal_open() does and no file that names another does. */
+static void
+seclude (GDALDriverH driver)
+{
+  if (driver == NULL)
+    return;
+  GDALSetMetadataItem (driver, GDAL_DCAP_RASTER, NULL, NULL);
+  GDALSetMetadataItem (driver, GDAL_DCAP_VECTOR, NULL, NULL);
+}
+
+static gboolean
+is_netcdf (const char *address)
+{
+  return ali_path_has_ending (address, ".nc") || ali_path_has_ending (address, ".nc4") ||
+         g_str_has_prefix (address, "NETCDF:");
 }
 
 static gpointer
@@ -37,7 +58,10 @@ set_up (gpointer data)
   CPLSetConfigOption ("OGR_ODS_HEADERS", "DISABLE");
   CPLSetConfigOption ("OGR_ODS_FIELD_TYPES", "STRING");
   OSRSetPROJEnableNetwork (FALSE);
+  if (CPLGetConfigOption ("GDAL_CACHEMAX", NULL) == NULL)
+    GDALSetCacheMax64 (BLOCK_CACHE_SIZE);
   GDALAllRegister ();
+  seclude (GDALGetDriverByName ("netCDF"));
 
   /* An allow-list at opening would not reach the files that a VRT names. */
   for (int i = GDALGetDriverCount () - 1; i >= 0; i--)
@@ -111,10 +135,12 @@ ali_gdal_open (const char *path, guint flags, const char *encoding, GError **err
   /* The @ keeps a driver from warning of an option that is meant for another. */
   const char *const options[] = { "@DOWNLOAD_SCHEMA=NO", "@WRITE_GFS=NO", "@ARRAY_AS_STRING=YES",
                                   "@DATE_AS_STRING=YES", code_page,       NULL };
-  const char *const *drivers = ali_path_has_ending (path, ".vrt") ? (const char *[]){ "VRT", NULL }
+  const char *const *drivers = is_netcdf (path)                     ? (const char *[]){ "netCDF", NULL }
+                               : ali_path_has_ending (path, ".vrt") ? (const char *[]){ "VRT", NULL }
                                : ali_path_get_table_file (path) == ALI_TABLE_FILE_WORKBOOK ? workbook_drivers
                                                                                            : file_drivers;
-  GDALDatasetH dataset = GDALOpenEx (address, flags, drivers, options, NULL);
+  GDALDatasetH dataset =
+      GDALOpenEx (address, flags | (is_netcdf (path) ? GDAL_OF_RASTER | GDAL_OF_VECTOR : 0), drivers, options, NULL);
 
   if (dataset == NULL && trap->failure == NULL)
     return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It is damaged, or not in a format that Alidade reads."));

@@ -124,7 +124,7 @@ add_layer (GPtrArray *layers, AliLayer *layer)
   return layer != NULL;
 }
 
-/* A GeoPackage with several raster tables has no bands of its own. */
+/* A GeoPackage with several raster tables, or a NetCDF file with several variables, has no bands of its own. */
 static gboolean
 add_subdatasets (GDALDatasetH container, const char *path, GPtrArray *layers, GPtrArray *warnings, GError **error)
 {
@@ -136,8 +136,11 @@ add_subdatasets (GDALDatasetH container, const char *path, GPtrArray *layers, GP
 
       if (dataset == NULL)
         return address == NULL;
-      if (!add_layer (layers,
-                      ali_gdal_raster_layer_new (dataset, strrchr (address, ':') + 1, path, address, warnings, error)))
+      if (GDALGetRasterCount (dataset) == 0 ||
+          g_regex_match_simple ("^NETCDF:.*_(bnds|bounds)$", address, G_REGEX_RAW, 0))
+        GDALClose (dataset);
+      else if (!add_layer (layers, ali_gdal_raster_layer_new (dataset, strrchr (address, ':') + 1, path, address,
+                                                              warnings, error)))
         return FALSE;
     }
 }
@@ -163,7 +166,9 @@ open_with_gdal (const AliOpenRequest *request, const char *stem, GPtrArray *laye
       return dataset != NULL && add_layer (layers, ali_gdal_raster_layer_new (dataset, stem, request->path,
                                                                               request->path, warnings, error));
     }
-  if (ali_gdal_is_geopackage (dataset) && !add_subdatasets (dataset, request->path, layers, warnings, error))
+  if ((ali_gdal_is_geopackage (dataset) ||
+       g_str_equal (GDALGetDriverShortName (GDALGetDatasetDriver (dataset)), "netCDF")) &&
+      !add_subdatasets (dataset, request->path, layers, warnings, error))
     return FALSE;
   return layers->len > 0 || ali_fail (error, ALI_ERROR_UNREADABLE, _ ("It has no layers."));
 }

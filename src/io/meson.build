@@ -17,6 +17,7 @@ sources = files(
   'ali-flatgeobuf-save.c',
   'ali-format.c',
   'ali-gdal-raster.c',
+  'ali-gdal-tile.c',
   'ali-gdal.c',
   'ali-geojson-save.c',
   'ali-geojson.c',

@@ -4,6 +4,7 @@
 
 #include "map/ali-display.h"
 #include "map/ali-labeling.h"
+#include "map/ali-raster-layer.h"
 #include "map/ali-restyle.h"
 #include "map/ali-style-keys.h"
 #include "map/ali-symbolizer.h"
@@ -121,6 +122,29 @@ read_labels (gpointer layer, GKeyFile *file, const char *group, GError **error)
          ali_vector_layer_set_labeling (layer, &labeling, error);
 }
 
+static void
+write_raster (gpointer layer, GKeyFile *file, const char *group)
+{
+  const AliRasterStyle *style = ali_raster_layer_get_style (layer);
+  g_autofree char *kind = ali_setting_to_string (ali_settings_find (ali_raster_style_settings, "kind"), style);
+
+  g_key_file_set_string (file, group, "kind", kind);
+  ali_settings_write (ali_raster_style_settings, style, file, group);
+}
+
+static gboolean
+read_raster (gpointer layer, GKeyFile *file, const char *group, GError **error)
+{
+  g_auto (AliRasterStyle) style = { 0 };
+
+  /* Without a kind, the raster stays as it opens. */
+  if (!g_key_file_has_key (file, group, "kind", NULL))
+    return TRUE;
+  ali_settings_init (ali_raster_style_settings, &style);
+  return ali_settings_read (ali_raster_style_settings, &style, file, group, error) &&
+         ali_raster_layer_set_style (layer, &style, error);
+}
+
 const AliLookPart ali_look_parts[] = {
   { "Display", ali_layer_get_type, write_display, read_display, N_ ("The blending and scale range are not used.") },
   { "Editing", ali_feature_layer_get_type, write_editing, read_editing, N_ ("The lock is not used.") },
@@ -128,4 +152,5 @@ const AliLookPart ali_look_parts[] = {
   { "Filter", ali_feature_layer_get_type, write_filter, read_filter, N_ ("The filter is not used."), TRUE },
   { "Symbol", ali_vector_layer_get_type, write_symbol, read_symbol, N_ ("The symbol is not used."), TRUE },
   { "Labels", ali_vector_layer_get_type, write_labels, read_labels, N_ ("The labels are not used."), TRUE },
+  { "Raster", ali_raster_layer_get_type, write_raster, read_raster, N_ ("The style is not used."), TRUE },
 };

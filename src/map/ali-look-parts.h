@@ -14,7 +14,7 @@ typedef struct
   gboolean needs_rows;
 } AliLookPart;
 
-constexpr guint ALI_N_LOOK_PARTS = 6;
+constexpr guint ALI_N_LOOK_PARTS = 7;
 
 /* In the order in which they are applied. */
 extern const AliLookPart ali_look_parts[ALI_N_LOOK_PARTS];

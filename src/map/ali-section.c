@@ -3,6 +3,7 @@
 #include "base/ali-sort.h"
 #include "map/ali-cloud-layer.h"
 #include "map/ali-cloud-scan.h"
+#include "map/ali-raster-line.h"
 
 /* For each layer: so many in the window, and as many outside it. */
 constexpr guint MAX_SAMPLES = 250000;
@@ -20,6 +21,7 @@ void
 ali_section_free (AliSection *self)
 {
   g_array_unref (self->traces);
+  g_array_unref (self->lines);
   g_free (self);
 }
 
@@ -27,6 +29,13 @@ gboolean
 ali_section_shows (AliLayer *layer)
 {
   return ALI_IS_CLOUD_LAYER (layer) && ali_layer_get_visible (layer) && ali_layer_check_loaded (layer, NULL);
+}
+
+gboolean
+ali_section_has_line_of (AliLayer *layer)
+{
+  return ALI_IS_RASTER_LAYER (layer) && ali_layer_get_visible (layer) &&
+         ali_raster_layer_has_heights (ALI_RASTER_LAYER (layer));
 }
 
 /* What a worker needs of a layer. */
@@ -50,6 +59,7 @@ typedef struct
   AliSection *section;
   AliCorridor *corridor;
   GArray *sources;      /* one for each trace */
+  GArray *rasters;      /* an AliRasterLine for each line */
   guint trace, colored; /* how far the work has come */
 
   /* Outside the window and in it: how many samples the trace has, and how often they have been halved. */
@@ -62,6 +72,7 @@ free_gathering (Gathering *gathering)
   g_clear_pointer (&gathering->section, ali_section_free);
   ali_corridor_unref (gathering->corridor);
   g_array_unref (gathering->sources);
+  g_array_unref (gathering->rasters);
   g_free (gathering);
 }
 
@@ -133,6 +144,22 @@ compare_samples (gconstpointer a, gconstpointer b)
   return ali_compare_rows (&((const AliSample *) a)->row, &((const AliSample *) b)->row);
 }
 
+static gboolean
+gather_lines (Gathering *gathering, GCancellable *cancellable, GError **error)
+{
+  for (guint i = 0; i < gathering->rasters->len; i++)
+    {
+      GArray *samples = g_array_index (gathering->section->lines, AliTrace, i).samples;
+
+      if (!ali_raster_line_read (&g_array_index (gathering->rasters, AliRasterLine, i), gathering->corridor, samples,
+                                 cancellable, error))
+        return FALSE;
+      for (guint j = 0; j < samples->len; j++)
+        ali_box_add (&gathering->section->extent, g_array_index (samples, AliSample, j).place);
+    }
+  return TRUE;
+}
+
 static void
 gather (GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
 {
@@ -158,7 +185,10 @@ gather (GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
       g_array_sort (trace->samples, compare_samples);
     }
   gathering->trace = 0;
-  g_task_return_boolean (task, TRUE);
+  if (gather_lines (gathering, cancellable, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
 }
 
 /* As the map has it, before any lighting. */
@@ -218,7 +248,21 @@ ali_section_find_height_unit (AliMap *map)
   for (guint i = 0; i < ali_map_count_layers (map); i++)
     if (ali_section_shows (ali_map_get_layer (map, i)))
       return ali_layer_get_height_unit (ali_map_get_layer (map, i));
+  for (guint i = 0; i < ali_map_count_layers (map); i++)
+    if (ali_section_has_line_of (ali_map_get_layer (map, i)))
+      return ali_layer_get_height_unit (ali_map_get_layer (map, i));
   return 1;
+}
+
+static void
+add_line (Gathering *gathering, AliLayer *layer)
+{
+  AliRasterLine raster = { ALI_RASTER_LAYER (layer), ali_raster_layer_get_coloring (ALI_RASTER_LAYER (layer))->recipe,
+                           ali_layer_get_height_unit (layer) / gathering->section->height_unit };
+  AliTrace trace = { g_object_ref (layer), g_array_new (FALSE, FALSE, sizeof (AliSample)) };
+
+  g_array_append_val (gathering->rasters, raster);
+  g_array_append_val (gathering->section->lines, trace);
 }
 
 static void
@@ -242,17 +286,22 @@ ali_section_gather_async (AliMap *map, AliCorridor *corridor, AliBox window, GCa
   GTask *task = g_task_new (NULL, cancellable, callback, user_data);
   g_autoptr (GTask) worker = g_task_new (NULL, cancellable, on_gathered, task);
   AliSection section = {
-    g_array_new (FALSE, FALSE, sizeof (AliTrace)), 0, ALI_BOX_EMPTY, window, FALSE, ali_section_find_height_unit (map)
+    g_array_new (FALSE, FALSE, sizeof (AliTrace)), 0, ALI_BOX_EMPTY, window, FALSE, ali_section_find_height_unit (map),
+    g_array_new (FALSE, FALSE, sizeof (AliTrace))
   };
   Gathering *gathering = g_new (Gathering, 1);
 
-  *gathering = (Gathering){ g_memdup2 (&section, sizeof section), ali_corridor_ref (corridor),
-                            g_array_new (FALSE, FALSE, sizeof (Source)) };
+  *gathering =
+      (Gathering){ g_memdup2 (&section, sizeof section), ali_corridor_ref (corridor),
+                   g_array_new (FALSE, FALSE, sizeof (Source)), g_array_new (FALSE, FALSE, sizeof (AliRasterLine)) };
+  g_array_set_clear_func (section.lines, clear_trace);
   g_array_set_clear_func (section.traces, clear_trace);
   g_array_set_clear_func (gathering->sources, clear_source);
   for (guint i = ali_map_count_layers (map); i-- > 0;)
     if (ali_section_shows (ali_map_get_layer (map, i)))
       add_layer (gathering, ali_map_get_layer (map, i));
+    else if (ali_section_has_line_of (ali_map_get_layer (map, i)))
+      add_line (gathering, ali_map_get_layer (map, i));
   g_task_set_task_data (task, gathering, (GDestroyNotify) free_gathering);
   g_task_set_task_data (worker, gathering, NULL);
   g_task_run_in_thread (worker, gather);

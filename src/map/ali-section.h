@@ -24,10 +24,11 @@ typedef struct
 {
   GArray *traces;      /* AliTrace, the lowest layer first */
   guint64 n_points;    /* in the whole corridor */
-  AliBox extent;       /* of all those */
+  AliBox extent;       /* of all those, and of the lines */
   AliBox window;       /* in which the samples are kept densest */
   gboolean is_thinned; /* they are not all of the points */
   double height_unit;  /* in metres */
+  GArray *lines;       /* AliTrace, of the rasters with heights; a row is a step along the line */
 } AliSection;
 
 void ali_section_free (AliSection *self);
@@ -41,7 +42,10 @@ ali_section_trace (const AliSection *self, guint index)
 /* Whether a section has a trace of @layer, which may be NULL. */
 gboolean ali_section_shows (AliLayer *layer);
 
-/* That of the uppermost such layer. */
+/* The same for a line. */
+gboolean ali_section_has_line_of (AliLayer *layer);
+
+/* That of the uppermost cloud that shows or, without any, of the uppermost raster. */
 double ali_section_find_height_unit (AliMap *map);
 
 /* Of the visible layers of @map, as their filters and styles are now. Main thread only. */

@@ -117,36 +117,3 @@ struct _AliCloudSourceInterface
   gboolean (*can_save) (AliCloudSource *self);
   gboolean (*save) (const AliCloudFile *file, const AliCloudContent *content, GError **error);
 };
-
-/* A raster's values, resampled to the pixels of a view. Four channels, the last being opacity. */
-typedef struct
-{
-  AliBox box; /* in the map's CRS */
-  int width, height;
-  gboolean is_float; /* or else bytes */
-  GBytes *pixels;
-} AliImage;
-
-/* The values that come out as none and all of red, green and blue. */
-typedef struct
-{
-  gboolean is_grey;
-  double low[3], high[3];
-} AliStretch;
-
-#define ALI_TYPE_RASTER_SOURCE (ali_raster_source_get_type ())
-G_DECLARE_INTERFACE (AliRasterSource, ali_raster_source, ALI, RASTER_SOURCE, GObject)
-
-struct _AliRasterSourceInterface
-{
-  GTypeInterface parent_iface;
-
-  gboolean (*read_stretch) (AliRasterSource *self, AliStretch *stretch, GError **error);
-
-  /* Fills in an image whose box and size are given. It is reprojected if there are both systems. */
-  gboolean (*read_image) (AliRasterSource *self, const AliCrs *from, const AliCrs *to, AliImage *image,
-                          GCancellable *cancellable, GError **error);
-
-  /* The stored AliValue of each band at a place in the raster's CRS, or NULL where it has no data. Any thread. */
-  GArray *(*read_cell) (AliRasterSource *self, AliPoint position);
-};

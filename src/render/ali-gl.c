@@ -17,7 +17,10 @@ static const struct
   [ALI_PROGRAM_MARKERS] = { "points.comp", "" },
   [ALI_PROGRAM_FILLS] = { "features.frag", "" },
   [ALI_PROGRAM_FILLS_AND_STROKES] = { "features.frag", "#define STROKES\n" },
-  [ALI_PROGRAM_IMAGE] = { "image.frag", "" },
+  [ALI_PROGRAM_TILES] = { "tiles.vert", "" },
+  [ALI_PROGRAM_BAND_COLORS] = { "coloring.frag", "#define BANDS\n" },
+  [ALI_PROGRAM_VALUE_COLORS] = { "coloring.frag", "" },
+  [ALI_PROGRAM_SHADED_COLORS] = { "coloring.frag", "#define SHADED\n" },
   [ALI_PROGRAM_PRESENT] = { "present.frag", "" },
   [ALI_PROGRAM_HOVER] = { "present.frag", "#define HOVER\n" },
   [ALI_PROGRAM_CLAIM_CLOUD] = { "cloud.comp", "#define CLAIM\n" },
@@ -119,7 +122,9 @@ static gboolean
 build_program (GLuint program, const char *file, const char *definitions, GError **error)
 {
   gboolean computes = g_str_has_suffix (file, ".comp"), has_vertices = g_str_has_suffix (file, ".vert");
-  const char *partner = g_str_equal (file, "labels.vert") ? "labels.frag" : "empty.frag";
+  const char *partner = g_str_equal (file, "labels.vert")  ? "labels.frag"
+                        : g_str_equal (file, "tiles.vert") ? "tiles.frag"
+                                                           : "empty.frag";
   g_autoptr (GString) log = g_string_new (NULL);
   char text[1024] = "";
   GLint linked;
@@ -193,6 +198,7 @@ ali_gl_use (AliGl *self, AliProgram program)
                      self->error == NULL ? &self->error : NULL);
     }
   self->current = self->programs[program];
+  self->n_vertices = 3;
   glUseProgram (self->current);
 }
 
@@ -217,7 +223,7 @@ ali_gl_draw (const AliGl *self, AliRect rect, gboolean blend)
       glBlendFunc (GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     }
   glBindVertexArray (self->vertex_array);
-  glDrawArrays (GL_TRIANGLES, 0, 3);
+  glDrawArrays (GL_TRIANGLES, 0, self->n_vertices);
   glDisable (GL_BLEND);
   glDisable (GL_SCISSOR_TEST);
 }

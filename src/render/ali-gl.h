@@ -17,7 +17,10 @@ typedef enum
   ALI_PROGRAM_MARKERS,
   ALI_PROGRAM_FILLS,
   ALI_PROGRAM_FILLS_AND_STROKES,
-  ALI_PROGRAM_IMAGE,
+  ALI_PROGRAM_TILES,
+  ALI_PROGRAM_BAND_COLORS,
+  ALI_PROGRAM_VALUE_COLORS,
+  ALI_PROGRAM_SHADED_COLORS,
   ALI_PROGRAM_PRESENT,
   ALI_PROGRAM_HOVER,
   ALI_PROGRAM_CLAIM_CLOUD,
@@ -70,6 +73,7 @@ typedef struct
 {
   GLuint programs[ALI_N_PROGRAMS];
   GLuint current;
+  GLsizei n_vertices; /* that ali_gl_draw() draws; a program with vertices of its own sets this once it is in use */
   GLuint vertex_array;
   gboolean is_software; /* there is no GPU behind it */
   GError *error;        /* of a program that was built late */

@@ -14,6 +14,7 @@ sources = files(
   'ali-label-painter.c',
   'ali-mesh-set.c',
   'ali-mesh.c',
+  'ali-mosaic.c',
   'ali-paint.c',
   'ali-perspective.c',
   'ali-raster-painter.c',
@@ -21,4 +22,5 @@ sources = files(
   'ali-renderer.c',
   'ali-swatch.c',
   'ali-target.c',
+  'ali-tile-textures.c',
 ) + shader_resources

@@ -37,6 +37,24 @@ list_points (GString *reply, const AliSection *section)
   ali_json_close (reply, ']');
 }
 
+static void
+list_heights (GString *reply, const AliSection *section)
+{
+  ali_json_open (reply, "heights", '[');
+  for (guint i = 0; i < section->lines->len; i++)
+    for (guint j = 0; j < g_array_index (section->lines, AliTrace, i).samples->len; j++)
+      {
+        const AliTrace *line = &g_array_index (section->lines, AliTrace, i);
+
+        ali_json_open (reply, NULL, '{');
+        ali_json_add_text (reply, "layer", ali_layer_get_name (line->layer));
+        ali_json_add (reply, "distance", ALI_REAL (g_array_index (line->samples, AliSample, j).place.x));
+        ali_json_add (reply, "height", ALI_REAL (g_array_index (line->samples, AliSample, j).place.y));
+        ali_json_close (reply, '}');
+      }
+  ali_json_close (reply, ']');
+}
+
 static gboolean
 describe (AliScript *script, const AliArguments *arguments, GError **error)
 {
@@ -50,10 +68,13 @@ describe (AliScript *script, const AliArguments *arguments, GError **error)
   ali_json_add (script->reply, "length", ALI_REAL (ali_profile_get_corridor (profile)->length));
   ali_json_add (script->reply, "width", ALI_REAL (ali_profile_get_corridor (profile)->width));
   ali_json_add (script->reply, "count", ALI_INTEGER ((gint64) section->n_points));
-  ali_json_add (script->reply, "low", section->n_points > 0 ? ALI_REAL (section->extent.y0) : ALI_NULL);
-  ali_json_add (script->reply, "high", section->n_points > 0 ? ALI_REAL (section->extent.y1) : ALI_NULL);
+  ali_json_add (script->reply, "low", !ali_box_is_empty (section->extent) ? ALI_REAL (section->extent.y0) : ALI_NULL);
+  ali_json_add (script->reply, "high", !ali_box_is_empty (section->extent) ? ALI_REAL (section->extent.y1) : ALI_NULL);
   if (ali_arguments_option (arguments, "--points") != NULL)
-    list_points (script->reply, section);
+    {
+      list_points (script->reply, section);
+      list_heights (script->reply, section);
+    }
   return TRUE;
 }
 

@@ -10,7 +10,9 @@
 #include "map/ali-restyle.h"
 #include "map/ali-style-edits.h"
 #include "map/ali-style-keys.h"
+#include "map/ali-style-lists.h"
 #include "map/ali-style-rows.h"
+#include "script/ali-raster-commands.h"
 
 /* @counts may be NULL. Returns TRUE. */
 static gboolean
@@ -61,38 +63,9 @@ style_single (AliScript *script, const AliArguments *arguments, GError **error)
 }
 
 static gboolean
-read_break (const char *text, gpointer value, GError **error)
-{
-  return ali_value_parse_number (text, value) || ali_fail (error, ALI_ERROR_INVALID, _ ("“%s” is not a number."), text);
-}
-
-static gboolean
-read_color (const char *text, gpointer color, GError **error)
-{
-  return ali_color_parse (text, color, error);
-}
-
-/* Reads items that commas set apart. Leaves *@list NULL if @text is. */
-static gboolean
-read_list (const char *text, guint item_size, gboolean (*read_item) (const char *, gpointer, GError **), GArray **list,
-           GError **error)
-{
-  g_auto (GStrv) items = NULL;
-
-  if (text == NULL)
-    return TRUE;
-  items = g_strsplit (text, ",", -1);
-  *list = g_array_set_size (g_array_new (FALSE, TRUE, item_size), g_strv_length (items));
-  for (gsize i = 0; items[i] != NULL; i++)
-    if (!read_item (g_strstrip (items[i]), (*list)->data + i * item_size, error))
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
 read_colors (const AliArguments *arguments, GArray **colors, GError **error)
 {
-  return read_list (ali_arguments_option (arguments, "--colors"), sizeof (AliColor), read_color, colors, error);
+  return ali_style_parse_colors (ali_arguments_option (arguments, "--colors"), colors, error);
 }
 
 static gboolean
@@ -100,6 +73,8 @@ style_by_value (AliScript *script, const AliArguments *arguments, AliStyleReques
 {
   const char *palette = ali_arguments_option (arguments, "--palette");
 
+  if (ALI_IS_RASTER_LAYER (ali_map_get_active (script->map)))
+    return ali_script_style_raster (script, arguments, request->kind, error);
   request->expression = ali_arguments_word (arguments, 0);
   request->is_reversed = ali_arguments_option (arguments, "--reverse") != NULL;
   if (palette != NULL)
@@ -120,7 +95,7 @@ style_ramp (AliScript *script, const AliArguments *arguments, GError **error)
   g_autoptr (GArray) range = NULL, colors = NULL;
   AliStyleRequest request = { ALI_STYLE_RAMP };
 
-  if (!read_list (ali_arguments_option (arguments, "--range"), sizeof (AliValue), read_break, &range, error) ||
+  if (!ali_style_parse_numbers (ali_arguments_option (arguments, "--range"), &range, error) ||
       !read_colors (arguments, &colors, error))
     return FALSE;
   if (range != NULL && range->len != 2)
@@ -146,7 +121,7 @@ style_classes (AliScript *script, const AliArguments *arguments, GError **error)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("Give either --method or --breaks."));
   return ali_parse_count (ali_arguments_option (arguments, "--count"), 1, ALI_STYLE_MAX_CLASSES, &count, error) &&
          ali_parse_choice (arguments, "--method", ali_break_method_names, &method, error) &&
-         read_list (ali_arguments_option (arguments, "--breaks"), sizeof (AliValue), read_break, &breaks, error) &&
+         ali_style_parse_numbers (ali_arguments_option (arguments, "--breaks"), &breaks, error) &&
          read_colors (arguments, &colors, error) &&
          style_by_value (script, arguments,
                          &(AliStyleRequest){ ALI_STYLE_CLASSES, .n_classes = count, .breaks = breaks, .colors = colors,
@@ -194,9 +169,12 @@ load_style (AliScript *script, const AliArguments *arguments, GError **error)
 static gboolean
 list_legend (AliScript *script, const AliArguments *arguments, GError **error)
 {
-  AliFeatureLayer *layer = ali_script_get_features (script, error);
   g_autofree guint32 *counts = NULL;
+  AliFeatureLayer *layer;
 
+  if (ALI_IS_RASTER_LAYER (ali_map_get_active (script->map)))
+    return ali_script_list_raster_legend (script, error);
+  layer = ali_script_get_features (script, error);
   if (layer == NULL)
     return FALSE;
   counts = g_new0 (guint32, ali_feature_layer_get_style (layer)->legend->len + 1);

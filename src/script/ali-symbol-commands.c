@@ -5,8 +5,8 @@
 #include "map/ali-display.h"
 #include "map/ali-symbolizer.h"
 
-static void
-reply_settings (AliScript *script, const char *key, const AliSetting *schema, gconstpointer values)
+void
+ali_script_reply_settings (AliScript *script, const char *key, const AliSetting *schema, gconstpointer values)
 {
   ali_json_open (script->reply, key, '{');
   for (; schema->name != NULL; schema++)
@@ -33,7 +33,7 @@ set_symbol (AliScript *script, const AliArguments *arguments, GError **error)
   if (!ali_arguments_settings (arguments, ali_symbol_settings, &symbol, error) ||
       !ali_vector_layer_set_symbol (layer, &symbol, error))
     return FALSE;
-  reply_settings (script, "symbol", ali_symbol_settings, &symbol);
+  ali_script_reply_settings (script, "symbol", ali_symbol_settings, &symbol);
   return TRUE;
 }
 
@@ -49,7 +49,7 @@ set_display (AliScript *script, const AliArguments *arguments, GError **error)
   if (!ali_arguments_settings (arguments, ali_display_settings, &display, error) ||
       !ali_layer_set_display (layer, display, error))
     return FALSE;
-  reply_settings (script, "display", ali_display_settings, &display);
+  ali_script_reply_settings (script, "display", ali_display_settings, &display);
   ali_json_add (script->reply, "scale", ALI_REAL (ali_map_get_scale (script->map)));
   ali_json_add (script->reply, "shows", ALI_BOOLEAN (ali_map_shows_layer (script->map, layer)));
   return TRUE;

@@ -11,6 +11,7 @@ sources = files(
   'ali-profile-commands.c',
   'ali-project-commands.c',
   'ali-query-commands.c',
+  'ali-raster-commands.c',
   'ali-render-main.c',
   'ali-review-commands.c',
   'ali-scratch-commands.c',

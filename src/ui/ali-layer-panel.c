@@ -6,6 +6,7 @@
 #include "ui/ali-display-editor.h"
 #include "ui/ali-expression-entry.h"
 #include "ui/ali-label-editor.h"
+#include "ui/ali-raster-editor.h"
 #include "ui/ali-style-editor.h"
 #include "ui/ali-symbol-editor.h"
 #include "ui/ali-widget.h"
@@ -21,6 +22,7 @@ struct _AliLayerPanel
   AliStyleEditor *style_editor;
   AliLabelEditor *label_editor;
   AliSymbolEditor *symbol_editor;
+  AliRasterEditor *raster_editor;
   AliDisplayEditor *display_editor;
   GtkWidget *filter_group;
   GtkEditable *filter;
@@ -118,6 +120,7 @@ ali_layer_panel_bind (AliLayerPanel *self, AliMap *map)
 {
   self->map = map;
   ali_symbol_editor_bind (self->symbol_editor, map);
+  ali_raster_editor_bind (self->raster_editor, map);
   ali_display_editor_bind (self->display_editor, map);
   ali_widget_set_update (self, update);
   g_signal_connect_object (map, "active-changed", G_CALLBACK (on_active_changed), self, G_CONNECT_SWAPPED);
@@ -131,6 +134,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
 
   g_type_ensure (ALI_TYPE_EXPRESSION_ENTRY);
   g_type_ensure (ALI_TYPE_LABEL_EDITOR);
+  g_type_ensure (ALI_TYPE_RASTER_EDITOR);
   g_type_ensure (ALI_TYPE_STYLE_EDITOR);
   g_type_ensure (ALI_TYPE_SYMBOL_EDITOR);
   g_type_ensure (ALI_TYPE_DISPLAY_EDITOR);
@@ -143,6 +147,7 @@ ali_layer_panel_class_init (AliLayerPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, label_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, symbol_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, display_editor);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, raster_editor);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter_group);
   gtk_widget_class_bind_template_child (widget_class, AliLayerPanel, filter);
   gtk_widget_class_bind_template_callback (widget_class, apply_filter);

@@ -10,6 +10,7 @@
 #include "ui/ali-layer-notice.h"
 #include "ui/ali-legend-view.h"
 #include "ui/ali-name-popover.h"
+#include "ui/ali-raster-legend.h"
 #include "ui/ali-swatches.h"
 #include "ui/ali-widget.h"
 
@@ -33,6 +34,7 @@ struct _AliLayerRow
   GtkMenuButton *menu;
   GtkProgressBar *progress;
   AliLegendView *legend;
+  AliRasterLegend *raster_legend;
 };
 
 G_DEFINE_FINAL_TYPE (AliLayerRow, ali_layer_row, GTK_TYPE_LIST_BOX_ROW)
@@ -199,6 +201,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   g_type_ensure (ALI_TYPE_NAME_POPOVER);
   g_type_ensure (ALI_TYPE_LAYER_NOTICE);
   g_type_ensure (ALI_TYPE_LEGEND_VIEW);
+  g_type_ensure (ALI_TYPE_RASTER_LEGEND);
   gtk_widget_class_set_template_from_resource (widget_class, "/alidade/ui/layer-row.ui");
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, visible);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, emblem);
@@ -213,6 +216,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, progress);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, legend);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, raster_legend);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, work);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, cancel);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, notice);
@@ -250,6 +254,7 @@ ali_layer_row_new (AliMap *map, AliLayer *layer)
   self->look_changed = TRUE;
   g_signal_connect_object (layer, "changed", G_CALLBACK (on_layer_changed), self, G_CONNECT_SWAPPED);
   ali_legend_view_bind (self->legend, map, layer);
+  ali_raster_legend_bind (self->raster_legend, layer);
   ali_layer_notice_bind (self->notice, map, layer);
   ali_widget_set_update (self, update);
   return GTK_WIDGET (self);

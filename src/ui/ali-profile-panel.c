@@ -61,10 +61,11 @@ update (GtkWidget *widget)
   if (corridor == NULL)
     return;
   show_width (self, corridor);
-  gtk_label_set_text (self->count, section != NULL ? count : "");
-  gtk_label_set_text (self->note, section == NULL || n_points > 0 ? ""
-                                  : section->traces->len > 0      ? _ ("No points lie in the corridor")
-                                                                  : _ ("Show a point cloud to see its profile"));
+  gtk_label_set_text (self->count, section != NULL && section->traces->len > 0 ? count : "");
+  gtk_label_set_text (self->note, section == NULL || !ali_box_is_empty (section->extent) ? ""
+                                  : section->traces->len + section->lines->len > 0
+                                      ? _ ("No points lie in the corridor")
+                                      : _ ("Show a point cloud or an elevation raster to see its profile"));
 }
 
 static void

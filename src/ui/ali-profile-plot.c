@@ -83,6 +83,26 @@ paint_trace (const Picture *picture, const AliTrace *trace, gboolean selected)
     }
 }
 
+/* Joins neighbouring steps, so that a cliff has no gap. */
+static void
+paint_line (Picture picture, const AliTrace *trace, int width)
+{
+  picture.size = width;
+  for (guint i = 0; i < trace->samples->len; i++)
+    {
+      const AliSample *to = &g_array_index (trace->samples, AliSample, i);
+      const AliSample *from = i > 0 && to[-1].row + 1 == to->row ? to - 1 : to;
+      AliPoint start = ali_affine_apply (&picture.to_pixels, from->place),
+               end = ali_affine_apply (&picture.to_pixels, to->place);
+      int n_dots = (int) fmin (ali_point_distance (start, end), 4.0 * picture.width) + 1;
+
+      if (!ali_box_intersects (ali_box_from_corners (start, end), (AliBox){ 0, 0, picture.width, picture.height }))
+        continue;
+      for (int dot = 1; dot <= n_dots; dot++)
+        paint_dot (&picture, ali_point_between (from->place, to->place, (double) dot / n_dots), to->color);
+    }
+}
+
 /* So that points of the background's own colour still show. */
 static void
 add_halo (const Picture *picture)
@@ -111,6 +131,8 @@ ali_plot_paint (const AliPlot *self, const AliSection *section)
 
   picture.pixels = g_malloc0_n (picture.height, stride);
   picture.to_pixels = ali_plot_get_affine (&(AliPlot){ NULL, { 0, 0, picture.width, picture.height }, self->window });
+  for (guint i = 0; i < section->lines->len; i++)
+    paint_line (picture, &g_array_index (section->lines, AliTrace, i), 2 * scale);
   for (guint i = 0; i < 2 * section->traces->len; i++)
     paint_trace (&picture, ali_section_trace (section, i % section->traces->len), i >= section->traces->len);
   add_halo (&picture);

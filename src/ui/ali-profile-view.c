@@ -65,7 +65,7 @@ fit (AliProfileView *self)
   if (corridor == NULL || section == NULL)
     return;
   aspect = ali_corridor_get_unit (corridor) / section->height_unit;
-  all = section->n_points > 0 ? section->extent : (AliBox){ 0, self->center.y, 0, self->center.y };
+  all = !ali_box_is_empty (section->extent) ? section->extent : (AliBox){ 0, self->center.y, 0, self->center.y };
   self->center = (AliPoint){ corridor->length / 2, (all.y0 + all.y1) / 2 };
   self->scale = (AliPoint){ (1 + FIT_MARGIN / 2) * corridor->length / (frame.x1 - frame.x0),
                             (1 + 2 * FIT_MARGIN) * (all.y1 - all.y0) / (frame.y1 - frame.y0) };

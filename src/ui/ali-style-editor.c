@@ -373,38 +373,6 @@ ali_style_editor_set_layer (AliStyleEditor *self, AliFeatureLayer *layer)
 }
 
 static void
-show_palette (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer with_title)
-{
-  const AliPalette *palette = ali_palette_find (gtk_string_object_get_string (gtk_list_item_get_item (item)), NULL);
-  GtkWidget *box = gtk_list_item_get_child (item);
-
-  /* A click binds its row again, and must not lose the widget that it is on. */
-  if (box != NULL && g_object_get_data (G_OBJECT (box), "palette") == palette)
-    return;
-  box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
-  g_object_set_data (G_OBJECT (box), "palette", (gpointer) palette);
-
-  gtk_box_append (GTK_BOX (box), ali_palette_swatch_new (palette));
-  if (with_title != NULL)
-    gtk_box_append (GTK_BOX (box), gtk_label_new (_ (palette->title)));
-  gtk_list_item_set_child (item, box);
-}
-
-static void
-list_palettes (AliStyleEditor *self)
-{
-  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
-  g_autoptr (GtkListItemFactory) closed = gtk_signal_list_item_factory_new (),
-                                 open = gtk_signal_list_item_factory_new ();
-
-  for (guint i = 0; ali_palette_nth (i) != NULL; i++)
-    gtk_string_list_append (names, ali_palette_nth (i)->name);
-  g_signal_connect (closed, "bind", G_CALLBACK (show_palette), NULL);
-  g_signal_connect (open, "bind", G_CALLBACK (show_palette), self);
-  g_object_set (self->palette, "factory", closed, "list-factory", open, "model", names, NULL);
-}
-
-static void
 ali_style_editor_dispose (GObject *object)
 {
   ali_style_editor_set_layer (ALI_STYLE_EDITOR (object), NULL);
@@ -450,7 +418,7 @@ static void
 ali_style_editor_init (AliStyleEditor *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  list_palettes (self);
+  ali_combo_row_list_palettes (self->palette);
   ali_widget_name_buttons (GTK_WIDGET (self));
   ali_widget_set_update (self, show_style);
 }

@@ -1,5 +1,7 @@
 #include "ui/ali-swatches.h"
 
+#include <glib/gi18n.h>
+
 #include "map/ali-symbolizer.h"
 #include "render/ali-swatch.h"
 #include "ui/ali-widget.h"
@@ -145,4 +147,36 @@ GtkWidget *
 ali_swatch_new (AliColor color)
 {
   return swatch_new (&(Swatch){ 1, { color } }, SWATCH_SIZE);
+}
+
+static void
+show_palette (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer with_title)
+{
+  const AliPalette *palette = ali_palette_find (gtk_string_object_get_string (gtk_list_item_get_item (item)), NULL);
+  GtkWidget *box = gtk_list_item_get_child (item);
+
+  /* A click binds its row again, and must not lose the widget that it is on. */
+  if (box != NULL && g_object_get_data (G_OBJECT (box), "palette") == palette)
+    return;
+  box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
+  g_object_set_data (G_OBJECT (box), "palette", (gpointer) palette);
+
+  gtk_box_append (GTK_BOX (box), ali_palette_swatch_new (palette));
+  if (with_title != NULL)
+    gtk_box_append (GTK_BOX (box), gtk_label_new (_ (palette->title)));
+  gtk_list_item_set_child (item, box);
+}
+
+void
+ali_combo_row_list_palettes (AdwComboRow *row)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  g_autoptr (GtkListItemFactory) closed = gtk_signal_list_item_factory_new (),
+                                 open = gtk_signal_list_item_factory_new ();
+
+  for (guint i = 0; ali_palette_nth (i) != NULL; i++)
+    gtk_string_list_append (names, ali_palette_nth (i)->name);
+  g_signal_connect (closed, "bind", G_CALLBACK (show_palette), NULL);
+  g_signal_connect (open, "bind", G_CALLBACK (show_palette), row);
+  g_object_set (row, "factory", closed, "list-factory", open, "model", names, NULL);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 #include "map/ali-feature-layer.h"
 
@@ -18,3 +18,6 @@ GtkWidget *ali_swatch_new (AliColor color);
 
 /* For a swatch of one colour. */
 void ali_swatch_set_color (GtkWidget *swatch, AliColor color);
+
+/* Fills @row with the palettes, each at the position of its number. */
+void ali_combo_row_list_palettes (AdwComboRow *row);

@@ -50,6 +50,8 @@ sources = files(
   'ali-profile-view.c',
   'ali-prompt.c',
   'ali-query-bar.c',
+  'ali-raster-editor.c',
+  'ali-raster-legend.c',
   'ali-rule-row.c',
   'ali-sample.c',
   'ali-scale-bar.c',
