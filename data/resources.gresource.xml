@@ -5,6 +5,7 @@
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
     <file>ui/amount-row.ui</file>
     <file>ui/assign-dialog.ui</file>
+    <file>ui/base-map-dialog.ui</file>
     <file>ui/bookmarks.ui</file>
     <file>ui/break-editor.ui</file>
     <file>ui/calculator.ui</file>

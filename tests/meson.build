@@ -56,6 +56,7 @@ python = find_program('/usr/bin/python3', 'python3')
 suites = {
   '3d': gl_apis,
   'attributes': [''],
+  'base_maps': [''],
   'cloud_editing': [''],
   'clouds': gl_apis,
   'command_line': [''],

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "label/ali-ink.h"
 #include "label/ali-typesetter.h"
 #include "map/ali-display.h"
@@ -31,6 +32,7 @@ typedef enum
   CARD_TITLE,
   CARD_SCALE_BAR,
   CARD_LEGEND,
+  CARD_CREDITS,
   N_CARDS,
 } CardKind;
 
@@ -120,6 +122,16 @@ lay_out_title (AliDecorations *self, const AliPage *page)
   if (page->subtitle != NULL)
     add_text (self, CARD_TITLE, layout_new (self, page->subtitle, 12, FALSE, width, 3), FAINT_INK,
               (AliPoint){ 0, y > 0 ? y + 2 : 0 }, (AliPoint){ 0 });
+}
+
+static void
+lay_out_credits (AliDecorations *self, AliMap *map)
+{
+  g_autofree char *credits = ali_map_list_credits (map);
+
+  if (credits != NULL)
+    add_text (self, CARD_CREDITS, layout_new (self, credits, 9, FALSE, 0.3 * self->size.x, 8), INK, (AliPoint){ 0 },
+              (AliPoint){ 0 });
 }
 
 static void
@@ -244,7 +256,7 @@ pin_card (AliDecorations *self, CardKind kind, AliPoint corner)
 AliDecorations *
 ali_decorations_new (const AliPage *page, AliMap *map, const AliCamera *camera)
 {
-  static const AliPoint corners[N_CARDS] = { { 0, 0 }, { 0, 1 }, { 1, 1 } };
+  static const AliPoint corners[N_CARDS] = { { 0, 0 }, { 0, 1 }, { 1, 1 }, { 1, 0 } };
   AliDecorations *self = g_new0 (AliDecorations, 1);
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   double side = sqrt ((double) camera->width * camera->height) / camera->scale_factor;
@@ -257,6 +269,7 @@ ali_decorations_new (const AliPage *page, AliMap *map, const AliCamera *camera)
   for (CardKind kind = 0; kind < N_CARDS; kind++)
     self->cards[kind] = ALI_BOX_EMPTY;
   lay_out_title (self, page);
+  lay_out_credits (self, map);
   if (page->has_scale_bar)
     lay_out_scale_bar (self, map, camera);
   for (guint i = 0; page->has_legend && i < ali_map_count_layers (map); i++)

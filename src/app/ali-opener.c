@@ -6,6 +6,7 @@
 #include "map/ali-cloud-layer.h"
 #include "map/ali-look.h"
 #include "map/ali-placement.h"
+#include "map/ali-raster-layer.h"
 #include "map/ali-vector-layer.h"
 
 constexpr int N_SHAPES = ALI_FAMILY_MIXED;
@@ -83,7 +84,9 @@ static void
 fail (GTask *task)
 {
   Opening *opening = g_task_get_task_data (task);
-  g_autofree char *name = g_filename_display_basename (opening->request->path);
+  g_autofree char *name = opening->request->service.address != NULL
+                              ? g_strdup (opening->request->path)
+                              : g_filename_display_basename (opening->request->path);
 
   g_prefix_error (&opening->error, _ ("“%s” could not be opened. "), name);
   g_task_return_error (task, g_steal_pointer (&opening->error));
@@ -191,7 +194,10 @@ ali_opener_choose_color (AliOpener *self, AliVectorLayer *layer)
 static int
 get_depth (AliLayer *layer)
 {
-  return ALI_IS_VECTOR_LAYER (layer) ? 0 : ALI_IS_CLOUD_LAYER (layer) ? 1 : 2;
+  return ALI_IS_VECTOR_LAYER (layer)                                                                           ? 0
+         : ALI_IS_CLOUD_LAYER (layer)                                                                          ? 1
+         : ALI_IS_RASTER_LAYER (layer) && ali_raster_layer_get_grid (ALI_RASTER_LAYER (layer))->server != NULL ? 3
+                                                                                                               : 2;
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "base/ali-error.h"
 
 #define AT(member) offsetof (AliPage, member)
@@ -41,6 +42,10 @@ ali_page_get_camera (const AliPage *self, AliMap *map, AliCamera *camera, GError
                          ? _ ("A picture of the 3D view can have at most %d pixels each way, and not %.0f × %.0f.")
                          : _ ("A picture can have at most %d pixels each way, and not %.0f × %.0f."),
                      limit, width, height);
+  if (width * height > ALI_PAGE_MAX_SERVED_PIXELS && ali_map_shows_base_map (map))
+    return ali_fail (error, ALI_ERROR_REFUSED,
+                     _ ("A picture with a base map can have at most %d million pixels, to spare its server."),
+                     ALI_PAGE_MAX_SERVED_PIXELS / 1000000);
   *camera = *view;
   camera->width = (int) width;
   camera->height = (int) height;

@@ -10,6 +10,9 @@
 constexpr int ALI_PAGE_MAX_SIZE = 32000;
 constexpr int ALI_PAGE_MAX_TILTED_SIZE = 8192;
 
+/* In all, with a base map: tile servers forbid fetching in bulk. */
+constexpr int ALI_PAGE_MAX_SERVED_PIXELS = 20000000;
+
 /* At this resolution a pixel of a symbol is one of the picture. */
 constexpr double ALI_SCREEN_DPI = 96;
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "app/ali-restorer.h"
 #include "app/ali-saver.h"
 #include "base/ali-error.h"
@@ -316,6 +317,8 @@ on_restored (GObject *editor, GAsyncResult *result, gpointer data)
       AliLayer *layer = ali_map_get_layer (map, i);
 
       box = ali_box_union (box, ali_layer_get_bounds (layer, NULL));
+      if (ali_layer_awaits_consent (layer))
+        continue;
       n_missing += ali_layer_get_absence (layer) != NULL;
       missing = ali_layer_get_absence (layer) != NULL ? layer : missing;
     }

@@ -1,4 +1,5 @@
 sources = files(
+  'ali-base-map.c',
   'ali-canvas.c',
   'ali-cells.c',
   'ali-decorations.c',

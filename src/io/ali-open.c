@@ -10,6 +10,7 @@
 #include "io/ali-las-header.h"
 #include "io/ali-las-source.h"
 #include "io/ali-ogr-source.h"
+#include "io/ali-service-source.h"
 #include "io/ali-sheet-source.h"
 #include "io/ali-sheet-text.h"
 #include "io/ali-staging.h"
@@ -44,7 +45,10 @@ ali_open_request_copy (const AliOpenRequest *self)
   AliOpenRequest *copy = g_memdup2 (self, sizeof *self);
 
   copy->tiles = self->tiles != NULL ? order_tiles (self->tiles) : NULL;
-  copy->path = g_canonicalize_filename (copy->tiles != NULL ? copy->tiles[0] : self->path, NULL);
+  copy->service = ali_service_intern (self->service);
+  copy->path = copy->service.address != NULL
+                   ? g_strdup (copy->service.address)
+                   : g_canonicalize_filename (copy->tiles != NULL ? copy->tiles[0] : self->path, NULL);
   copy->z = g_intern_string (self->z);
   copy->crs = self->crs != NULL ? ali_crs_ref (self->crs) : NULL;
   copy->encoding = g_intern_string (self->encoding);
@@ -70,7 +74,7 @@ ali_open_request_equal (const AliOpenRequest *a, const AliOpenRequest *b)
          a->as_cloud == b->as_cloud && a->z == b->z && a->sheet.separator == b->sheet.separator &&
          a->sheet.header_line == b->sheet.header_line && a->sheet.x == b->sheet.x && a->sheet.y == b->sheet.y &&
          a->sheet.wkt == b->sheet.wkt && a->sheet.is_tabular == b->sheet.is_tabular && a->sheet.mark == b->sheet.mark &&
-         a->sheet.order == b->sheet.order &&
+         a->sheet.order == b->sheet.order && ali_service_equal (&a->service, &b->service) &&
          (a->tiles == NULL || b->tiles == NULL
               ? a->tiles == b->tiles
               : g_strv_equal ((const char *const *) a->tiles, (const char *const *) b->tiles));
@@ -234,6 +238,8 @@ ali_open_layers (const AliOpenRequest *request, GPtrArray *warnings, GError **er
   g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *stamp = NULL;
 
+  if (request->service.address != NULL)
+    return add_layer (layers, ali_service_layer_new (&request->service, error)) ? g_steal_pointer (&layers) : NULL;
   if (!ali_staging_recover (request->path, error) || !check_readable (request, error))
     return NULL;
   roll_back_broken_save (request->path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/ali-service.h"
 #include "io/ali-sheet.h"
 #include "map/ali-layer.h"
 #include "map/ali-source.h"
@@ -10,9 +11,10 @@ typedef struct
   AliCrs *crs;          /* optional: used instead of the file's own */
   const char *encoding; /* optional: that of the text of a Shapefile or a table */
   AliSheetOptions sheet;
-  gboolean as_cloud; /* for a text file */
-  const char *z;     /* optional: its column of heights */
-  GStrv tiles;       /* optional: LAS or LAZ files that make one layer, of which the path is one */
+  gboolean as_cloud;  /* for a text file */
+  const char *z;      /* optional: its column of heights */
+  GStrv tiles;        /* optional: LAS or LAZ files that make one layer, of which the path is one */
+  AliService service; /* optional: in place of a file, and then the path is its address */
 } AliOpenRequest;
 
 /* The copy owns what it points to, and its path is absolute even if that of @self is not. */

@@ -60,9 +60,9 @@ static const AliSetting group_keys[] = {
 
 typedef struct
 {
-  char *name, *path, *stored_name, *crs, *encoding, *x, *y, *z, *wkt;
+  char *name, *path, *stored_name, *crs, *encoding, *x, *y, *z, *wkt, *address, *wms_layers, *attribution;
   guint kind, separator, mark, order;
-  double group, opacity, header_line;
+  double group, opacity, header_line, max_zoom;
   gboolean visible, is_duplicate, has_header, has_geometry, as_cloud;
 } Entry;
 
@@ -93,6 +93,10 @@ static const AliSetting entry_keys[] = {
   { "dates", ALI_SETTING_CHOICE, offsetof (Entry, order),
     .choices = (const char *const[]){ "auto", "year-first", "day-first", "month-first", NULL } },
   { "text-cloud", ALI_SETTING_SWITCH, offsetof (Entry, as_cloud) },
+  { "address", ALI_SETTING_TEXT, offsetof (Entry, address) },
+  { "wms-layers", ALI_SETTING_TEXT, offsetof (Entry, wms_layers) },
+  { "attribution", ALI_SETTING_TEXT, offsetof (Entry, attribution) },
+  { "max-zoom", ALI_SETTING_NUMBER, offsetof (Entry, max_zoom), NULL, 0, ALI_SERVICE_MAX_ZOOM },
   { NULL },
 };
 
@@ -132,7 +136,11 @@ describe_layer (const AliProjectLayer *layer)
                   .is_duplicate = layer->is_duplicate,
                   .has_header = request->sheet.header_line != ALI_SHEET_NO_HEADER,
                   .has_geometry = !request->sheet.is_tabular,
-                  .as_cloud = request->as_cloud };
+                  .as_cloud = request->as_cloud,
+                  .address = (char *) request->service.address,
+                  .wms_layers = (char *) request->service.layers,
+                  .attribution = (char *) request->service.attribution,
+                  .max_zoom = request->service.max_zoom };
 
   entry.header_line = entry.has_header ? request->sheet.header_line : 0;
   while (kinds[entry.kind + 1] != NULL && !g_str_equal (kinds[entry.kind], layer->kind))
@@ -145,7 +153,9 @@ write_layer (GKeyFile *file, guint number, const AliProjectLayer *layer, const c
 {
   char *const *tiles = layer->request->tiles;
   g_autofree char *section = g_strdup_printf ("Layer %u", number);
-  g_autofree char *path = tiles == NULL ? ali_project_path_spell (layer->request->path, folder) : NULL;
+  g_autofree char *path = tiles == NULL && layer->request->service.address == NULL
+                              ? ali_project_path_spell (layer->request->path, folder)
+                              : NULL;
   g_auto (GStrv) parts = g_key_file_get_groups (layer->look, NULL);
   Entry entry = describe_layer (layer);
 
@@ -290,7 +300,10 @@ read_look (const Reading *reading)
 static gboolean
 add_layer (const Reading *reading, const Entry *entry, GError **error)
 {
-  g_auto (GStrv) paths = need_name (entry->name, error) ? read_paths (reading, entry->path, error) : NULL;
+  g_auto (GStrv) paths = !need_name (entry->name, error) ? NULL
+                         : entry->address != NULL        ? g_strdupv ((char *[]){ entry->address, NULL })
+                                                         : read_paths (reading, entry->path, error);
+  AliService service = { entry->address, entry->wms_layers, entry->attribution, (guint) entry->max_zoom };
   g_autoptr (AliCrs) crs = NULL;
   AliSheetOptions sheet = { separators[entry->separator],
                             entry->has_header ? (guint) entry->header_line : ALI_SHEET_NO_HEADER,
@@ -305,15 +318,16 @@ add_layer (const Reading *reading, const Entry *entry, GError **error)
     return FALSE;
   if (entry->group > reading->project->groups->len)
     return ali_fail (error, ALI_ERROR_INVALID, _ ("Its group is missing."));
-  g_array_append_vals (
-      reading->project->layers,
-      &(AliProjectLayer){
-          g_strdup (entry->name), g_strdup (entry->stored_name != NULL ? entry->stored_name : entry->name),
-          kinds[entry->kind],
-          ali_open_request_copy (&(AliOpenRequest){ paths[0], crs, entry->encoding, sheet, entry->as_cloud, entry->z,
-                                                    entry->path == NULL ? paths : NULL }),
-          (guint) entry->group, entry->visible, entry->is_duplicate, entry->opacity, read_look (reading) },
-      1);
+  g_array_append_vals (reading->project->layers,
+                       &(AliProjectLayer){ g_strdup (entry->name),
+                                           g_strdup (entry->stored_name != NULL ? entry->stored_name : entry->name),
+                                           kinds[entry->kind],
+                                           ali_open_request_copy (&(AliOpenRequest){
+                                               paths[0], crs, entry->encoding, sheet, entry->as_cloud, entry->z,
+                                               entry->path == NULL && entry->address == NULL ? paths : NULL, service }),
+                                           (guint) entry->group, entry->visible, entry->is_duplicate, entry->opacity,
+                                           read_look (reading) },
+                       1);
   return TRUE;
 }
 

@@ -10,10 +10,10 @@
 #include "map/ali-stand-in.h"
 
 static const AliScriptCommand *const groups[] = {
-  ali_file_commands,   ali_field_commands,   ali_layer_commands,    ali_view_commands,    ali_query_commands,
-  ali_style_commands,  ali_edit_commands,    ali_geometry_commands, ali_scratch_commands, ali_review_commands,
-  ali_table_commands,  ali_profile_commands, ali_way_commands,      ali_label_commands,   ali_print_commands,
-  ali_symbol_commands, ali_project_commands, ali_raster_commands,   ali_crs_commands
+  ali_file_commands,   ali_field_commands,   ali_layer_commands,    ali_view_commands,     ali_query_commands,
+  ali_style_commands,  ali_edit_commands,    ali_geometry_commands, ali_scratch_commands,  ali_review_commands,
+  ali_table_commands,  ali_profile_commands, ali_way_commands,      ali_label_commands,    ali_print_commands,
+  ali_symbol_commands, ali_project_commands, ali_raster_commands,   ali_base_map_commands, ali_crs_commands
 };
 
 static void

@@ -1,5 +1,6 @@
 sources = files(
   'ali-arguments.c',
+  'ali-base-map-commands.c',
   'ali-crs-commands.c',
   'ali-edit-commands.c',
   'ali-field-commands.c',

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "app/ali-keeper.h"
 #include "io/ali-cloud-save.h"
 #include "map/ali-look.h"
@@ -53,7 +54,9 @@ show_state (AliLayerNotice *self)
   const char *shift = ali_map_peek_rough_shift (self->map, self->layer);
   gboolean lacks_crs = ali_layer_lacks_crs (self->layer);
 
-  if (absence != NULL)
+  if (ali_layer_awaits_consent (self->layer))
+    offer (self, absence, _ ("Connect"), "layer.connect");
+  else if (absence != NULL)
     offer (self, absence, _ ("Locate…"), "layer.locate");
   else if (self->is_outdated)
     offer (self, self->is_gone ? _ ("The file is gone") : _ ("Changed by another program"),
@@ -64,7 +67,8 @@ show_state (AliLayerNotice *self)
     offer (self, _ ("No coordinate system: drawn as it is"), _ ("Assign…"), "layer.assign-crs");
   else if (shift != NULL)
     offer (self, shift, "", NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self), absence != NULL || self->is_outdated || misfits != NULL || lacks_crs || shift != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          absence != NULL || self->is_outdated || misfits != NULL || lacks_crs || shift != NULL);
 }
 
 static gboolean

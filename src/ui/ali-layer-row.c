@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "map/ali-job.h"
+#include "map/ali-raster-layer.h"
 #include "map/ali-stacking.h"
 #include "map/ali-stand-in.h"
 #include "map/ali-vector-layer.h"
@@ -53,9 +55,10 @@ describe (AliLayer *layer)
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     return g_strdup (_ ("Saving…"));
   if (ALI_IS_STAND_IN (layer))
-    return g_strdup (_ ("Missing"));
+    return g_strdup (ali_layer_awaits_consent (layer) ? _ ("Not connected") : _ ("Missing"));
   if (features == NULL)
-    return g_strdup (_ ("Raster"));
+    return g_strdup (ali_raster_layer_get_grid (ALI_RASTER_LAYER (layer))->server != NULL ? _ ("Base map")
+                                                                                          : _ ("Raster"));
   if (shows_all && ali_layer_get_path (layer) == NULL)
     return g_strdup_printf (ngettext ("%s feature, in no file", "%s features, in no file", count), all);
   if (shows_all)

@@ -63,6 +63,7 @@ struct _AliWindow
   AliViewSwitch *view_switch;
   AliSketchView *sketch;
   GtkDrawingArea *scale_bar;
+  GtkLabel *credits;
   GtkBox *palette;
   AliToolBar *tool_bar;
   AliPrompt *prompt;

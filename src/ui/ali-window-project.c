@@ -4,12 +4,15 @@
 
 #include <glib/gi18n.h>
 
+#include "app/ali-base-map.h"
 #include "app/ali-duplicator.h"
+#include "app/ali-reloader.h"
 #include "app/ali-restorer.h"
 #include "app/ali-saver.h"
 #include "base/ali-error.h"
 #include "map/ali-look.h"
 #include "map/ali-stand-in.h"
+#include "ui/ali-base-map-dialog.h"
 #include "ui/ali-portal.h"
 #include "ui/ali-welcome.h"
 #include "ui/ali-widget.h"
@@ -252,6 +255,29 @@ on_source_chosen (GtkWindow *window, GListModel *files)
 }
 
 static void
+add_base_map (AliWindow *self, GError **error)
+{
+  ali_ask_for_base_map (GTK_WINDOW (self), self->editor);
+}
+
+static void
+on_connected (GObject *editor, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AliWindow) self = data;
+  g_autoptr (GError) error = NULL;
+
+  ali_reload_finish (result, &error);
+  ali_widget_report (self, error);
+}
+
+static void
+connect_layer (AliWindow *self, GError **error)
+{
+  if (ali_layer_awaits_consent (ali_map_get_active (self->map)))
+    ali_connect_async (self->editor, ali_map_get_active (self->map), on_connected, g_object_ref (self));
+}
+
+static void
 locate (AliWindow *self, GError **error)
 {
   AliLayer *layer = ali_map_get_active (self->map);
@@ -291,6 +317,8 @@ duplicate_layer (AliWindow *self, GError **error)
 const AliWindowAction ali_project_actions[] = {
   { "project.save-as", save_project_as, GDK_KEY_s, GDK_CONTROL_MASK | GDK_ALT_MASK },
   { "project.close", close_project, GDK_KEY_w, GDK_CONTROL_MASK | GDK_SHIFT_MASK },
+  { "layer.add-base-map", add_base_map },
+  { "layer.connect", connect_layer },
   { "layer.locate", locate },
   { "layer.forget-unused", forget_unused },
   { "layer.duplicate", duplicate_layer, GDK_KEY_n, GDK_CONTROL_MASK | GDK_SHIFT_MASK },

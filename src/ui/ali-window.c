@@ -4,6 +4,7 @@
 
 #include "app/ali-saver.h"
 #include "map/ali-stand-in.h"
+#include "ui/ali-base-map-dialog.h"
 #include "ui/ali-layer-list.h"
 #include "ui/ali-map-input.h"
 #include "ui/ali-scale-bar.h"
@@ -258,6 +259,7 @@ ali_window_class_init (AliWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliWindow, view_switch);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, sketch);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, scale_bar);
+  gtk_widget_class_bind_template_child (widget_class, AliWindow, credits);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, inspector);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, layer_panel);
   gtk_widget_class_bind_template_child (widget_class, AliWindow, status_bar);
@@ -305,6 +307,7 @@ ali_window_init (AliWindow *self)
   ali_check_panel_bind (self->check_panel, self->editor, self->toolbox);
   ali_table_pane_bind (self->table, self->editor);
   ali_summary_panel_bind (self->summary_panel, self->map);
+  ali_credit_label_attach (self->credits, self->map);
   ali_scale_bar_attach (self->scale_bar, self->map);
   ali_layer_list_attach (self->layer_list, self->map);
   ali_inspector_bind (self->inspector, self->editor);

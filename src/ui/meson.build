@@ -2,6 +2,7 @@ sources = files(
   'ali-amount-row.c',
   'ali-application.c',
   'ali-assign-dialog.c',
+  'ali-base-map-dialog.c',
   'ali-bookmarks.c',
   'ali-break-editor.c',
   'ali-calculator.c',
