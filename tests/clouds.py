@@ -34,13 +34,17 @@ def classify(records, rows, value):
     return records
 
 
+def steps_of(records):
+    return records[:, :12].copy().view("<i4")
+
+
 def places(records, offset=(0, 0, 0)):
-    return records[:, :12].copy().view("<i4") * 0.01 + offset
+    return steps_of(records) / 100 + offset
 
 
 def pack(records, offset=(0, 0, 0), user=b"somebody"):
     """LAS 1.4 for the formats that need it, with records before and after the points, and otherwise 1.2."""
-    layout, count, xyz = SIZES.index(records.shape[1] - 2), len(records), places(records, offset)
+    layout, count, xyz = SIZES.index(records.shape[1] - 2), len(records), steps_of(records) * 0.01 + offset
     size, is_new = (375, True) if layout > 3 else (227, False)
     before = b"mine" + struct.pack("<2x16sHH32x", user, 1, 3) + b"abc" + b"padding"
     returns = np.bincount(records[:, 14] & (15 if layout > 5 else 7), minlength=16)[1:]

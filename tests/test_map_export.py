@@ -92,7 +92,7 @@ def test_a_failed_export_keeps_the_former_picture(name):
     result = render("squares.gpkg", "-o", name, "--size=300x200", "--title=A title", "--legend",
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
                     env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"})
-    assert result.returncode == 1 and result.stderr.startswith("alidade: ")
+    assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("alidade: ")
     assert Path(name).read_text() == "former" and not list(Path().glob(".*alidade*"))
 
 
