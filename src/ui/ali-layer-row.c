@@ -32,7 +32,7 @@ struct _AliLayerRow
   GSimpleAction *lock_action;
   AliNamePopover *name_popover;
   AliLayerDetails *details;
-  GMenu *groups;
+  GMenu *groups, *layer_menu;
   GtkMenuButton *menu;
   GtkProgressBar *progress;
   AliLegendView *legend;
@@ -143,11 +143,16 @@ list_other_groups (AliLayerRow *self)
     }
 }
 
-/* The menu's actions are for the active layer. */
+/* The menu's widgets would cost several times the rest of the row, so they are made when it is first opened. Its actions
+ * are for the active layer. */
 static void
-on_menu_shown (AliLayerRow *self)
+prepare_menu (GtkMenuButton *button, gpointer data)
 {
+  AliLayerRow *self = data;
+
   list_other_groups (self);
+  if (gtk_menu_button_get_menu_model (button) == NULL)
+    gtk_menu_button_set_menu_model (button, G_MENU_MODEL (self->layer_menu));
   ali_map_set_active (self->map, self->layer);
 }
 
@@ -215,6 +220,7 @@ ali_layer_row_class_init (AliLayerRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, duplicate);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, details);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, groups);
+  gtk_widget_class_bind_template_child (widget_class, AliLayerRow, layer_menu);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, name_popover);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, menu);
   gtk_widget_class_bind_template_child (widget_class, AliLayerRow, progress);
@@ -236,7 +242,7 @@ static void
 ali_layer_row_init (AliLayerRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_swapped (gtk_menu_button_get_popover (self->menu), "show", G_CALLBACK (on_menu_shown), self);
+  gtk_menu_button_set_create_popup_func (self->menu, prepare_menu, self, NULL);
   ali_widget_name_buttons (GTK_WIDGET (self));
 }
 
