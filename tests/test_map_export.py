@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
+import las
 from support import BARE_DESKTOP, PROGRAM, Alidade, becomes, box, find_windows, write_raster, write_vector, xdotool
 
 
@@ -40,6 +41,14 @@ def test_a_raster_has_no_seams(alidade, rng):
     write_raster("noise.tif", cells, gdal.GDT_Byte)
     alidade.do("open noise.tif", "size 750 30", "view 0 96 100 100", "export-map map.png --dpi 384")
     assert np.array_equal(pixels("map.png"), cells[:, :2].repeat(60, axis=1).repeat(60, axis=2))
+
+
+def test_a_cloud_keeps_the_detail_that_a_slow_screen_gives_up(alidade):
+    points = las.grid(200)
+    points["red"] = np.arange(len(points)) * 7919 % 250
+    alidade.do("open " + las.write("a.las", points), "size 1500 1500", "view 0 0 200 200", "export-map map.png")
+    edges = np.nonzero(np.diff(pixels("map.png")[0].astype(int)))[1]
+    assert 0.3 < (edges % 2).mean() < 0.7, "cells of two pixels would put all edges between the same columns"
 
 
 def test_a_pdf_has_its_size_and_real_text(alidade):

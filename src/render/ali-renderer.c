@@ -301,6 +301,7 @@ ali_renderer_begin_print (AliRenderer *self, const AliCamera *camera, GError **e
     return NULL;
   self->printer->is_printer = self->is_paused = TRUE;
   self->printer->room_for_ids = 0;
+  self->printer->studio.gl->is_software = FALSE; /* so that no detail is given up for speed */
   self->printer->print_camera = *camera;
   return self->printer;
 }
