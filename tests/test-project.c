@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 
+#include "app/ali-restorer.h"
 #include "io/ali-project-path.h"
 #include "map/ali-display.h"
 #include "map/ali-labeling.h"
@@ -272,6 +273,30 @@ test_a_file_has_one_original (Bench *bench)
 }
 
 static void
+test_a_change_while_loading_stays (Bench *bench)
+{
+  g_autoptr (GPtrArray) stand_ins = g_ptr_array_new_with_free_func (g_object_unref);
+  AliFeatureLayer *layer;
+
+  bench_run (bench, "open '%s'", g_test_get_filename (G_TEST_DIST, "..", "data", "sample", "town.gpkg", NULL));
+  bench_run (bench, "style classes $id");
+  bench_run (bench, "filter '$id < 3'");
+  g_ptr_array_add (stand_ins, ali_layer_make_stand_in (ali_map_get_active (bench->map)));
+  ali_editor_replace_layer (bench->editor, ali_map_get_active (bench->map), stand_ins->pdata[0]);
+  ali_restore_async (bench->editor, stand_ins, NULL, NULL, NULL);
+  while (ALI_IS_STAND_IN (ali_map_get_active (bench->map)))
+    g_main_context_iteration (NULL, TRUE);
+  layer = ALI_FEATURE_LAYER (ali_map_get_active (bench->map));
+  g_assert_true (ali_layer_is_loading (ALI_LAYER (layer)));
+  g_assert_true (ali_feature_layer_set_style (layer, &(AliStyleRequest){ .color = 0x010203 }, NULL));
+  while (ali_layer_awaits_look (ALI_LAYER (layer)))
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmphex (ali_feature_layer_get_style (layer)->request.color, ==, 0x010203);
+  g_assert_cmpint (ali_feature_layer_get_style (layer)->kind, ==, ALI_STYLE_SINGLE);
+  g_assert_cmpstr (ali_feature_layer_get_filter (layer), ==, "$id < 3");
+}
+
+static void
 test_paths (void)
 {
   static const char *const parts[] = { "a", "ab", "a b", "c:", "5%", "%41", " x", "\xff\xfe", "ü;", "new\nline" };
@@ -360,6 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/project/sample-is-written-as-read", test_sample_is_written_as_read);
   bench_add ("/project/round-trip", test_round_trip);
   bench_add ("/project/a-file-has-one-original", test_a_file_has_one_original);
+  bench_add ("/project/a-change-while-loading-stays", test_a_change_while_loading_stays);
   g_test_add_func ("/project/paths", test_paths);
   bench_add ("/project/fuzz", test_fuzz);
   return g_test_run ();

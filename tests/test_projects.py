@@ -98,6 +98,14 @@ def test_settings_outlive_their_field(program):
     assert "n > 1" not in Path("p.alidade").read_text()
 
 
+def test_undo_brings_back_what_was_drawn_from_a_deleted_field(program):
+    program.do(f"open {{here}}/{things()}", "style categories n", "legend hide 3", "filter 'n > 1'")
+    before = program.do("symbol --opacity-by n"), program.do("legend")
+    assert program.do("delete-field n", "select all")["count"] == 3 and listed(program, "problem")[0].count("“n”") == 3
+    program.do("undo")
+    assert (program.do("symbol"), program.do("legend")) == before and listed(program, "problem") == [None]
+
+
 def test_nothing_is_lost_or_replaced_unasked(program):
     program.do(f"open {{here}}/{things()}", "select all", "set n 7")
     assert "--with-edits" in program.error("save-project {here}/p.alidade")

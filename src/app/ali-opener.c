@@ -179,10 +179,12 @@ color_at_first_sight (AliVectorLayer *layer, const AliChange *change, AliOpener 
   if (!(change->what & (ALI_CHANGED_ROWS | ALI_CHANGED_STYLE)))
     return;
   g_signal_handlers_disconnect_by_func (layer, color_at_first_sight, self);
-  if (change->what & ALI_CHANGED_ROWS)
-    ali_feature_layer_set_style (
-        ALI_FEATURE_LAYER (layer),
-        &(AliStyleRequest){ .color = layer_colors[shape][self->n_colored[shape]++ % N_COLORS] }, NULL);
+  if (!(change->what & ALI_CHANGED_ROWS))
+    return;
+  ali_feature_layer_set_style (ALI_FEATURE_LAYER (layer),
+                               &(AliStyleRequest){ .color = layer_colors[shape][self->n_colored[shape]++ % N_COLORS] },
+                               NULL);
+  ali_layer_note_stopgap (ALI_LAYER (layer), "Style");
 }
 
 void

@@ -17,7 +17,8 @@ typedef enum
 typedef struct
 {
   Stage stage;
-  char *settled; /* what the layer said of it once it had settled */
+  gboolean is_own; /* so nothing was given for it */
+  char *settled;   /* what the layer said of it when it was last applied */
   char *misfit;
 } Part;
 
@@ -25,7 +26,6 @@ typedef struct
 {
   AliLayer *layer;
   GKeyFile *given;
-  gboolean is_own; /* so nothing was given */
   Part parts[ALI_N_LOOK_PARTS];
   guint idle;
 } Look;
@@ -68,24 +68,32 @@ spell_part (AliLayer *layer, guint number)
 static gboolean
 has_changed (const Look *look, guint number)
 {
-  g_autofree char *now = look->parts[number].stage == PART_SETTLED && has_part (look->layer, number)
-                             ? spell_part (look->layer, number)
-                             : NULL;
+  const Part *part = &look->parts[number];
+  gboolean can_tell = part->stage == PART_SETTLED || (part->stage == PART_WAITING && part->settled != NULL);
+  g_autofree char *now = can_tell && has_part (look->layer, number) ? spell_part (look->layer, number) : NULL;
 
-  return now != NULL && g_strcmp0 (now, look->parts[number].settled) != 0;
+  return now != NULL && g_strcmp0 (now, part->settled) != 0;
+}
+
+static GKeyFile *
+dup_given (const Look *look)
+{
+  GKeyFile *file = g_key_file_new ();
+  g_auto (GStrv) groups = look != NULL ? g_key_file_get_groups (look->given, NULL) : NULL;
+
+  for (gsize i = 0; groups != NULL && groups[i] != NULL; i++)
+    ali_key_file_copy_group (look->given, groups[i], file, groups[i]);
+  return file;
 }
 
 GKeyFile *
 ali_layer_dup_look (AliLayer *layer)
 {
   const Look *look = get_look (layer);
-  GKeyFile *file = g_key_file_new ();
-  g_auto (GStrv) groups = look != NULL ? g_key_file_get_groups (look->given, NULL) : NULL;
+  GKeyFile *file = dup_given (look);
 
-  for (gsize i = 0; groups != NULL && groups[i] != NULL; i++)
-    ali_key_file_copy_group (look->given, groups[i], file, groups[i]);
   for (guint i = 0; i < ALI_N_LOOK_PARTS; i++)
-    if (has_part (layer, i) && (look == NULL || look->is_own || has_changed (look, i)))
+    if (has_part (layer, i) && (look == NULL || look->parts[i].is_own || has_changed (look, i)))
       {
         g_key_file_remove_group (file, ali_look_parts[i].name, NULL);
         ali_look_parts[i].write (layer, file, ali_look_parts[i].name);
@@ -132,6 +140,9 @@ advance (Look *look)
       Part *part = &look->parts[i];
       g_autoptr (GError) error = NULL;
 
+      /* What the user has set meanwhile comes first. */
+      if (part->stage == PART_WAITING && can_take (look, i) && has_changed (look, i))
+        part->stage = PART_SETTLED;
       if (part->stage == PART_WAITING && can_take (look, i))
         {
           apply (look, i, &error);
@@ -192,17 +203,74 @@ free_look (gpointer data)
 void
 ali_layer_give_look (AliLayer *layer, GKeyFile *given)
 {
-  Look *look = g_memdup2 (&(Look){ layer, given != NULL ? g_key_file_ref (given) : g_key_file_new (), given == NULL },
-                          sizeof *look);
+  Look *look = g_memdup2 (&(Look){ layer, given != NULL ? g_key_file_ref (given) : g_key_file_new () }, sizeof *look);
 
+  for (guint i = 0; i < ALI_N_LOOK_PARTS; i++)
+    look->parts[i].is_own = given == NULL;
   g_signal_handlers_disconnect_by_func (layer, on_layer_changed, get_look (layer));
   g_object_set_data_full (G_OBJECT (layer), "ali-look", look, free_look);
   g_signal_connect (layer, "changed", G_CALLBACK (on_layer_changed), look);
   advance (look);
   /* What reads no attributes can be right in the first picture. */
   for (guint i = 0; i < ALI_N_LOOK_PARTS; i++)
-    if (ALI_IS_VECTOR_LAYER (layer) && look->parts[i].stage == PART_WAITING)
-      apply (look, i, NULL);
+    if (given != NULL && ALI_IS_VECTOR_LAYER (layer) && has_part (layer, i) && look->parts[i].stage == PART_WAITING)
+      {
+        apply (look, i, NULL);
+        look->parts[i].settled = spell_part (layer, i);
+      }
+}
+
+void
+ali_layer_note_stopgap (AliLayer *layer, const char *name)
+{
+  Look *look = get_look (layer);
+
+  for (guint i = 0; look != NULL && i < ALI_N_LOOK_PARTS; i++)
+    if (g_str_equal (ali_look_parts[i].name, name) && look->parts[i].settled != NULL)
+      {
+        g_free (look->parts[i].settled);
+        look->parts[i].settled = spell_part (layer, i);
+      }
+}
+
+static char *
+spell_group (GKeyFile *file, const char *group)
+{
+  g_autoptr (GKeyFile) alone = g_key_file_new ();
+
+  ali_key_file_copy_group (file, group, alone, group);
+  return g_key_file_to_data (alone, NULL, NULL);
+}
+
+static void
+give_part (Look *look, guint number, GKeyFile *file)
+{
+  g_autoptr (GKeyFile) old = look->given;
+  const char *name = ali_look_parts[number].name;
+
+  look->given = dup_given (look);
+  g_key_file_remove_group (look->given, name, NULL);
+  ali_key_file_copy_group (file, name, look->given, name);
+  g_clear_pointer (&look->parts[number].settled, g_free);
+  look->parts[number].is_own = FALSE;
+  look->parts[number].stage = PART_WAITING;
+}
+
+void
+ali_layer_keep_lost_parts (AliLayer *layer, GKeyFile *before)
+{
+  g_autoptr (GKeyFile) now = ali_layer_dup_look (layer);
+
+  if (get_look (layer) == NULL)
+    ali_layer_give_look (layer, NULL);
+  for (guint i = 0; i < ALI_N_LOOK_PARTS; i++)
+    {
+      g_autofree char *was = spell_group (before, ali_look_parts[i].name);
+      g_autofree char *is = spell_group (now, ali_look_parts[i].name);
+
+      if (!g_str_equal (was, is))
+        give_part (get_look (layer), i, before);
+    }
 }
 
 gboolean
@@ -220,7 +288,7 @@ gboolean
 ali_layer_is_restyled (AliLayer *layer)
 {
   for (guint i = 0; get_look (layer) != NULL && i < ALI_N_LOOK_PARTS; i++)
-    if (!get_look (layer)->is_own || has_changed (get_look (layer), i))
+    if (!get_look (layer)->parts[i].is_own || has_changed (get_look (layer), i))
       return TRUE;
   return FALSE;
 }

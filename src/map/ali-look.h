@@ -14,6 +14,13 @@ GKeyFile *ali_layer_dup_look (AliLayer *layer);
  * the layer has when it has loaded. */
 void ali_layer_give_look (AliLayer *layer, GKeyFile *given);
 
+/* A part that is changed while the layer loads stays so, unless this says that the change was not the user's. */
+void ali_layer_note_stopgap (AliLayer *layer, const char *name);
+
+/* For when fields have just gone: each part that is no longer as in @before becomes a misfit, so that an undo brings it
+ * back with its field. It takes effect with the layer's next announcement. */
+void ali_layer_keep_lost_parts (AliLayer *layer, GKeyFile *before);
+
 /* Whether the layer is loading, or a part is yet to be applied. */
 gboolean ali_layer_awaits_look (AliLayer *layer);
 

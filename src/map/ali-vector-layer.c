@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-error.h"
+#include "map/ali-look.h"
 #include "map/ali-symbolizer.h"
 
 /* Each later preview waits three times as long, which keeps their total cost below that of the load. */
@@ -508,6 +509,7 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   g_autofree char *filter = ali_expression_follow_names (ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self)), after,
                                                          new_names);
   gboolean is_restyled = ali_style_request_follow_names (&request, after, new_names);
+  g_autoptr (GKeyFile) look = NULL;
 
   ali_vector_layer_follow_label_names (self, after, new_names);
   ali_symbolizer_follow_names (self->symbolizer, after, new_names);
@@ -524,6 +526,8 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
     if (!ali_table_contains (after, ali_table_column (before, i)))
       {
         touched->fields = TRUE;
+        if (look == NULL)
+          look = ali_layer_dup_look (ALI_LAYER (self));
         if (ali_unsaved_get_name (self->unsaved, ali_table_column (before, i)) == NULL)
           g_hash_table_remove (self->unsaved->columns, ali_table_column (before, i));
       }
@@ -532,6 +536,8 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
     ali_feature_layer_set_style (ALI_FEATURE_LAYER (self), &request, NULL);
   if (filter != NULL)
     ali_feature_layer_set_filter (ALI_FEATURE_LAYER (self), filter, NULL);
+  if (look != NULL)
+    ali_layer_keep_lost_parts (ALI_LAYER (self), look);
   ali_layer_announce_all (ALI_LAYER (self), ALI_CHANGED_STATUS);
 }
 

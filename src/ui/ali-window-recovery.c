@@ -67,7 +67,7 @@ ali_window_offer_recovery (AliWindow *self, AliLayer *layer)
       : is_beyond_help
           ? _ ("Alidade ended while “%s” had unsaved edits. It has been saved or changed since, so they no longer fit its points.")
           : _ ("Alidade ended before the edits to “%s” were saved, and the layer has changed since. The edited features can be put into a new one."),
-      ALI_IS_VECTOR_LAYER (layer) || layer == NULL ? ali_journal_get_name (journal) : ali_layer_get_name (layer));
+      layer == NULL ? ali_journal_get_name (journal) : ali_layer_get_name (layer));
   dialog = ali_ask (GTK_WINDOW (self), _ ("Recover Unsaved Edits?"), body, answers);
   g_object_set_data_full (dialog, "journal", journal, (GDestroyNotify) ali_journal_close);
   if (layer != NULL)
