@@ -206,7 +206,8 @@ describe (Bench *bench)
       g_autofree char *look = NULL;
 
       for (guint j = 0; j < ALI_N_LOOK_PARTS; j++)
-        ali_look_parts[j].write (layer, file, ali_look_parts[j].name);
+        if (g_type_is_a (G_OBJECT_TYPE (layer), ali_look_parts[j].get_owner ()))
+          ali_look_parts[j].write (layer, file, ali_look_parts[j].name);
       look = g_key_file_to_data (file, NULL, NULL);
       g_string_append_printf (text, "%s %a %d %u\n", look, ali_layer_get_opacity (layer),
                               ali_layer_is_switched_on (layer),
