@@ -113,6 +113,31 @@ test_a_line_breaks_at_the_seam (void)
   g_assert_cmpfloat_with_epsilon (ali_outline_get_box (outline).x1, 20037508.34, 0.1);
 }
 
+static void
+test_a_polar_cap_has_no_slit (void)
+{
+  static const char *const maps[] = { "EPSG:3031", "EPSG:3574", "EPSG:8859", "EPSG:3857" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (maps); i++)
+    {
+      g_autoptr (AliTransform) transform = transform_new ("EPSG:4326", maps[i]);
+      g_autoptr (AliOutline) cap = ali_outline_new ();
+
+      ali_outline_add_path (cap, ALI_PATH_SHELL,
+                            (AliPoint[]){ { -180, -60 }, { 0, -65 }, { 180, -60 }, { 180, -90 }, { -180, -90 } }, 5);
+      ali_transform_outline (transform, cap);
+      for (int longitude = -170; longitude < 180; longitude += 55)
+        {
+          g_assert_true (ali_outline_contains (cap, ali_transform_forward (transform, (AliPoint){ longitude, -75 })));
+          g_assert_false (ali_outline_contains (cap, ali_transform_forward (transform, (AliPoint){ longitude, -50 })));
+        }
+      /* The last has its own seam there. */
+      if (i + 1 < G_N_ELEMENTS (maps))
+        g_assert_cmpfloat (
+            ali_outline_distance_to_edge (cap, ali_transform_forward (transform, (AliPoint){ 180, -70 })), >, 1e5);
+    }
+}
+
 /* A line across the world is drawn through the right pixels, from a view of all of it to one of a few metres. */
 static void
 test_lines_stay_in_place_at_every_zoom (Bench *bench)
@@ -168,6 +193,7 @@ main (int argc, char **argv)
   bench_init (&argc, &argv);
   g_test_add_func ("/projection/polygons", test_polygons_cover_the_same_places);
   g_test_add_func ("/projection/seam", test_a_line_breaks_at_the_seam);
+  g_test_add_func ("/projection/cap", test_a_polar_cap_has_no_slit);
   bench_add ("/projection/zoom", test_lines_stay_in_place_at_every_zoom);
   return g_test_run ();
 }

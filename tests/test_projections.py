@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from osgeo import gdal
 
 from support import box, write_vector
 
@@ -54,3 +55,18 @@ def test_islands_beside_the_antimeridian_are_framed_and_selected(alidade):
     alidade.do("open " + write_vector("strip.gpkg", [box(-35, 0)], epsg=4326))
     assert alidade.do("select rect -1e6 0 1e6 1e6")["count"] == 0
     assert alidade.do("select rect -2e7 1e5 -1.99e7 2e5")["count"] == 1
+
+
+def test_a_cloud_is_split_by_the_seam_and_hidden_by_the_horizon(alidade):
+    with open("reef.xyz", "w") as file:
+        file.writelines(f"{800000 + 1000 * (i % 50)} {8100000 + 1000 * (i // 50)} 0\n" for i in range(2500))
+    alidade.do("open reef.xyz --crs EPSG:32760", "crs EPSG:3857")
+    counts = []
+    for x0, x1 in ((1.999e7, 2.004e7), (-2.004e7, -1.999e7), (-1e7, 1e7)):
+        alidade.do("select none", f"view {x0} -1.94e6 {x1} -1.89e6", "frame picture.png")
+        counts.append(alidade.do(f"select rect {x0} -3e6 {x1} 0")["count"])
+        assert (gdal.Open("picture.png").ReadAsArray()[:3] < 255).any() == (counts[-1] > 0)
+    assert sum(counts) == 2500 and min(counts[:2]) > 500
+    alidade.do("crs +proj=ortho", "view -7e6 -7e6 7e6 7e6", "frame picture.png", "view 3d 40 0", "frame")
+    assert (gdal.Open("picture.png").ReadAsArray()[:3] == 255).all()
+    assert "nothing there" in alidade.error("view full")

@@ -11,6 +11,9 @@ constexpr double LONGEST_STEP = 2;
 /* In degrees. Nearer to the border than this, the frame alone decides on which side of a seam a point is drawn. */
 constexpr double NEAR_BORDER = 0.001;
 
+/* In degrees. Some data stops just short of the pole. */
+constexpr double POLAR_LATITUDE = 89.99;
+
 /* Bounds the work for coordinates that are far off the globe. */
 constexpr int MAX_STEPS = 1024;
 constexpr int MAX_HALVINGS = 48;
@@ -44,7 +47,7 @@ typedef struct
   const AliProjector *projector;
   gboolean is_ring, is_on_border;
   GArray *points;     /* of the piece or the ring under way */
-  double entry;       /* the number of the place where that piece came in, or NAN */
+  double entry;       /* the number of the place where that piece came in */
   AliOutline *pieces; /* from border to border */
   GArray *ends;
   AliOutline *whole; /* lines, or rings that are complete */
@@ -241,26 +244,70 @@ close_ring (Walk *self, guint first)
   g_array_set_size (self->points, 0);
 }
 
+/* A ring's ends need only meet on the globe. */
 static void
-follow_path (Walk *self, const AliOutline *outline, const AliPath *path)
+follow_path (Walk *self, AliPathKind kind, const AliPoint *points, guint count)
 {
-  g_autoptr (GArray) array = sample_vertices (self, ali_outline_point (outline, path->first), path->count);
+  g_autoptr (GArray) array = sample_vertices (self, points, count);
   const Sample *samples = (const Sample *) array->data;
   guint first_piece = self->pieces->paths->len;
 
   if (array->len == 0)
     return;
-  self->entry = NAN;
   if (samples[0].is_inside)
     add_point (self, samples[0].map);
   for (guint i = 1; i < array->len; i++)
     follow_edge (self, &samples[i - 1], &samples[i]);
-  if (self->is_ring && !ali_point_equal (samples[0].source, samples[array->len - 1].source))
+  if (self->is_ring && !ali_point_equal (samples[0].source, points[0]))
     follow_edge (self, &samples[array->len - 1], &samples[0]);
   if (self->is_ring && samples[0].is_inside && self->pieces->paths->len > first_piece)
     close_ring (self, first_piece);
   else
-    flush (self, self->whole, path->kind);
+    flush (self, self->whole, kind);
+}
+
+static gboolean
+is_same_angle (const Walk *self, double a, double b)
+{
+  return fabs (a - b) < self->projector->degree * ALI_DOMAIN_INSET / 10;
+}
+
+static gboolean
+is_polar (const Walk *self, AliPoint point)
+{
+  return fabs (point.y) > POLAR_LATITUDE * self->projector->degree;
+}
+
+/* In longitude and latitude, a ring around a pole has to run along a meridian to the pole, once round it, and back.
+ * That slit is no edge of the area. Returns whether the ring has one, and then has followed the rest. */
+static gboolean
+follow_around_slit (Walk *self, AliPathKind kind, const AliPoint *ring, guint count)
+{
+  guint n = count - 1, first = 0, last, way_in, way_out;
+  g_autofree AliPoint *turned = NULL;
+
+  while (first < n && !(is_polar (self, ring[first + 1]) && !is_polar (self, ring[first])))
+    first++;
+  if (first >= n)
+    return FALSE;
+  /* From its first polar vertex on, so that nothing wraps around. */
+  turned = g_new (AliPoint, n + 1);
+  for (guint i = 0; i <= n; i++)
+    turned[i] = ring[(first + 1 + i) % n];
+  for (last = 0; is_polar (self, turned[last + 1]);)
+    last++;
+  for (way_out = last; way_out + 1 < n && is_same_angle (self, turned[way_out + 1].x, turned[last].x);)
+    way_out++;
+  for (way_in = n; way_in - 1 > way_out && is_same_angle (self, turned[way_in - 1].x, turned[0].x);)
+    way_in--;
+  if (way_out == last || way_in == n || !is_same_angle (self, turned[way_in].y, turned[way_out].y) ||
+      !is_same_angle (self, turned[0].y, turned[last].y) ||
+      !is_same_angle (self, fabs (turned[last].x - turned[0].x), 360 * self->projector->degree))
+    return FALSE;
+  follow_path (self, kind, turned + way_out, way_in - way_out + 1);
+  if (last > 1 || !is_same_angle (self, fabs (turned[0].y), 90 * self->projector->degree))
+    follow_path (self, ALI_PATH_HOLE, turned, last + 1);
+  return TRUE;
 }
 
 /* Adds the border after the place @from, up to and with @to. They may be in either order. */
@@ -448,7 +495,14 @@ project_part (Walk *self, const AliOutline *outline, guint first, guint end, Ali
   ali_outline_set_shape (self->whole, (AliWkb){ 0 });
   g_array_set_size (self->ends, 0);
   for (guint i = first; i < end; i++)
-    follow_path (self, outline, ali_outline_path (outline, i));
+    {
+      const AliPath *path = ali_outline_path (outline, i);
+      const AliPoint *points = ali_outline_point (outline, path->first);
+
+      if (!(self->is_ring && self->projector->wraps && self->projector->domain != NULL &&
+            follow_around_slit (self, path->kind, points, path->count)))
+        follow_path (self, path->kind, points, path->count);
+    }
   n_free = self->whole->paths->len;
   if (self->ends->len > 0)
     {

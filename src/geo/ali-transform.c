@@ -260,7 +260,19 @@ ali_transform_box (AliTransform *self, AliBox box)
 AliBox
 ali_transform_box_back (AliTransform *self, AliBox box)
 {
-  return convert_box (self, PJ_INV, box);
+  AliBox back = convert_box (self, PJ_INV, box);
+  double degree;
+
+  if (self == NULL || ali_box_is_empty (back) || !ali_crs_is_geographic (self->source))
+    return back;
+  /* A grid's points all miss a pole, and the antimeridian. */
+  degree = get_degree (self->source);
+  for (int sign = -1; sign <= 1; sign += 2)
+    if (ali_box_contains (box, ali_box_around (ali_transform_forward (self, (AliPoint){ 0, sign * 90 * degree }), 0)))
+      ali_box_add (&back, (AliPoint){ back.x0, sign * 90 * degree });
+  if (back.x1 - back.x0 > 180 * degree)
+    back = ali_box_union (back, (AliBox){ -360 * degree, back.y0, 360 * degree, back.y1 });
+  return back;
 }
 
 static AliPoint
