@@ -16,6 +16,7 @@ def test_systems_are_found_and_suggested(alidade):
     assert alidade.do("crs search 2263")["systems"][0] | {"area": ""} == {
         "code": "EPSG:2263", "name": "NAD83 / New York Long Island (ftUS)", "unit": "US survey foot", "area": ""}
     assert codes(alidade, "crs search 'british national'")[0] == "EPSG:27700"
+    assert codes(alidade, "crs search 'web mercator'")[0] == "EPSG:3857"
     assert "EPSG:2056" in codes(alidade, "crs search Switzerland")
     assert len(codes(alidade, "crs search utm --limit 3")) == 3
     assert codes(alidade, "crs search '+proj=robin +lon_0=150'") == [None]

@@ -71,7 +71,8 @@ static Entry
 entry_new (GStringChunk *texts, const PROJ_CRS_INFO *info)
 {
   g_autofree char *code = g_strconcat (info->auth_name, ":", info->code, NULL);
-  g_autofree char *name = g_strconcat (code, " ", info->name, NULL);
+  /* Nearly everybody knows the Pseudo-Mercator by another name. */
+  g_autofree char *name = g_strconcat (code, " ", info->name, strstr (info->name, "Pseudo-Merc") ? " web" : "", NULL);
   AliBox box = { info->west_lon_degree, info->south_lat_degree, info->east_lon_degree, info->north_lat_degree };
 
   box.x1 += box.x1 < box.x0 ? 360 : 0;
@@ -157,18 +158,19 @@ describe (GPtrArray *infos, const char *definition)
 {
   g_autoptr (PJ) crs = NULL, horizontal = NULL, axes = NULL;
   const char *area = NULL, *unit = NULL;
-  g_autofree char *code = NULL;
+  g_autofree char *code = NULL, *name = NULL;
 
   crs = ali_proj_read_crs (get_context (), definition);
   if (crs == NULL)
     return;
   if (proj_get_id_auth_name (crs, 0) != NULL)
     code = g_strconcat (proj_get_id_auth_name (crs, 0), ":", proj_get_id_code (crs, 0), NULL);
+  name = ali_proj_dup_name (get_context (), crs);
   for (guint i = 0; i < infos->len; i++)
     {
       const AliCrsInfo *known = infos->pdata[i];
 
-      if (code != NULL ? g_strcmp0 (known->code, code) == 0 : g_str_equal (known->definition, definition))
+      if (g_strcmp0 (known->code, code) == 0 && g_str_equal (known->name, name))
         return;
     }
   horizontal = ali_proj_get_horizontal (get_context (), crs);
@@ -178,7 +180,7 @@ describe (GPtrArray *infos, const char *definition)
   proj_get_area_of_use (get_context (), crs, NULL, NULL, NULL, NULL, &area);
   g_ptr_array_add (infos,
                    g_memdup2 (&(AliCrsInfo){ g_strdup (definition), dup_valid (code),
-                                             ali_proj_dup_name (crs, definition), dup_valid (area), dup_valid (unit) },
+                                             g_steal_pointer (&name), dup_valid (area), dup_valid (unit) },
                               sizeof (AliCrsInfo)));
 }
 

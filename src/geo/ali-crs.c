@@ -108,21 +108,24 @@ find_height_unit (const PJ *crs)
 }
 
 char *
-ali_proj_dup_name (const PJ *crs, const char *definition)
+ali_proj_dup_name (PJ_CONTEXT *context, const PJ *crs)
 {
   const char *name = proj_get_name (crs) != NULL ? proj_get_name (crs) : "";
+  const char *text = g_str_equal (name, "unknown") ? proj_as_proj_string (context, crs, PJ_PROJ_4, NULL) : NULL;
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : name, -1);
+  g_autoptr (GRegex) padding = text != NULL ? g_regex_new (" \\+(no_defs|type=crs|[xy]_0=0)(?= |$)", 0, 0, NULL) : NULL;
 
-  return g_utf8_make_valid (definition[0] == '+' && g_str_equal (name, "unknown") ? definition : name, -1);
+  return padding != NULL ? g_regex_replace_literal (padding, valid, -1, 0, "", 0, NULL) : g_steal_pointer (&valid);
 }
 
 static void
-describe (AliCrs *self, const PJ *crs, const char *definition)
+describe (AliCrs *self, const PJ *crs)
 {
   PJ_CONTEXT *context = ali_proj_context ();
   g_autoptr (PJ) horizontal = ali_proj_get_horizontal (context, crs);
   g_autoptr (PJ) axes = proj_crs_get_coordinate_system (context, horizontal);
 
-  self->name = ali_proj_dup_name (crs, definition);
+  self->name = ali_proj_dup_name (context, crs);
   self->wkt = g_strdup (proj_as_wkt (context, crs, PJ_WKT2_2019, (const char *[]){ "MULTILINE=NO", NULL }));
   self->code = code_of (crs);
   if (self->code == NULL)
@@ -159,7 +162,7 @@ ali_crs_new (const char *definition, GError **error)
   g_autoptr (PJ) crs = ali_proj_read_crs (ali_proj_context (), definition);
 
   if (crs != NULL)
-    describe (self, crs, definition);
+    describe (self, crs);
   if (self->wkt == NULL)
     return ali_fail_null (
         error, ALI_ERROR_INVALID,
@@ -282,7 +285,7 @@ read_ellipsoid (const AliCrs *self, AliEarth *earth)
     return NULL;
   geod_init (&earth->ellipsoid, major, (major - minor) / major);
   base = g_atomic_rc_box_new0 (AliCrs);
-  describe (base, geodetic, "");
+  describe (base, geodetic);
   meridian = proj_get_prime_meridian (ali_proj_context (), geodetic);
   proj_prime_meridian_get_parameters (ali_proj_context (), meridian, &longitude, &unit, NULL);
   earth->prime_meridian = longitude * unit * 180 / G_PI;
@@ -318,7 +321,7 @@ ali_crs_new_globe (const AliCrs *self)
   g_autoptr (AliCrs) result = g_atomic_rc_box_new0 (AliCrs);
 
   if (globe != NULL)
-    describe (result, globe, "");
+    describe (result, globe);
   return result->wkt != NULL ? g_steal_pointer (&result) : NULL;
 }
 

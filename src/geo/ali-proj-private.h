@@ -20,8 +20,8 @@ PJ_CONTEXT *ali_proj_context_new (void);
 /* As ali_crs_new() reads it, or NULL. */
 PJ *ali_proj_read_crs (PJ_CONTEXT *context, const char *definition);
 
-/* PROJ has no name for a system from a PROJ string, so that is called by its @definition. */
-char *ali_proj_dup_name (const PJ *crs, const char *definition);
+/* PROJ has no name for a system from a PROJ string, so that is called by such a string. */
+char *ali_proj_dup_name (PJ_CONTEXT *context, const PJ *crs);
 
 /* Strips a vertical system or a datum shift from around the horizontal one. */
 PJ *ali_proj_get_horizontal (PJ_CONTEXT *context, const PJ *crs);

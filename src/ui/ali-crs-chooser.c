@@ -157,11 +157,11 @@ on_row_activated (AliCrsChooser *self, GtkListBoxRow *row)
 static void
 on_entered (AliCrsChooser *self)
 {
-  GtkListBoxRow *first = gtk_list_box_get_row_at_index (self->list, 0);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
 
   self->takes_first = self->search != NULL;
-  if (!self->takes_first && first != NULL)
-    on_row_activated (self, first);
+  if (!self->takes_first && row != NULL)
+    on_row_activated (self, row);
 }
 
 static void
@@ -186,6 +186,7 @@ show_results (GObject *source, GAsyncResult *result, gpointer data)
           g_object_set_data (G_OBJECT (row), "heading", _ (section_titles[section]));
       gtk_list_box_append (self->list, row);
     }
+  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   gtk_stack_set_visible_child_name (self->pages, search->infos->len > 0 ? "results" : "none");
   if (self->takes_first)
