@@ -155,6 +155,14 @@ def test_a_duplicate_takes_no_edits_and_follows_saves(program):
     assert program.column("n") == [1] and listed(program, "unsaved") == [True, True, False]
 
 
+def test_styles_follow_a_new_name_into_a_duplicate_and_back_on_reloading(program):
+    program.do(f"open {{here}}/{things()}", "style categories n", "filter 'n > 1'", "duplicate-layer", "layer things")
+    legend = program.do("legend")
+    assert program.do("rename-field n m", "reload --discard", "legend") == legend
+    assert program.do("rename-field n m", "save", "layer 'things copy'", "legend") == legend
+    assert listed(program, "problem") == [None, None] and listed(program, "recoverable") == [False, False]
+
+
 def test_groups_hide_and_move_their_layers(program):
     for name in "cba":
         program.do(f"open {{here}}/{write_vector(name + '.gpkg', [box(0, 0, 100)], name=name)}")

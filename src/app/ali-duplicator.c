@@ -12,6 +12,7 @@
 #include "map/ali-stand-in.h"
 
 #define IS_BEING_SAVED "ali-is-being-saved"
+#define RENAMES "ali-renames"
 #define WAS_DUPLICATE "ali-was-duplicate"
 #define WAS_REMOVED "ali-was-removed"
 
@@ -76,6 +77,7 @@ refresh_duplicates (AliEditor *editor, AliLayer *original)
 
       if (!ali_layer_is_duplicate (layer) || !are_twins (layer, original))
         continue;
+      ali_layer_bequeath_renames (layer, g_object_get_data (G_OBJECT (original), RENAMES));
       g_ptr_array_add (stand_ins, ali_layer_make_stand_in (layer));
       ali_editor_replace_layer (editor, layer, g_ptr_array_index (stand_ins, stand_ins->len - 1));
     }
@@ -92,8 +94,11 @@ on_layer_changed (AliEditor *editor, AliLayer *layer, const AliChange *change)
     return;
   if (ali_layer_get_state (layer) == ALI_LAYER_SAVING)
     {
-      if (g_object_get_data (G_OBJECT (layer), IS_BEING_SAVED) == NULL)
-        g_object_set_data (G_OBJECT (layer), IS_BEING_SAVED, GINT_TO_POINTER (1 + ali_layer_has_unsaved_edits (layer)));
+      if (g_object_get_data (G_OBJECT (layer), IS_BEING_SAVED) != NULL)
+        return;
+      g_object_set_data (G_OBJECT (layer), IS_BEING_SAVED, GINT_TO_POINTER (1 + ali_layer_has_unsaved_edits (layer)));
+      g_object_set_data_full (G_OBJECT (layer), RENAMES, ali_layer_list_renames (layer, FALSE),
+                              (GDestroyNotify) g_hash_table_unref);
       return;
     }
   if (g_object_get_data (G_OBJECT (layer), IS_BEING_SAVED) == NULL)

@@ -52,6 +52,7 @@ swap_when_loaded (gpointer data)
   g_autoptr (GTask) task = data;
   AliEditor *editor = g_task_get_source_object (task);
   const Reloading *reloading = g_task_get_task_data (task);
+  g_autoptr (GHashTable) renames = ali_layer_list_renames (reloading->old, TRUE);
   GError *error = NULL;
 
   if (!ali_layer_check_loaded (reloading->fresh, &error) || !check_replaceable (editor, reloading, &error))
@@ -60,6 +61,7 @@ swap_when_loaded (gpointer data)
       return;
     }
   ali_layer_keep_request (reloading->fresh, reloading->request);
+  ali_layer_bequeath_renames (reloading->old, renames);
   ali_layer_take_after (reloading->fresh, reloading->old);
   ali_editor_replace_layer (editor, reloading->old, reloading->fresh);
   g_task_return_boolean (task, TRUE);

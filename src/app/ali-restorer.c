@@ -44,6 +44,44 @@ ali_layer_take_after (AliLayer *to, AliLayer *from)
   ali_layer_give_look (to, look);
 }
 
+GHashTable *
+ali_layer_list_renames (AliLayer *layer, gboolean is_backwards)
+{
+  GHashTable *renames = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  const AliTable *table = ALI_IS_VECTOR_LAYER (layer) ? ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)) : NULL;
+  const AliUnsaved *unsaved = table != NULL ? ali_vector_layer_get_unsaved (ALI_VECTOR_LAYER (layer)) : NULL;
+
+  for (guint i = 0; unsaved != NULL && i < ali_table_n_columns (table); i++)
+    {
+      const char *stored = ali_unsaved_get_name (unsaved, ali_table_column (table, i));
+      const char *name = ali_table_field (table, i)->name;
+
+      if (stored != NULL && !g_str_equal (stored, name))
+        g_hash_table_insert (renames, g_strdup (is_backwards ? name : stored), g_strdup (is_backwards ? stored : name));
+    }
+  return renames;
+}
+
+void
+ali_layer_bequeath_renames (AliLayer *layer, GHashTable *renames)
+{
+  g_autoptr (AliTable) table = NULL;
+  g_autoptr (GPtrArray) names = NULL;
+
+  if (g_hash_table_size (renames) == 0 || !ALI_IS_VECTOR_LAYER (layer) || !ali_layer_check_loaded (layer, NULL))
+    return;
+  table = ali_table_copy (ali_feature_layer_get_table (ALI_FEATURE_LAYER (layer)));
+  names = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < ali_table_n_columns (table); i++)
+    {
+      const char *name = ali_table_field (table, i)->name, *other = g_hash_table_lookup (renames, name);
+
+      g_ptr_array_add (names, g_strdup (other != NULL ? other : name));
+    }
+  ali_vector_layer_swap_fields (ALI_VECTOR_LAYER (layer), &table, &names);
+  ali_touched_free (ali_vector_layer_take_touched (ALI_VECTOR_LAYER (layer))); /* it is no edit for the journal */
+}
+
 void
 ali_editor_replace_layer (AliEditor *self, AliLayer *old, AliLayer *fresh)
 {

@@ -7,6 +7,12 @@
 /* Gives @to the name, group, switch, opacity and look of @from. */
 void ali_layer_take_after (AliLayer *to, AliLayer *from);
 
+/* The fields whose new names are unsaved, from the name in the file to the new one, or the other way round. */
+GHashTable *ali_layer_list_renames (AliLayer *layer, gboolean is_backwards);
+
+/* Renames the fields of a layer that is about to be replaced, so that its look fits the one that takes after it. */
+void ali_layer_bequeath_renames (AliLayer *layer, GHashTable *renames);
+
 /* Puts @fresh in the place of @old, whose edits are given up. */
 void ali_editor_replace_layer (AliEditor *self, AliLayer *old, AliLayer *fresh);
 
