@@ -506,8 +506,8 @@ ali_vector_layer_swap_fields (AliVectorLayer *self, AliTable **table, GPtrArray 
   AliTouched *touched = touch (self, NULL, 0);
   g_auto (AliStyleRequest) request =
       ali_style_request_copy (&ali_feature_layer_get_style (ALI_FEATURE_LAYER (self))->request);
-  g_autofree char *filter = ali_expression_follow_names (ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self)), after,
-                                                         new_names);
+  g_autofree char *filter =
+      ali_expression_follow_names (ali_feature_layer_get_filter (ALI_FEATURE_LAYER (self)), after, new_names);
   gboolean is_restyled = ali_style_request_follow_names (&request, after, new_names);
   g_autoptr (GKeyFile) look = NULL;
 

@@ -143,8 +143,8 @@ list_other_groups (AliLayerRow *self)
     }
 }
 
-/* The menu's widgets would cost several times the rest of the row, so they are made when it is first opened. Its actions
- * are for the active layer. */
+/* The menu's widgets would cost several times the rest of the row, so they are made when it is first opened. Its
+ * actions are for the active layer. */
 static void
 prepare_menu (GtkMenuButton *button, gpointer data)
 {
