@@ -163,6 +163,12 @@ def test_styles_follow_a_new_name_into_a_duplicate_and_back_on_reloading(program
     assert listed(program, "problem") == [None, None] and listed(program, "recoverable") == [False, False]
 
 
+def test_an_addition_that_does_not_show_says_why(program):
+    program.do(f"open {{here}}/{things()}", "style categories n", "select fid 1", "copy")
+    assert "legend" in program.do("legend hide 1", "paste")["warnings"][0]
+    assert "scale" in program.do("legend show-all", "display --farthest 1", "paste")["warnings"][0]
+
+
 def test_groups_hide_and_move_their_layers(program):
     for name in "cba":
         program.do(f"open {{here}}/{write_vector(name + '.gpkg', [box(0, 0, 100)], name=name)}")

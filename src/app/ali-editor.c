@@ -12,6 +12,7 @@
 #include "edit/ali-preview.h"
 #include "edit/ali-table-command.h"
 #include "io/ali-default.h"
+#include "map/ali-display.h"
 #include "map/ali-placement.h"
 #include "map/ali-query.h"
 #include "map/ali-stand-in.h"
@@ -252,24 +253,29 @@ ali_fail_for_losses (AliExtras lost, GError **error)
 }
 
 static void
-select_added (AliEdit *edit, guint32 first)
+select_added (AliMap *map, AliEdit *edit, guint32 first)
 {
   AliFeatureLayer *layer = ALI_FEATURE_LAYER (edit->layer);
   const AliBitset *before = ali_feature_layer_get_selection (layer);
   AliBitset *rows = edit->keeps_selection ? ali_bitset_copy (before) : ali_bitset_new (before->size);
-  gboolean any_hidden = FALSE;
+  gboolean any_hidden = FALSE, any_filtered = FALSE;
 
   for (guint32 row = first; row < rows->size; row++)
     {
+      any_filtered |= !ali_bitset_has (ali_feature_layer_get_matches (layer), row);
       any_hidden |= !ali_feature_layer_is_shown (layer, row);
       ali_bitset_put (rows, row,
                       ali_feature_layer_is_shown (layer, row) && (!edit->keeps_selection || before->count > 0));
     }
   ali_feature_layer_set_selection (layer, rows);
-  if (any_hidden)
+  if (any_filtered)
     ali_layer_warn (ALI_LAYER (layer), _ ("The layer’s filter hides what was added."));
+  else if (any_hidden)
+    ali_layer_warn (ALI_LAYER (layer), _ ("What was added does not show, since its entry in the legend is hidden."));
   else if (!ali_layer_get_visible (ALI_LAYER (layer)))
     ali_layer_warn (ALI_LAYER (layer), _ ("What was added does not show, since the layer is hidden."));
+  else if (!ali_map_shows_layer (map, ALI_LAYER (layer)))
+    ali_layer_warn (ALI_LAYER (layer), _ ("What was added does not show, since the layer is not drawn at this scale."));
 }
 
 gboolean
@@ -292,7 +298,7 @@ ali_editor_commit (AliEditor *self, AliEdit *edit, GError **error)
   if (n_added > 0 && !edit->keeps_selection)
     ali_selector_clear (self->selector);
   if (n_added > 0)
-    select_added (edit, n_rows);
+    select_added (self->map, edit, n_rows);
   if (fault != NULL)
     ali_layer_warn (ALI_LAYER (edit->layer),
                     n_added > 0 ? _ ("The new feature is not valid: %s") : _ ("The feature is no longer valid: %s"),
