@@ -59,7 +59,6 @@ vec4 look_up (float value) {
 uniform mat2 to_slope; // from the rise along a row and a column to that towards east and north
 uniform vec3 latitude; // in radians, from a cell's place; 0 unless the cells are measured in degrees
 uniform vec3 sun;
-uniform bool has_colors;
 
 // Beside a gap, it goes by the side that there is.
 float rise_along (ivec2 axis, float middle) {
@@ -84,15 +83,12 @@ float light_at (float value) {
 void main () {
   float value = texelFetch (values, ivec2 (gl_FragCoord.xy), 0).r;
 
-#ifdef SHADED
-  float light = light_at (value);
-
+#if defined(COLORLESS)
+  color = vec4 (vec3 (light_at (value)), 1.0);
+#elif defined(SHADED)
   // Level ground keeps its colour.
-  color = vec4 (vec3 (light), 1.0);
-  if (has_colors) {
-    color = look_up (value);
-    color.rgb = min (color.rgb * (1.0 + light - sun.z), color.a);
-  }
+  color = look_up (value);
+  color.rgb = min (color.rgb * (1.0 + light_at (value) - sun.z), color.a);
 #else
   color = look_up (value);
 #endif

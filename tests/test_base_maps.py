@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
-from support import write_raster
+from support import becomes, write_raster
 
 REACH = 20037508.342789244
 WORLD = f"view {-REACH} {-REACH} {REACH} {REACH}"
@@ -99,11 +99,13 @@ def test_a_wms_is_asked_for_each_tile_and_bad_tiles_stay_clear(alidade, server):
 
 def test_a_slow_server_holds_nothing_up(alidade, server):
     alidade.do("size 512 512", "open " + write_raster("a.tif", np.full((1, 2, 2), 7), gdal.GDT_Byte),
-               f"base-map {server.address}/slow/{{z}}/{{x}}/{{y}} --max-zoom 3")
-    assert alidade.do("pick 256 256")["hits"] == [{"layer": "a", "values": [7]}]
-    assert len(server.requests) <= 2
-    server.release.set()
-    assert alidade.colors((0, 0))[0].startswith("#03")
+               f"base-map {server.address}/slow/{{z}}/{{x}}/{{y}} --max-zoom 3", "view 3d 30 0")
+    # In 3D a click draws every layer, which sets the fetching going.
+    for _ in range(2):
+        assert alidade.do("pick 256 256")["hits"] == [{"layer": "a", "values": [7]}]
+        becomes(lambda: len(server.requests), 2)
+    assert alidade.finish() == 0
+    alidade.process.stdin = None
 
 
 def test_no_file_reaches_a_server(alidade, server):

@@ -211,6 +211,7 @@ describe_bands (AliGrid *grid, GDALDatasetH dataset)
                      GDALGetRasterYSize (dataset),
                      .n_bands = n_bands,
                      .is_bytes = TRUE,
+                     .is_signed = GDALDataTypeIsSigned (GDALGetRasterDataType (first)),
                      .has_alpha = ali_gdal_find_alpha (dataset) != NULL,
                      .has_overviews = GDALGetOverviewCount (first) > 0 };
   for (guint i = 0; has_colors && i < 3; i++)

@@ -190,7 +190,7 @@ gboolean
 ali_raster_layer_has_heights (AliRasterLayer *self)
 {
   return self->coloring != NULL && self->grid.server == NULL && ali_raster_style_has_value (&self->style) &&
-         (self->style.is_ground || (self->grid.n_bands == 1 && !self->grid.is_bytes));
+         (self->style.is_ground || (self->grid.n_bands == 1 && self->grid.is_signed));
 }
 
 GArray *

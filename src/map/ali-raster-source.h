@@ -24,6 +24,7 @@ typedef struct
   guint n_bands;
   guint color_bands[3];   /* red, green and blue, from 0; all the same if the file has no colours */
   gboolean is_bytes;      /* every band is */
+  gboolean is_signed;     /* the first band is, as heights are and pictures are not */
   gboolean has_alpha;     /* or a mask */
   const guint32 *palette; /* 0xAARRGGBB for each value of the first band, or NULL */
   guint n_palette;

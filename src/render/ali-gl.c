@@ -21,6 +21,7 @@ static const struct
   [ALI_PROGRAM_BAND_COLORS] = { "coloring.frag", "#define BANDS\n" },
   [ALI_PROGRAM_VALUE_COLORS] = { "coloring.frag", "" },
   [ALI_PROGRAM_SHADED_COLORS] = { "coloring.frag", "#define SHADED\n" },
+  [ALI_PROGRAM_HILLSHADE] = { "coloring.frag", "#define SHADED\n#define COLORLESS\n" },
   [ALI_PROGRAM_PRESENT] = { "present.frag", "" },
   [ALI_PROGRAM_HOVER] = { "present.frag", "#define HOVER\n" },
   [ALI_PROGRAM_CLAIM_CLOUD] = { "cloud.comp", "#define CLAIM\n" },

@@ -30,6 +30,7 @@ typedef struct
   GArray *keys;
 
   gboolean has_images, shows_all;
+  gboolean is_waiting; /* for the first tiles of this plan, and draws nothing until then */
 } RasterPainter;
 
 static AliRasterLayer *
@@ -160,6 +161,12 @@ prepare (AliPainter *painter, AliRect region, gint64 deadline)
     return ali_layer_get_state (painter->layer) == ALI_LAYER_FAILED ? ALI_FRAME_COMPLETE : ALI_FRAME_WAITING;
   is_new = follow_view (self);
   has_all = ali_tile_store_want (tiles, self->keys, is_new);
+  /* Whoever sets no deadline wants a finished picture, and drawing stand-ins would only hold up the readers. */
+  if (is_new || painter->pending.what != 0)
+    self->is_waiting =
+        is_new && !has_all && deadline == G_MAXINT64 && ali_raster_layer_get_grid (get_layer (self))->server == NULL;
+  if (self->is_waiting)
+    return ALI_FRAME_WAITING;
   if (is_new || painter->pending.what != 0)
     {
       ali_tile_textures_begin (self->textures);
@@ -209,7 +216,7 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
 {
   const RasterPainter *self = (RasterPainter *) painter;
 
-  for (guint i = 0; i < self->n_mosaics; i++)
+  for (guint i = 0; !self->is_waiting && i < self->n_mosaics; i++)
     if (ali_camera_is_tilted (&painter->studio->camera))
       drape (painter->studio, &self->mosaics[i], i > 0 ? self->mosaics[i - 1].box : ALI_BOX_EMPTY, pass, region);
     else

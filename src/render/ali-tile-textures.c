@@ -229,7 +229,6 @@ set_light (AliTileTextures *self, AliTileKey key)
                (float) (ali_affine_apply (&grid->from_cells, corner).y * radians));
   glUniform3f (ali_gl_uniform (self->gl, "sun"), (float) (sin (azimuth) * cos (altitude)),
                (float) (cos (azimuth) * cos (altitude)), (float) sin (altitude));
-  glUniform1i (ali_gl_uniform (self->gl, "has_colors"), style->kind != ALI_RASTER_HILLSHADE);
 }
 
 static void
@@ -240,13 +239,15 @@ color (AliTileTextures *self, Entry *entry)
   gboolean has_bands = coloring->recipe.format != ALI_TILE_VALUES;
   gboolean is_shaded = style->kind == ALI_RASTER_HILLSHADE || (style->is_shaded && ali_raster_style_has_value (style));
   gboolean searches = coloring->lookup == ALI_LOOKUP_BREAKS || coloring->lookup == ALI_LOOKUP_KEYS;
+  int width, height;
 
   if (entry->colors == 0)
     ali_gl_make_picture (&entry->colors, SIDE, SIDE);
   ali_gl_attach (&self->framebuffer, &entry->colors, 1);
-  ali_gl_use (self->gl, has_bands   ? ALI_PROGRAM_BAND_COLORS
-                        : is_shaded ? ALI_PROGRAM_SHADED_COLORS
-                                    : ALI_PROGRAM_VALUE_COLORS);
+  ali_gl_use (self->gl, has_bands                             ? ALI_PROGRAM_BAND_COLORS
+                        : style->kind == ALI_RASTER_HILLSHADE ? ALI_PROGRAM_HILLSHADE
+                        : is_shaded                           ? ALI_PROGRAM_SHADED_COLORS
+                                                              : ALI_PROGRAM_VALUE_COLORS);
   ali_gl_bind_texture (1, self->table);
   ali_gl_bind_texture (0, entry->values);
   set_limits (self, "low", coloring->low);
@@ -258,7 +259,8 @@ color (AliTileTextures *self, Entry *entry)
                searches ? 1 << (g_bit_storage (coloring->table->len - 1) - 1) : 0);
   if (is_shaded)
     set_light (self, entry->key);
-  ali_gl_draw (self->gl, (AliRect){ 0, 0, SIDE, SIDE }, FALSE);
+  ali_grid_measure_tile (ali_raster_layer_get_grid (self->layer), entry->key, &width, &height);
+  ali_gl_draw (self->gl, (AliRect){ 0, 0, width + 2 * ALI_TILE_BORDER, height + 2 * ALI_TILE_BORDER }, FALSE);
   entry->is_colored = TRUE;
 }
 
