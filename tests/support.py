@@ -79,9 +79,14 @@ def xdotool(display, words):
                                    timeout=30)
 
 
-def find_windows(display):
+def find_windows(display, tries=3):
     """The oldest first."""
-    return sorted(xdotool(display, "search --sync --onlyvisible --class alidade").split(), key=int)
+    try:
+        return sorted(xdotool(display, "search --sync --onlyvisible --class alidade").split(), key=int)
+    except subprocess.CalledProcessError:  # xdotool fails if a window closes while it searches
+        if tries == 1:
+            raise
+        return find_windows(display, tries - 1)
 
 
 def box(x, y=0, size=10):
