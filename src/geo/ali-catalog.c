@@ -178,10 +178,9 @@ describe (GPtrArray *infos, const char *definition)
   if (axes != NULL)
     proj_cs_get_axis_info (get_context (), axes, 0, NULL, NULL, NULL, NULL, &unit, NULL, NULL);
   proj_get_area_of_use (get_context (), crs, NULL, NULL, NULL, NULL, &area);
-  g_ptr_array_add (infos,
-                   g_memdup2 (&(AliCrsInfo){ g_strdup (definition), dup_valid (code),
-                                             g_steal_pointer (&name), dup_valid (area), dup_valid (unit) },
-                              sizeof (AliCrsInfo)));
+  g_ptr_array_add (infos, g_memdup2 (&(AliCrsInfo){ g_strdup (definition), dup_valid (code), g_steal_pointer (&name),
+                                                    dup_valid (area), dup_valid (unit) },
+                                     sizeof (AliCrsInfo)));
 }
 
 void
