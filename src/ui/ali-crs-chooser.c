@@ -164,6 +164,27 @@ on_entered (AliCrsChooser *self)
     on_row_activated (self, row);
 }
 
+/* The focus stays in the entry, so that typing can go on. */
+static gboolean
+on_key_pressed (AliCrsChooser *self, guint key)
+{
+  int step = key == GDK_KEY_Down ? 1 : key == GDK_KEY_Up ? -1 : 0;
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
+  graphene_rect_t bounds;
+
+  if (step == 0)
+    return FALSE;
+  if (row != NULL)
+    row = gtk_list_box_get_row_at_index (self->list, gtk_list_box_row_get_index (row) + step);
+  if (row != NULL && gtk_widget_compute_bounds (GTK_WIDGET (row), GTK_WIDGET (self->list), &bounds))
+    {
+      gtk_list_box_select_row (self->list, row);
+      gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (self->scroller),
+                                 bounds.origin.y - bounds.size.height, bounds.origin.y + 2 * bounds.size.height);
+    }
+  return TRUE;
+}
+
 static void
 show_results (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -281,6 +302,7 @@ ali_crs_chooser_class_init (AliCrsChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AliCrsChooser, problem);
   gtk_widget_class_bind_template_callback (widget_class, on_shown);
   gtk_widget_class_bind_template_callback (widget_class, on_entered);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback (widget_class, begin_search);
   gtk_widget_class_bind_template_callback (widget_class, stop_search);
