@@ -6,6 +6,7 @@
 #include "label/ali-ink.h"
 #include "label/ali-typesetter.h"
 #include "map/ali-display.h"
+#include "map/ali-raster-layer.h"
 #include "map/ali-ruler.h"
 #include "map/ali-symbolizer.h"
 #include "render/ali-swatch.h"
@@ -178,6 +179,23 @@ list_lines (GArray *lines, AliFeatureLayer *layer)
     }
 }
 
+/* A picture in three bands or in grey is only a backdrop. */
+static void
+list_raster_lines (GArray *lines, AliRasterLayer *layer)
+{
+  AliRasterKind kind = ali_raster_layer_get_style (layer)->kind;
+  const GArray *legend;
+
+  if (!ali_raster_layer_has_legend (layer) || kind == ALI_RASTER_COLORS || kind == ALI_RASTER_GREY)
+    return;
+  legend = ali_raster_layer_get_coloring (layer)->legend;
+  g_array_append_vals (
+      lines, &(Line){ .text = ali_layer_get_name (ALI_LAYER (layer)), .is_heading = TRUE, .is_first = TRUE }, 1);
+  for (guint i = 0; i < legend->len; i++)
+    g_array_append_vals (
+        lines, &(Line){ .text = ali_legend_entry (legend, i)->label, .color = ali_legend_entry (legend, i)->color }, 1);
+}
+
 /* Returns where it ends. */
 static double
 add_line (AliDecorations *self, const Line *line, AliPoint place)
@@ -273,9 +291,16 @@ ali_decorations_new (const AliPage *page, AliMap *map, const AliCamera *camera)
   if (page->has_scale_bar)
     lay_out_scale_bar (self, map, camera);
   for (guint i = 0; page->has_legend && i < ali_map_count_layers (map); i++)
-    if (ALI_IS_FEATURE_LAYER (ali_map_get_layer (map, i)) &&
-        ali_layer_shows_at (ali_map_get_layer (map, i), ali_map_get_scale_for (map, camera)))
-      list_lines (lines, ALI_FEATURE_LAYER (ali_map_get_layer (map, i)));
+    {
+      AliLayer *layer = ali_map_get_layer (map, i);
+
+      if (!ali_layer_shows_at (layer, ali_map_get_scale_for (map, camera)))
+        continue;
+      if (ALI_IS_FEATURE_LAYER (layer))
+        list_lines (lines, ALI_FEATURE_LAYER (layer));
+      else if (ALI_IS_RASTER_LAYER (layer))
+        list_raster_lines (lines, ALI_RASTER_LAYER (layer));
+    }
   lay_out_legend (self, lines);
   for (CardKind kind = 0; kind < N_CARDS; kind++)
     pin_card (self, kind, corners[kind]);

@@ -187,6 +187,13 @@ ali_raster_layer_get_tiles (AliRasterLayer *self)
 }
 
 gboolean
+ali_raster_layer_has_legend (AliRasterLayer *self)
+{
+  return self->coloring != NULL && self->coloring->legend->len > 0 &&
+         (self->style.kind != ALI_RASTER_COLORS || self->style.stretch != ALI_STRETCH_NONE);
+}
+
+gboolean
 ali_raster_layer_has_heights (AliRasterLayer *self)
 {
   return self->coloring != NULL && self->grid.server == NULL && ali_raster_style_has_value (&self->style) &&

@@ -28,6 +28,9 @@ gboolean ali_raster_layer_set_style (AliRasterLayer *self, const AliRasterStyle 
 AliColoring *ali_raster_layer_get_coloring (AliRasterLayer *self);
 AliTileStore *ali_raster_layer_get_tiles (AliRasterLayer *self);
 
+/* Whether its colours need one. A photograph explains itself. */
+gboolean ali_raster_layer_has_legend (AliRasterLayer *self);
+
 /* Whether its value looks like a height, or has been declared the ground. */
 gboolean ali_raster_layer_has_heights (AliRasterLayer *self);
 

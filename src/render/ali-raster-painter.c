@@ -122,6 +122,13 @@ forget_plan (RasterPainter *self)
   self->camera = (AliCamera){ 0 };
 }
 
+/* Either may be NULL. The map makes a level one anew after many changes. */
+static gboolean
+is_same_ground (const AliTerrain *a, const AliTerrain *b)
+{
+  return a == b || (a != NULL && b != NULL && !a->has_relief && !b->has_relief && a->level == b->level);
+}
+
 /* Returns whether the plan is new. A moving view does with the mosaics that there are. */
 static gboolean
 follow_view (RasterPainter *self)
@@ -132,9 +139,7 @@ follow_view (RasterPainter *self)
   if (self->head.pending.what & ALI_CHANGED_PROJECTION)
     forget_plan (self);
   if ((studio->is_moving && self->n_mosaics > 0) ||
-      (ali_camera_equal (&self->camera, &studio->camera) &&
-       (terrain == self->terrain ||
-        (!terrain->has_relief && !self->terrain->has_relief && terrain->level == self->terrain->level))))
+      (ali_camera_equal (&self->camera, &studio->camera) && is_same_ground (terrain, self->terrain)))
     return FALSE;
   forget_plan (self);
   self->camera = studio->camera;

@@ -65,11 +65,9 @@ update (GtkWidget *widget)
   AliColoring *coloring = ali_raster_layer_get_coloring (self->layer);
   gboolean is_ramp = style->kind == ALI_RASTER_GREY || style->kind == ALI_RASTER_RAMP;
 
-  /* A photograph explains itself. */
-  gtk_widget_set_visible (widget, coloring != NULL && coloring->legend->len > 0 &&
-                                      ali_layer_get_visible (ALI_LAYER (self->layer)) &&
-                                      (style->kind != ALI_RASTER_COLORS || style->stretch != ALI_STRETCH_NONE));
-  if (coloring == self->shown || !gtk_widget_get_visible (widget))
+  gtk_widget_set_visible (widget,
+                          ali_raster_layer_has_legend (self->layer) && ali_layer_get_visible (ALI_LAYER (self->layer)));
+  if (coloring == NULL || coloring == self->shown || !gtk_widget_get_visible (widget))
     return;
   g_clear_pointer (&self->shown, ali_coloring_unref);
   self->shown = ali_coloring_ref (coloring);
