@@ -84,6 +84,8 @@ suites = {
   'tables': [''],
   'window': gl_apis,
 }
+# These start many programs, and CI has time for them only once.
+lengthy = ['desktop', 'faults']
 foreach name, apis : suites
   foreach api : apis
     test(
@@ -91,7 +93,8 @@ foreach name, apis : suites
       python,
       args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
-      suite: api == '' ? [] : api,
+      suite: name in lengthy ? 'lengthy' : api == '' ? [] : api,
+      priority: name in lengthy or name == 'window' ? 1 : 0,
       depends: laszip.found() ? [alidade, faults, compressor] : [alidade, faults],
       timeout: 600,
     )

@@ -12,6 +12,9 @@ from osgeo import gdal
 import las
 from support import BARE_DESKTOP, PROGRAM, Alidade, becomes, box, find_windows, write_raster, write_vector, xdotool
 
+# Cairo's PDF writer loses its own copy of each image pattern.
+FOR_PDF = {"ASAN_OPTIONS": "detect_leaks=0"}
+
 
 def render(*arguments, **options):
     return subprocess.run([PROGRAM, "render", *arguments], capture_output=True, text=True, **options)
@@ -51,10 +54,13 @@ def test_a_cloud_keeps_the_detail_that_a_slow_screen_gives_up(alidade):
     assert 0.3 < (edges % 2).mean() < 0.7, "cells of two pixels would put all edges between the same columns"
 
 
-def test_a_pdf_has_its_size_and_real_text(alidade):
+def test_a_pdf_has_its_size_and_real_text():
+    alidade = Alidade(**FOR_PDF)
+    alidade.do("size 100 100")
     alidade.fill("towns point", "POINT(0 0)")
     alidade.do("labels \"'Ж'\"", "size 400 300", "view -200 -150 200 150")
     alidade.do("export-map map.pdf --dpi 192 --title Ω --legend --scale-bar")
+    assert alidade.finish() == 0
     document = Path("map.pdf").read_bytes()
     for stream in re.findall(rb"stream\n(.*?)\nendstream", document, re.S):
         document += zlib.decompress(stream) if stream.startswith(b"x") else b""
@@ -100,7 +106,7 @@ def test_a_failed_export_keeps_the_former_picture(name):
     Path(name).write_text("former")
     result = render("squares.gpkg", "-o", name, "--size=300x200", "--title=A title", "--legend",
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
-                    env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"})
+                    env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"} | (FOR_PDF if name == "map.pdf" else {}))
     assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("alidade: ")
     assert Path(name).read_text() == "former" and not list(Path().glob(".*alidade*"))
 
