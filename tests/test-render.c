@@ -68,7 +68,8 @@ compare_with_geometry (Bench *bench, AliFeatureLayer *layer)
 
       if (row == -2)
         continue;
-      g_assert_cmphex (bench_color_at (picture, x, y), ==, row < 0 ? WHITE : ali_style_get_color (ali_feature_layer_get_style (layer), (float) row));
+      g_assert_cmphex (bench_color_at (picture, x, y), ==,
+                       row < 0 ? WHITE : ali_style_get_color (ali_feature_layer_get_style (layer), (float) row));
       if (n_compared++ % 40 == 0 && row >= 0)
         {
           g_autoptr (GArray) hits = ali_pick (bench->map, bench->canvas, (AliPoint){ x, y }, NULL);

@@ -6,6 +6,7 @@
 #include "app/ali-restorer.h"
 #include "app/ali-saver.h"
 #include "base/ali-error.h"
+#include "base/ali-task.h"
 #include "map/ali-features.h"
 #include "map/ali-scratch.h"
 #include "map/ali-stacking.h"
@@ -146,10 +147,7 @@ name_copy (AliMap *map, AliLayer *copy, AliLayer *original)
 static void
 finish (GTask *task, GError *error)
 {
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
+  ali_task_conclude (task, error);
   g_object_unref (task);
 }
 

@@ -6,6 +6,7 @@
 #include "app/ali-restorer.h"
 #include "app/ali-saver.h"
 #include "base/ali-error.h"
+#include "base/ali-task.h"
 #include "map/ali-look.h"
 #include "map/ali-placement.h"
 #include "map/ali-stand-in.h"
@@ -247,16 +248,6 @@ run_in_thread (GTask *task, GTaskThreadFunc work, GAsyncReadyCallback callback)
   g_task_run_in_thread (working, work);
 }
 
-/* Takes over @error, which is NULL for success. */
-static void
-finish (GTask *task, GError *error)
-{
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
-}
-
 static AliLayer *
 stand_in_new (const AliProjectLayer *entry, const GPtrArray *groups)
 {
@@ -332,7 +323,7 @@ on_restored (GObject *editor, GAsyncResult *result, gpointer data)
                     ngettext ("%u layer could not be read, beginning with “%s”. %s",
                               "%u layers could not be read, beginning with “%s”. %s", n_missing),
                     n_missing, ali_layer_get_name (missing), ali_layer_get_absence (missing));
-  finish (task, NULL);
+  ali_task_conclude (task, NULL);
 }
 
 static void
@@ -342,7 +333,7 @@ read_file (GTask *reading, gpointer self, gpointer data, GCancellable *cancellab
   GError *error = NULL;
 
   errand->file = ali_project_file_read (errand->path, &error);
-  finish (reading, error);
+  ali_task_conclude (reading, error);
 }
 
 static void
@@ -358,7 +349,7 @@ on_read (GObject *object, GAsyncResult *result, gpointer data)
   if (!ali_project_finish (result, &error) || !ali_project_close (self, errand->forces, &error))
     {
       g_prefix_error (&error, _ ("“%s” could not be opened. "), name);
-      finish (task, error);
+      ali_task_conclude (task, error);
       return;
     }
   stand_ins = lay_out (self, errand->file);
@@ -388,7 +379,7 @@ write_file (GTask *writing, gpointer self, gpointer data, GCancellable *cancella
                  ALI_PROJECT_MAX_LAYERS);
   else
     ali_project_file_write (errand->file, errand->path, errand->forces, &error);
-  finish (writing, error);
+  ali_task_conclude (writing, error);
 }
 
 static void
@@ -409,7 +400,7 @@ on_written (GObject *object, GAsyncResult *result, gpointer data)
     if (ali_layer_get_request (ali_map_get_layer (self->map, i)) == NULL)
       ali_layer_warn (ali_map_get_layer (self->map, i), _ ("“%s” is in no file, so the project leaves it out."),
                       ali_layer_get_name (ali_map_get_layer (self->map, i)));
-  finish (task, error);
+  ali_task_conclude (task, error);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "app/ali-restorer.h"
 #include "base/ali-error.h"
+#include "base/ali-task.h"
 #include "map/ali-stand-in.h"
 
 typedef struct
@@ -104,10 +105,7 @@ read_header (GTask *reading, gpointer editor, gpointer data, GCancellable *cance
     g_set_object (&reloading->fresh,
                   ali_open_pick_layer (layers, reloading->request->path, ali_layer_get_kind (reloading->old),
                                        reloading->stored_name, &error));
-  if (error != NULL)
-    g_task_return_error (reading, error);
-  else
-    g_task_return_boolean (reading, TRUE);
+  ali_task_conclude (reading, error);
 }
 
 static void

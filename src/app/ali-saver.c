@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/ali-task.h"
 #include "io/ali-stamp.h"
 #include "map/ali-job.h"
 
@@ -104,10 +105,7 @@ save_next (GTask *task)
         }
       return;
     }
-  if (saving->error != NULL)
-    g_task_return_error (task, saving->error);
-  else
-    g_task_return_boolean (task, TRUE);
+  ali_task_conclude (task, saving->error);
 }
 
 void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/ali-paths.h"
+#include "base/ali-task.h"
 #include "io/ali-qml.h"
 #include "map/ali-writing.h"
 
@@ -52,10 +53,7 @@ read_style (GTask *reading, gpointer layer, gpointer data, GCancellable *cancell
   if (loading->style == NULL && error == NULL && loading->path != NULL &&
       (!loading->is_optional || g_file_test (loading->path, G_FILE_TEST_EXISTS)))
     loading->style = ali_qml_read (loading->path, &error);
-  if (error != NULL)
-    g_task_return_error (reading, error);
-  else
-    g_task_return_boolean (reading, TRUE);
+  ali_task_conclude (reading, error);
 }
 
 /* Takes over @error. */

@@ -27,7 +27,8 @@ ali_fit_is_smooth (const AliFit *self)
 static inline AliBox
 ali_fit_get_bounds (const AliFit *self, AliBox box)
 {
-  return ali_fit_is_smooth (self) ? ali_box_grow (ali_affine_apply_box (&self->affine, box), self->error) : self->bounds;
+  return ali_fit_is_smooth (self) ? ali_box_grow (ali_affine_apply_box (&self->affine, box), self->error)
+                                  : self->bounds;
 }
 
 AliTransform *ali_transform_new (const AliCrs *source, const AliCrs *target, GError **error);

@@ -473,13 +473,15 @@ ali_mesh_new (AliFeatureLayer *layer, const AliChunk *chunk, const AliFit *fit, 
                       vertices, point_heights, vertex_heights, measures, fit };
 
   /* Projected edges are cut into parts for this pixel size, and a window is only so many pixels wide. */
-  *mesh = (AliMesh){ .origin = request->origin,
-                     .projected = request->projected,
-                     .window = request->window,
-                     .is_measured = request->measured || is_raised,
-                     .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
-                     .finest = request->projected && !is_whole ? request->pixel_size * (FIRST_ERROR + FIRST_BEND) / MAX_ERROR : 0,
-                     .coarsest = INFINITY };
+  *mesh =
+      (AliMesh){ .origin = request->origin,
+                 .projected = request->projected,
+                 .window = request->window,
+                 .is_measured = request->measured || is_raised,
+                 .facets = is_raised ? g_array_new (FALSE, FALSE, sizeof (AliFacet)) : NULL,
+                 .finest =
+                     request->projected && !is_whole ? request->pixel_size * (FIRST_ERROR + FIRST_BEND) / MAX_ERROR : 0,
+                 .coarsest = INFINITY };
   if (is_raised)
     add_raised_features (&builder, chunk);
   else

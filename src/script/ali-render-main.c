@@ -1,7 +1,7 @@
 /* Its options stand for the commands of a short script. */
 
-#include "map/ali-placement.h"
 #include "script/ali-render-main.h"
+#include "map/ali-placement.h"
 
 #include "app/ali-offscreen-canvas.h"
 #include "io/ali-project-file.h"

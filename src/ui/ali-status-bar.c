@@ -154,8 +154,7 @@ ali_status_bar_bind (AliStatusBar *self, AliEditor *editor, AliToolbox *toolbox)
   ali_bookmarks_bind (self->bookmarks, ali_editor_get_navigator (editor));
   self->map = ali_editor_get_map (editor);
   self->toolbox = toolbox;
-  ali_crs_chooser_bind (self->crs_chooser, self->map,
-                        _ ("Changes how the map is shown, and no layer’s coordinates."));
+  ali_crs_chooser_bind (self->crs_chooser, self->map, _ ("Changes how the map is shown, and no layer’s coordinates."));
   ali_widget_set_update (self, update);
   ali_widget_follow (self, self->map, "view-changed");
   ali_widget_follow (self, toolbox, "changed");
