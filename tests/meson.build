@@ -93,8 +93,8 @@ foreach name, apis : suites
       python,
       args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
-      suite: name in lengthy ? 'lengthy' : api == '' ? [] : api,
-      priority: name in lengthy or name == 'window' ? 1 : 0,
+      suite: (api == '' ? [] : [api]) + (name in lengthy ? ['lengthy'] : []),
+      priority: name in lengthy + ['window'] ? 1 : 0,
       depends: laszip.found() ? [alidade, faults, compressor] : [alidade, faults],
       timeout: 600,
     )
