@@ -14,6 +14,7 @@ struct Coats {
   uint id;
   int claim;     // how well that feature covers the pixel
   vec2 neighbor; // the share of the last polygon, and its alpha
+  vec4 line;     // the colour of the last feature if it is a line, or else 0
 };
 
 float cover_hatch (vec2 texel) {
@@ -77,6 +78,7 @@ float add_mark (inout Coats coats, Mark mark, float pattern, float shade) {
 #endif
   coats.upper += upper * (1.0 - coats.upper.a);
   coats.lower += lower / max (1.0 - upper.a, 1e-6) * (1.0 - coats.lower.a);
+  coats.line = is_line ? vec4 (fill_color_of (texel) * shade, 1.0) : vec4 (0.0);
   coats.id = claim > coats.claim ? mark.id : coats.id;
   coats.claim = max (claim, coats.claim);
   return opacity;
@@ -92,7 +94,7 @@ uint take (uint at) {
 
 void blend (uint at) {
   ivec2 texel = ivec2 (at % uint (tile.z - tile.x), at / uint (tile.z - tile.x));
-  Coats coats = Coats (vec4 (0.0), vec4 (0.0), 0u, 0, vec2 (0.0));
+  Coats coats = Coats (vec4 (0.0), vec4 (0.0), 0u, 0, vec2 (0.0), vec4 (0.0));
   float pattern = cover_hatch (vec2 (texel) + 0.5), shade = 1.0, opacities = 0.0;
   uint key = take (at);
 
@@ -105,7 +107,10 @@ void blend (uint at) {
     key = take (at);
   }
 
-  // Those beneath the stack are taken to look like those in it.
+  // Those beneath the stack are taken to look like those in it. Lines there still lie above all casings.
+  if (is_opaque && casing > 0.0)
+    coats.upper += coats.line * min (float (key) / float (full_coverage ()), 1.0) * (1.0 - coats.upper.a);
+
   vec4 color = coats.upper + coats.lower * (1.0 - coats.upper.a);
   float beneath = 1.0 - exp (-float (key) / float (full_coverage ()) * opacities / float (STACK_DEPTH));
 

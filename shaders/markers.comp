@@ -1,5 +1,5 @@
-// Markers other than the plain one. With SIFT, it lists those of each span that have to be drawn, and then without it
-// several invocations share the rows of each.
+// Markers other than the plain one. With SIFT, it lists those of a wave that have to be drawn, and then without it
+// several invocations share the pixels of each. With CLAIM as well, it prepares for the sifting.
 
 struct Point {
   vec2 position;
@@ -7,13 +7,12 @@ struct Point {
   uint row;
 };
 
-struct List {
-  uint count;
-  uint records[1024];
-};
-
 layout (std430, binding = 0) readonly buffer Records { Point points[]; };
-layout (std430, binding = 2) buffer Lists { List lists[]; }; // one for each span
+layout (std430, binding = 2) buffer List { uint listed[]; }; // a span's number, and 10 bits for its record's
+layout (std430, binding = 4) buffer Head {
+  uint n_groups[3]; // of the dispatch that draws them
+  uint n_listed;
+};
 
 // An AliMarkerWedge, with the normal of its side in place of the number of turns.
 uniform bool is_round;
@@ -61,7 +60,8 @@ float find_outline (Marker marker) {
 // such as translucent ones, claim only so often that together they are sure to paint as much.
 layout (binding = 2, r32ui) uniform coherent uimage2D claims;
 
-uniform bool has_claims, is_claiming;
+uniform bool has_claims;
+uniform uint n_spans;
 
 // The grids lie side by side in the image, with a margin around the tile: GRIDS in render/ali-rasterizer.c.
 const int MARGIN = 10, FINEST_SIDE = 512 + 2 * MARGIN, COARSEST = 9;
@@ -70,7 +70,8 @@ const float CELL_SHARE = 0.7;     // of the radius, at most
 const float CELLS_PAINTED = 6.0;  // for each claim
 const float SMALLEST_RADIUS = 2.0; // smaller markers touch too few cells to go by chance
 
-shared uint count;
+const int MOST_BLOCKS = 128; // that one invocation looks at for a marker
+const uint SIFTERS = 8u;      // for each span, as in render/ali-rasterizer.c
 
 int find_level (Marker marker) { return clamp (findMSB (int (marker.radius * CELL_SHARE)), 1, COARSEST); }
 
@@ -103,34 +104,59 @@ bool is_buried (Marker marker) {
   int level = find_level (marker);
   ivec2 first = find_cell (marker.first, level), last = find_cell (marker.last, level);
   bool buried = has_claims && marker.radius >= SMALLEST_RADIUS && min (first.x, last.x) >= 0;
+  ivec2 cell = first;
 
-  for (ivec2 cell = first; buried && cell.y <= last.y;) {
-    buried = imageLoad (claims, cell).r > marker.id;
+  do {
+    buried = buried && imageLoad (claims, cell).r > marker.id;
     cell = cell.x < last.x ? ivec2 (cell.x + 1, cell.y) : ivec2 (first.x, cell.y + 1);
-  }
+  } while (buried && cell.y <= last.y);
   return buried;
 }
 
-void main () {
-  Span span = spans[gl_WorkGroupID.x];
+bool is_hidden_by_waves (Marker marker) {
+  Sweep sweep = start_sweep (marker.first, marker.last, 0u, 1u);
 
-  if (gl_LocalInvocationID.x == 0u)
-    count = 0u;
-  barrier ();
-  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x) {
-    Marker marker = find_marker (span, record_at (span, i));
-    bool touches = all (lessThanEqual (max (marker.first, tile.xy), min (marker.last, tile.zw - 1)));
+  return sweep.n_blocks <= MOST_BLOCKS && !find_open (sweep);
+}
 
-    if (state_of (marker.id) == HIDDEN)
-      continue;
-    if (is_claiming)
-      claim (marker);
-    else if (touches && !is_buried (marker))
-      lists[gl_WorkGroupID.x].records[atomicAdd (count, 1u)] = record_at (span, i);
+void sift (Span span, uint span_number, uint number) {
+  Marker marker = find_marker (span, record_at (span, number));
+
+#ifdef CLAIM
+  if (state_of (marker.id) != HIDDEN)
+    claim (marker);
+#else
+  if (!is_buried (marker) && !is_hidden_by_waves (marker) && state_of (marker.id) != HIDDEN) {
+    uint place = atomicAdd (n_listed, 1u);
+
+    listed[place] = span_number << 10 | number;
+    if (place % gl_WorkGroupSize.x == 0u)
+      atomicAdd (n_groups[0], 1u);
   }
-  barrier ();
-  if (gl_LocalInvocationID.x == 0u)
-    lists[gl_WorkGroupID.x].count = count;
+#endif
+}
+
+// With few invocations to a span, each finds enough points of a wave to keep all lanes busy in the costly loop.
+void main () {
+  uint span_number = gl_GlobalInvocationID.x / SIFTERS, i = gl_GlobalInvocationID.x % SIFTERS;
+  Span span = spans[min (span_number, n_spans - 1u)];
+  uint count = span_number < n_spans ? span.count : 0u;
+
+  do {
+    uint first = i, due = 0u, bit = 1u;
+
+    do {
+      if (i < count && is_in_wave (id_of_row (points[record_at (span, i)].row)))
+        due |= bit;
+      i += SIFTERS;
+      bit <<= 1;
+    } while (i < count && bit != 0u);
+    do {
+      if (due != 0u)
+        sift (span, span_number, first + uint (findLSB (due)) * SIFTERS);
+      due &= due - 1u;
+    } while (due != 0u);
+  } while (i < count);
 }
 
 #else
@@ -163,24 +189,29 @@ void draw (Marker marker, uint slice) {
   float angle = radians (mod (amount_of (rotations, ROTATION, marker.id), 360.0));
   float outline = find_outline (marker), most = min (4.0 * marker.radius * marker.radius, 1.0);
   mat2 to_marker = mat2 (cos (angle), -sin (angle), sin (angle), cos (angle)) / max (marker.radius, 1e-6);
-  ivec2 first = max (marker.first, tile.xy), last = min (marker.last, tile.zw - 1);
+  Sweep sweep = start_sweep (marker.first, marker.last, slice, gl_NumWorkGroups.y);
 
-  for (ivec2 pixel = first + ivec2 (0, slice); pixel.y <= last.y;) {
-    float depth = 0.5 - measure (to_marker * (vec2 (pixel) + 0.5 - marker.center)) * marker.radius;
+  do {
+    if (find_open (sweep)) {
+      ivec2 pixel = take_open (sweep);
+      float depth = 0.5 - measure (to_marker * (vec2 (pixel) + 0.5 - marker.center)) * marker.radius;
 
-    put_mark (pixel, Mark (marker.id, MARKER, clamp (depth, 0.0, most), clamp (depth - outline, 0.0, most)),
-              depth >= 1.0 && filling != HOLLOW);
-    pixel = pixel.x < last.x ? ivec2 (pixel.x + 1, pixel.y) : ivec2 (first.x, pixel.y + int (gl_NumWorkGroups.y));
-  }
+      put_mark (pixel, Mark (marker.id, MARKER, clamp (depth, 0.0, most), clamp (depth - outline, 0.0, most)),
+                depth >= 1.0 && filling != HOLLOW);
+    }
+  } while (is_unfinished (sweep));
 }
 
 void main () {
-  Span span = spans[gl_WorkGroupID.x];
-  uint n_slices = gl_NumWorkGroups.y, n_tasks = lists[gl_WorkGroupID.x].count * n_slices;
+  uint n_slices = gl_NumWorkGroups.y;
+  uint task = (gl_WorkGroupID.x * n_slices + gl_WorkGroupID.y) * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
 
-  for (uint task = gl_WorkGroupID.y * gl_WorkGroupSize.x + gl_LocalInvocationID.x; task < n_tasks;
-       task += gl_WorkGroupSize.x * n_slices)
-    draw (find_marker (span, lists[gl_WorkGroupID.x].records[task / n_slices]), task % n_slices);
+  if (task / n_slices < n_listed) {
+    uint entry = listed[task / n_slices];
+    Span span = spans[entry >> 10];
+
+    draw (find_marker (span, record_at (span, entry & 1023u)), task % n_slices);
+  }
 }
 
 #endif

@@ -102,7 +102,11 @@ const float MITRE_LIMIT = 3.0; // ALI_MITRE_LIMIT
 // Neighbours share the pixels this near to the border between them, so that no rounding loses one.
 const float OVERLAP = 0.02;
 
+#ifdef SMOOTH
+const int join = ROUND, cap = ROUND, dash = 0;
+#else
 uniform int join, cap, dash;
+#endif
 uniform float dash_length;
 
 // How much of a stroke one pixel spans, along it and across it. That is 1 unless it lies on the ground.
@@ -239,23 +243,29 @@ void stroke_edge (Edge edge) {
       min (edge.a.x, edge.b.x) - symbol_reach > float (tile.z))
     last_y = y;
   // One loop for both axes, because a software driver keeps all of its lanes in step.
-  while (x <= last_x || y + float (pen.n_slices) < last_y) {
-    if (x > last_x) {
-      y += float (pen.n_slices);
-      vec2 from = (least - (y - edge.a.y) * downward) * inverse_step;
-      vec2 to = (most - (y - edge.a.y) * downward) * inverse_step;
-      vec2 entries = min (from, to), exits = max (from, to);
+  do {
+    bool is_open;
 
-      x = clamp (ceil (edge.a.x + max (entries.x, entries.y) - 0.5), float (tile.x), float (tile.z)) + 0.5;
-      last_x = min (edge.a.x + min (exits.x, exits.y), float (tile.z));
-    }
+    do {
+      x += 1.0;
+      if (x > last_x) {
+        y += float (pen.n_slices);
+        vec2 from = (least - (y - edge.a.y) * downward) * inverse_step;
+        vec2 to = (most - (y - edge.a.y) * downward) * inverse_step;
+        vec2 entries = min (from, to), exits = max (from, to);
+
+        x = clamp (ceil (edge.a.x + max (entries.x, entries.y) - 0.5), float (tile.x), float (tile.z)) + 0.5;
+        last_x = min (edge.a.x + min (exits.x, exits.y), float (tile.z));
+      }
+      is_open = x <= last_x && !is_settled (ivec2 (x, y));
+    } while (!is_open && y < last_y && settles);
+
     vec2 offset = vec2 (x, y) - edge.a;
     Mark mark = find_mark (edge, span, turn, vec2 (dot (offset, along), dot (offset, across)));
 
-    if (x <= last_x)
+    if (is_open && y < last_y)
       put_mark (ivec2 (x, y), mark, false);
-    x += 1.0;
-  }
+  } while (y < last_y);
 }
 
 #endif

@@ -35,12 +35,7 @@ layout (std430, binding = 1) readonly buffer Spans { Span spans[]; };
 
 vec2 place (Span span, vec2 position) { return span.origin + mat2 (span.axes) * position; }
 
-uint record_at (Span span, uint number) {
-#ifdef TILTED
-  number *= span.stride;
-#endif
-  return span.first + number;
-}
+uint record_at (Span span, uint number) { return span.first + number * span.stride; }
 
 float state_of (uint id) { return texelFetch (paint, texel_of_id (id), 0).a; }
 

@@ -54,7 +54,12 @@ float find_half_width (uint id) { return 0.0; }
 
 float find_margin (Stamp stamp) { return 0.0; }
 
-void put (Stamp stamp, ivec2 pixel, ivec2 at_foot) { put_fill (pixel, stamp.id); }
+void put (Stamp stamp, ivec2 pixel, ivec2 at_foot) {
+  put_fill (pixel, stamp.id);
+#ifdef OUTLINED
+  put_stroke (pixel, Stroke (stamp.id, false, 1.0));
+#endif
+}
 
 #endif
 
@@ -120,6 +125,21 @@ void draw (Stamp stamp) {
   }
 }
 
+#elif defined IN_WAVES
+
+void draw (Stamp stamp) {
+  Sweep sweep = start_sweep (stamp.first, stamp.last, gl_WorkGroupID.y, gl_NumWorkGroups.y);
+
+  sweep.n_blocks = state_of (stamp.id) != HIDDEN ? sweep.n_blocks : 0;
+  do {
+    if (find_open (sweep)) {
+      ivec2 pixel = take_open (sweep);
+
+      put (stamp, pixel, pixel);
+    }
+  } while (is_unfinished (sweep));
+}
+
 #else
 
 void draw (Stamp stamp) {
@@ -134,9 +154,32 @@ void draw (Stamp stamp) {
 
 #endif
 
+#ifdef IN_WAVES
+
+shared uint count, records[1024];
+
+// Sifting first keeps all lanes busy in the costly loop.
+void main () {
+  Span span = spans[gl_WorkGroupID.x];
+
+  if (gl_LocalInvocationID.x == 0u)
+    count = 0u;
+  barrier ();
+  for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
+    if (is_in_wave (id_of_row (specks[record_at (span, i)].row)))
+      records[atomicAdd (count, 1u)] = record_at (span, i);
+  barrier ();
+  for (uint i = gl_LocalInvocationID.x; i < count; i += gl_WorkGroupSize.x)
+    draw (find_stamp (span, records[i]));
+}
+
+#else
+
 void main () {
   Span span = spans[gl_WorkGroupID.x];
 
   for (uint i = gl_LocalInvocationID.x; i < span.count; i += gl_WorkGroupSize.x)
     draw (find_stamp (span, record_at (span, i)));
 }
+
+#endif

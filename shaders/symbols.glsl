@@ -107,20 +107,104 @@ uint weigh_key (uint key) {
                                                   : rim;
 }
 
+// Whether an opaque mark leaves nothing to be seen of one beneath it. A casing hides only other casings.
+bool hides (uint upper, uint lower) {
+  uint rim = full_coverage () << coverage_bits, kind = 3u << 2u * coverage_bits, line = LINE << 2u * coverage_bits;
+
+  return weigh_key (upper) == full_coverage () ||
+         ((upper & (kind | rim)) == (line | rim) && (lower & (kind | full_coverage ())) == line && casing > 0.0);
+}
+
+// A crowd is drawn in waves, from the uppermost features down: see render/ali-waves.h. This one has these ids.
+uniform uvec2 wave; // the first, and just past the last
+
+bool is_in_wave (uint id) { return id >= wave.x && id < wave.y; }
+
+// A pixel is settled once an earlier wave has hidden all that may still come. Each word has the bits of a block.
+const ivec2 BLOCK = ivec2 (8, 4);
+const int BLOCKS_ACROSS = 128, N_BLOCKS = 32768; // of a tile
+
+layout (std430, binding = 6) coherent buffer Settled { uint settled[N_BLOCKS], settling[N_BLOCKS]; };
+
+uniform bool settles;
+
+int block_of (ivec2 pixel) { return (pixel.y - tile.y >> 2) * BLOCKS_ACROSS + (pixel.x - tile.x >> 3) & N_BLOCKS - 1; }
+
+uint bit_of (ivec2 pixel) { return 1u << (pixel.y - tile.y & 3) * BLOCK.x + (pixel.x - tile.x & 7); }
+
+bool is_settled (ivec2 pixel) { return (settled[block_of (pixel)] & bit_of (pixel)) != 0u; }
+
+// Goes through the pixels of a box that are not settled, in every so many of its blocks.
+struct Sweep {
+  ivec2 first, last; // from the tile's corner
+  int n_across, n_blocks, next, stride;
+  ivec2 corner; // of the block that it is in
+  uint open;    // the pixels that are left there
+};
+
+Sweep start_sweep (ivec2 first, ivec2 last, uint slice, uint n_slices) {
+  first = max (first, tile.xy) - tile.xy;
+  last = min (last, tile.zw - 1) - tile.xy;
+
+  ivec2 size = (last >> ivec2 (3, 2)) - (first >> ivec2 (3, 2)) + 1;
+
+  return Sweep (first, last, max (size.x, 1), all (lessThanEqual (first, last)) ? size.x * size.y : 0, int (slice),
+                int (n_slices), ivec2 (0), 0u);
+}
+
+// Returns whether any pixel is left.
+bool find_open (inout Sweep sweep) {
+  do {
+    int row = int ((float (sweep.next) + 0.5) / float (sweep.n_across));
+    ivec2 corner = (sweep.first & -BLOCK) + ivec2 (sweep.next - row * sweep.n_across, row) * BLOCK;
+    ivec2 before = clamp (sweep.first - corner, ivec2 (0), BLOCK - 1);
+    ivec2 after = clamp (corner + BLOCK - 1 - sweep.last, ivec2 (0), BLOCK - 1);
+    uint columns = (0xffu << before.x & 0xffu >> after.x) * 0x01010101u;
+    uint rows = ~0u << before.y * BLOCK.x & ~0u >> after.y * BLOCK.x;
+
+    if (sweep.open == 0u && sweep.next < sweep.n_blocks) {
+      sweep.corner = corner + tile.xy;
+      sweep.open = columns & rows & ~settled[block_of (sweep.corner)];
+      sweep.next += sweep.stride;
+    }
+  } while (sweep.open == 0u && sweep.next < sweep.n_blocks);
+  return sweep.open != 0u;
+}
+
+bool is_unfinished (Sweep sweep) { return sweep.open != 0u || sweep.next < sweep.n_blocks; }
+
+ivec2 take_open (inout Sweep sweep) {
+  int bit = findLSB (sweep.open);
+
+  sweep.open &= sweep.open - 1u;
+  return sweep.corner + ivec2 (bit & 7, bit >> 3);
+}
+
 // At each level the greater key stays and the lesser sinks. In whatever order they come, the stack ends up the same.
 void push (ivec2 pixel, uint key) {
   uint at = uint ((pixel.y - tile.y) * (tile.z - tile.x) + pixel.x - tile.x), bottom = STACK_DEPTH * plane_size ();
 
-  while (key != 0u && at < bottom) {
+  // A translucent crowd soon fills the stack. So its last level is tried first, and is all that most marks need.
+  uint top = at;
+  bool is_trying = !is_opaque && wave.y != ~0u;
+
+  if (settles && weigh_key (key) == full_coverage ())
+    atomicOr (settling[block_of (pixel)], bit_of (pixel));
+  at += is_trying ? bottom - plane_size () : 0u;
+  // A software driver goes through a loop once more if the test is at the top.
+  do {
     uint old = stacks[at];
     bool is_same = (old ^ key) >> 2u * coverage_bits + 2u == 0u;
     uint kept = is_same ? merge_keys (old, key) : max (old, key);
 
-    if (kept == old || atomicCompSwap (stacks[at], old, kept) == old) {
-      key = is_same || (is_opaque && weigh_key (kept) == full_coverage ()) ? 0u : min (old, key);
+    if (is_trying && kept != old)
+      at = top;
+    else if (kept == old || atomicCompSwap (stacks[at], old, kept) == old) {
+      key = is_same || (is_opaque && hides (kept, min (old, key))) ? 0u : min (old, key);
       at += plane_size ();
     }
-  }
+    is_trying = false;
+  } while (key != 0u && at < bottom);
   if (key != 0u)
     atomicAdd (stacks[at], weigh_key (key));
 }

@@ -353,6 +353,69 @@ test_a_crowd_loses_nothing_that_shows (Bench *bench)
     }
 }
 
+/* So many are drawn in waves. White casings hide other casings, and must hide no line. */
+static void
+test_a_crowd_of_lines_loses_nothing_that_shows (Bench *bench)
+{
+  constexpr int COUNT = 3000;
+  g_auto (GStrv) wkts = g_new0 (char *, COUNT + 1);
+  cairo_t *cr = sketch_new ();
+
+  cairo_set_line_width (cr, 4);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  for (int i = 0; i < COUNT; i++)
+    {
+      double radius = 110 * pow (g_rand_double (bench->rand), 12), angle = g_rand_double_range (bench->rand, 0, 7);
+      double x = 100 + radius * cos (angle), y = 100 + radius * sin (angle), length = i % 2 == 0 ? 1 : 9;
+
+      wkts[i] = g_strdup_printf ("LINESTRING(%f %f,%f %f)", x, y, x + length, y);
+      cairo_move_to (cr, x, BENCH_SIZE - y);
+      cairo_rel_line_to (cr, length, 0);
+      cairo_stroke (cr);
+    }
+  open_red (bench, (const char *const *) wkts);
+  bench_run (bench, "symbol --width 4 --casing 1 --outline-color #ffffff");
+  compare_with_sketch (bench, cr);
+}
+
+static void
+test_outlines_fade_only_in_a_crowd (Bench *bench)
+{
+  const char *wkts[2002] = { "POLYGON((51 50.49,54 50.49,54 54,51 54,51 50.49))" };
+
+  for (guint count = 2000; count <= 2001; count++)
+    {
+      for (guint i = 1; i < count; i++)
+        wkts[i] = "POLYGON((100.2 100.2,100.8 100.2,100.8 100.8,100.2 100.2))";
+      open_red (bench, wkts);
+      assert_near (look_at (bench, 100, 100), count == 2000 ? 0x940000 : RED);
+      assert_near (look_at (bench, 52, 50), count == 2000 ? 0x940000 : RED);
+      bench_run (bench, "symbol --outline-color #0000ff");
+      assert_near (look_at (bench, 100, 100), count == 2000 ? BLUE : RED);
+      bench_run (bench, "remove --discard");
+    }
+}
+
+static void
+test_a_draft_gives_way_to_the_full_picture (Bench *bench)
+{
+  AliRenderer *renderer = ali_canvas_acquire (bench->canvas, NULL);
+  g_autoptr (GArray) hits = NULL;
+  AliFrameState state;
+
+  OPEN_RED (bench, "POINT(150 150)");
+  g_assert_cmphex (look_at (bench, 160, 150), ==, WHITE);
+  bench_run (bench, "symbol --size 30");
+  g_assert_true (ali_renderer_is_restyled (renderer));
+  ali_renderer_set_coarseness (renderer, 4);
+  g_assert_true (ali_renderer_draw (renderer, G_MAXINT64, &state, NULL));
+  ali_renderer_set_coarseness (renderer, 0);
+  g_assert_false (ali_renderer_is_restyled (renderer));
+  hits = ali_renderer_probe (renderer, NULL, (AliPoint){ 160, 50 });
+  g_assert_cmpuint (hits->len, ==, 1);
+  g_assert_cmphex (look_at (bench, 160, 150), ==, RED);
+}
+
 static void
 test_casings_lie_below_all_lines (Bench *bench)
 {
@@ -541,6 +604,9 @@ main (int argc, char **argv)
   bench_add ("/symbols/translucency", test_translucent_features_show_through_each_other_only);
   bench_add ("/symbols/crowd", test_a_crowd_darkens_past_the_depth_of_the_stack);
   bench_add ("/symbols/buried", test_a_crowd_loses_nothing_that_shows);
+  bench_add ("/symbols/waves", test_a_crowd_of_lines_loses_nothing_that_shows);
+  bench_add ("/symbols/fading", test_outlines_fade_only_in_a_crowd);
+  bench_add ("/symbols/draft", test_a_draft_gives_way_to_the_full_picture);
   bench_add ("/symbols/casings", test_casings_lie_below_all_lines);
   bench_add ("/symbols/fills", test_polygons_are_hatched_and_meet_without_seams);
   bench_add ("/symbols/picking", test_what_a_symbol_covers_picks_it);

@@ -17,6 +17,8 @@ constexpr double PLAIN_MARGIN = 6.0;
 constexpr double SELECTION_MARGIN = 8.0;
 constexpr double THIN_OUTLINE = 1.5;
 
+constexpr guint32 FEW_POLYGONS = 2000;
+
 gboolean
 ali_sizing_is_plain (const AliSizing *sizing)
 {
@@ -45,10 +47,12 @@ ali_sizing_get_lift (const AliSizing *sizing, const AliCamera *camera)
              : 0;
 }
 
-double
-ali_sizing_get_thin_outline (const AliSizing *sizing)
+/* Even a few polygons crowd towards the horizon. */
+gboolean
+ali_brush_fades_outlines (const AliBrush *self)
 {
-  return sizing->symbol->fill == ALI_FILL_SOLID ? THIN_OUTLINE * sizing->scale : 0;
+  return self->sizing.symbol->fill == ALI_FILL_SOLID &&
+         (self->n_rows > FEW_POLYGONS || ali_camera_is_tilted (&self->camera));
 }
 
 static void
@@ -200,7 +204,8 @@ ali_brush_bind (const AliBrush *self, const AliGl *gl, AliRect tile)
   glUniform1f (ali_gl_uniform (gl, "casing"),
                sizing->family != ALI_FAMILY_AREAS ? (float) (symbol->casing * sizing->scale) : 0);
   glUniform1f (ali_gl_uniform (gl, "most_growth"), growth > 1 ? (float) growth : 0);
-  glUniform1f (ali_gl_uniform (gl, "thin_outline"), (float) ali_sizing_get_thin_outline (sizing));
+  glUniform1f (ali_gl_uniform (gl, "thin_outline"),
+               ali_brush_fades_outlines (self) ? (float) (THIN_OUTLINE * sizing->scale) : 0);
   glUniform4f (ali_gl_uniform (gl, "outline_color"), (float) ali_color_channel (symbol->outline_color, 0),
                (float) ali_color_channel (symbol->outline_color, 1),
                (float) ali_color_channel (symbol->outline_color, 2), (float) symbol->has_outline_color);

@@ -37,8 +37,8 @@ double ali_sizing_get_margin (const AliSizing *sizing, const AliCamera *camera);
 /* In metres: how far the tallest polygon is raised in @camera's view. */
 double ali_sizing_get_lift (const AliSizing *sizing, const AliCamera *camera);
 
-/* Up to this width in pixels, an outline fades on small polygons, which it would otherwise blacken. */
-double ali_sizing_get_thin_outline (const AliSizing *sizing);
+/* Whether thin outlines fade on small polygons, a crowd of which they would blacken. */
+gboolean ali_brush_fades_outlines (const AliBrush *self);
 
 static inline gboolean
 ali_sizing_is_opaque (const AliSizing *sizing)

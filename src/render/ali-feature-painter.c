@@ -69,6 +69,19 @@ draw (AliPainter *painter, const AliPass *pass, AliRect region)
   ali_rasterizer_draw (painter->studio->rasterizer, &drawing, pass, region);
 }
 
+static gboolean
+is_restyled (const AliPainter *painter)
+{
+  const AliIdCache *ids = &((const FeaturePainter *) painter)->ids;
+  AliSizing sizing = ali_vector_layer_get_sizing (ALI_VECTOR_LAYER (painter->layer), &painter->studio->camera);
+
+  if (ali_sizing_is_plain (&sizing))
+    return FALSE;
+  return painter->pending.what & ALI_CHANGED_STYLE ||
+         (painter->pending.what & ALI_CHANGED_APPEARANCE &&
+          !ali_settings_equal (ali_symbol_settings, sizing.symbol, &ids->symbol));
+}
+
 static void
 clear (AliPainter *painter)
 {
@@ -91,5 +104,6 @@ ali_feature_painter_new (const AliPainter *head)
   self->head.prepare = prepare;
   self->head.draw = draw;
   self->head.clear = clear;
+  self->head.is_restyled = is_restyled;
   return &self->head;
 }

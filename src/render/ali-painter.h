@@ -14,7 +14,7 @@ typedef struct
   AliArena *arena;
   AliRasterizer *rasterizer;
 
-  /* What to draw with, in place of the map's own. While a tilted view moves it may have fewer and larger pixels. */
+  /* What to draw with, in place of the map's own. While the view or a symbol changes it may have fewer pixels. */
   AliCamera camera;
   gboolean is_moving;  /* a finer picture follows, so painters should be quick */
   double coarseness;   /* how many times as large its pixels are */
@@ -46,6 +46,9 @@ struct _AliPainter
   AliFrameState (*prepare) (AliPainter *self, AliRect region, gint64 deadline);
   void (*draw) (AliPainter *self, const AliPass *pass, AliRect region);
   void (*clear) (AliPainter *self);
+
+  /* May be NULL. Whether @pending has a new look for which every feature has to be drawn again. */
+  gboolean (*is_restyled) (const AliPainter *self);
 };
 
 /* Each copies @head, and fills in its functions. */

@@ -1,6 +1,8 @@
 #include "render/ali-rasterizer.h"
 
 #include "render/ali-perspective.h"
+#include "render/ali-steps.h"
+#include "render/ali-waves.h"
 
 /* Mesa's software driver ends a shader after 65,535 turns of its loops, and these sizes keep each one below that. */
 constexpr int TILE_SIDE = 2048;
@@ -8,6 +10,7 @@ constexpr int SPAN_RECORDS = 1024;
 constexpr int SYMBOL_TILE_SIDE = 1024;
 constexpr double SLICE_PIXELS = 4096;
 constexpr double MAX_SLICES = 512;
+constexpr double MARKER_SHARES = 4; /* more slices than that needs, so that a few large markers fill the lanes */
 
 /* As in shaders/symbols.glsl and blend.comp. */
 constexpr int STACK_DEPTH = 8;
@@ -17,11 +20,12 @@ constexpr int BLENDED_PIXELS = 16;
 constexpr AliRect GRIDS = { 0, 0, 808, 680 };
 
 constexpr int GROUP_SIZE = 64;
+constexpr int SIFTERS = 8;
 constexpr int RUN_LENGTH = 2;
 constexpr int SLICE_SHIFT = 23;
 constexpr int MAX_GROUPS = 65535;
 constexpr int BATCH_RUNS = MAX_GROUPS * GROUP_SIZE / RUN_LENGTH;
-constexpr int BATCH_SPANS = 4096;
+constexpr int BATCH_SPANS = MAX_GROUPS * GROUP_SIZE / SPAN_RECORDS;
 constexpr int FLIP_WORDS = 1 << 20;
 
 /* In pixels. Outlines would blacken a crowd of small polygons, so they fade in between these sizes. */
@@ -31,7 +35,7 @@ constexpr double OUTLINE_FULL = 12.0;
 /* A part near the limit is drawn both ways, so that no rounding loses it. */
 constexpr double SPECK_OVERLAP = 1.05;
 
-/* How many a pixel of a coarse picture needs. */
+/* How many a pixel of a coarse picture needs. The second is for a tilted one. */
 constexpr double COARSE_SPECKS = 1.5;
 constexpr double COARSE_MARKERS = 0.25;
 
@@ -55,45 +59,6 @@ enum
   N_BUFFERS
 };
 
-typedef enum
-{
-  STEP_SPECKS,
-  STEP_EDGES, /* which also stands for all of a shape */
-  STEP_COVER,
-  STEP_CLAIMS,
-  STEP_MARKERS,
-  STEP_BLEND,
-  STEP_COLORS,
-  N_STEPS
-} Step;
-
-typedef enum
-{
-  POSTURE_FLAT,
-  POSTURE_DRAPED,
-  POSTURE_RAISED,
-  POSTURE_EXTRUDED,
-  N_POSTURES
-} Posture;
-
-/* For each step, the programs for the plain symbol and for any other. */
-#define BOTH(plain, other) { ALI_PROGRAM_##plain, ALI_PROGRAM_##other }
-#define TILTED_ALIKE(plain, other) BOTH (plain, other), BOTH (plain, other), BOTH (plain, other)
-
-static const AliProgram programs[N_STEPS][N_POSTURES][2] = {
-  [STEP_SPECKS] = { BOTH (SPECKS, SYMBOL_SPECKS), BOTH (TILTED_SPECKS, TILTED_SYMBOL_SPECKS),
-                    BOTH (TILTED_SPECKS, TILTED_SYMBOL_SPECKS), BOTH (COLUMNS, SYMBOL_COLUMNS) },
-  [STEP_EDGES] = { BOTH (EDGES, SYMBOL_EDGES), BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES),
-                   BOTH (TILTED_EDGES, TILTED_SYMBOL_EDGES), BOTH (WALLS, SYMBOL_WALLS) },
-  [STEP_COVER] = { BOTH (COVER, SYMBOL_COVER), TILTED_ALIKE (TILTED_COVER, TILTED_SYMBOL_COVER) },
-  [STEP_CLAIMS] = { BOTH (CLAIM_MARKERS, SIFT_MARKERS), TILTED_ALIKE (TILTED_CLAIM_MARKERS, TILTED_SIFT_MARKERS) },
-  [STEP_MARKERS] = { BOTH (MARKERS, SYMBOL_MARKERS), TILTED_ALIKE (TILTED_MARKERS, TILTED_SYMBOL_MARKERS) },
-  [STEP_BLEND] = { BOTH (BLEND, BLEND), BOTH (BLEND, BLEND), BOTH (RAISED_BLEND, RAISED_BLEND),
-                   BOTH (RAISED_BLEND, RAISED_BLEND) },
-  [STEP_COLORS] = { BOTH (FILLS_AND_STROKES, BLENDED_FEATURES), BOTH (DRAPED_FEATURES, DRAPED_SYMBOLS),
-                    BOTH (RAISED_FEATURES, RAISED_SYMBOLS), BOTH (RAISED_FEATURES, RAISED_SYMBOLS) },
-};
-
 /* How a tilted view decides what is seen. A raised layer is drawn twice. */
 typedef enum
 {
@@ -107,7 +72,7 @@ typedef struct
   float axes[4], origin[2];
   guint32 first, count;
 
-  /* Only a tilted view reads these. */
+  /* Only a tilted view reads these, but for the stride. */
   float projection[16];
   float plane[3], farthest;
   guint32 heights;
@@ -144,13 +109,14 @@ struct _AliRasterizer
   const AliDrawing *drawing;
   const AliSizing *sizing;
   gboolean is_plain;
-  Posture posture;
+  AliPosture posture;
   double margin, growth;
 
   /* The tile being drawn. */
   AliRect tile;
   gboolean in_use[N_IMAGES];
   Phase phase;
+  AliWaves waves;
   AliPerspective perspective; /* of the mesh whose turn it is */
 
   /* The work that waits for a dispatch. */
@@ -189,6 +155,7 @@ ali_rasterizer_free (AliRasterizer *self)
   glDeleteFramebuffers (N_IMAGES, self->framebuffers);
   glDeleteTextures (N_IMAGES, self->images);
   glDeleteBuffers (N_BUFFERS, self->buffers);
+  ali_waves_release (&self->waves);
   g_array_unref (self->spans);
   g_array_unref (self->shapes);
   g_array_unref (self->edge_runs);
@@ -218,24 +185,48 @@ upload (AliRasterizer *self, guint binding, gconstpointer data, gsize size)
 static gboolean
 has_claims (const AliRasterizer *self)
 {
-  return self->is_plain || !self->drawing->is_raised;
+  return self->is_plain || (!self->drawing->is_raised && self->waves.need_claims);
+}
+
+/* Whether the plain symbol draws specks as their outlines, so that a pale islet shows. */
+static gboolean
+outlines_specks (const AliRasterizer *self)
+{
+  return self->is_plain && self->sizing->family == ALI_FAMILY_AREAS && !ali_brush_fades_outlines (self->drawing->brush);
+}
+
+static AliProgram
+choose_program (const AliRasterizer *self, AliStep step)
+{
+  const AliSymbol *symbol = self->sizing->symbol;
+  AliProgram program = ali_step_get_program (step, self->posture, self->is_plain);
+
+  if (program == ALI_PROGRAM_SPECKS && outlines_specks (self))
+    return ALI_PROGRAM_OUTLINED_SPECKS;
+  if (program == ALI_PROGRAM_SYMBOL_SPECKS && self->waves.are_several)
+    return ALI_PROGRAM_WAVE_SPECKS;
+  if (program == ALI_PROGRAM_SYMBOL_EDGES && symbol->join == ALI_JOIN_ROUND && symbol->cap == ALI_CAP_ROUND &&
+      symbol->dash == ALI_DASH_SOLID)
+    return ALI_PROGRAM_SMOOTH_EDGES;
+  return program;
 }
 
 static void
-use_program (AliRasterizer *self, Step step)
+use_program (AliRasterizer *self, AliStep step)
 {
   AliGl *gl = self->gl;
   const AliDrawing *drawing = self->drawing;
 
-  ali_gl_use (gl, programs[step][self->posture][!self->is_plain]);
+  ali_gl_use (gl, choose_program (self, step));
   if (drawing->floor != NULL)
     {
       ali_floor_bind (drawing->floor, gl);
       glUniform1i (ali_gl_uniform (gl, "phase"), (GLint) self->phase);
     }
-  if (!self->is_plain || self->posture == POSTURE_EXTRUDED)
+  if (!self->is_plain || self->posture == ALI_POSTURE_EXTRUDED)
     {
       ali_brush_bind (drawing->brush, gl, self->tile);
+      ali_waves_bind (&self->waves, gl);
       glUniform1i (ali_gl_uniform (gl, "is_opaque"), ali_sizing_is_opaque (self->sizing) && !drawing->is_raised);
       glUniform1i (ali_gl_uniform (gl, "has_claims"), has_claims (self));
     }
@@ -313,32 +304,47 @@ count_shapes (const AliRasterizer *self, const AliPlacedMesh *placed)
   return n;
 }
 
-/* Leaves a list for each span where the shapes would be. */
 static void
-sift_markers (AliRasterizer *self, gboolean is_claiming)
+sift_markers (AliRasterizer *self, AliStep step)
 {
-  upload (self, SHAPES, NULL, (gsize) self->spans->len * (SPAN_RECORDS + 1) * sizeof (guint32));
-  use_program (self, STEP_CLAIMS);
-  glUniform1i (ali_gl_uniform (self->gl, "is_claiming"), is_claiming);
-  dispatch (self->spans->len, 1);
+  use_program (self, step);
+  glUniform1ui (ali_gl_uniform (self->gl, "n_spans"), self->spans->len);
+  dispatch ((self->spans->len * SIFTERS + GROUP_SIZE - 1) / GROUP_SIZE, 1);
+}
+
+/* The List of shaders/markers.comp goes where the shapes would be, and its Head where the runs would. */
+static void
+sift_and_draw_markers (AliRasterizer *self, guint n_slices)
+{
+  guint32 head[] = { 0, n_slices, 1, 0 };
+
+  upload (self, SHAPES, NULL, (gsize) self->spans->len * SPAN_RECORDS * sizeof (guint32));
+  upload (self, RUNS, head, sizeof head);
+  sift_markers (self, ALI_STEP_SIFT);
+  use_program (self, ALI_STEP_MARKERS);
+  glBindBuffer (GL_DISPATCH_INDIRECT_BUFFER, self->buffers[RUNS]);
+  glDispatchComputeIndirect (0);
+  glMemoryBarrier (GL_ALL_BARRIER_BITS);
 }
 
 static void
-flush_dots (AliRasterizer *self, Step step)
+flush_dots (AliRasterizer *self, AliStep step)
 {
   double side = fmin (2 * self->sizing->reach * self->growth + 3, SYMBOL_TILE_SIDE);
   double n_pixels = self->is_plain ? 0 : side * side * SPAN_RECORDS / GROUP_SIZE;
 
   if (self->spans->len == 0)
     return;
-  if (step != STEP_SPECKS)
+  if (step != ALI_STEP_SPECKS)
     use_image (self, CLAIMS);
-  if (step == STEP_MARKERS)
+  if (step == ALI_STEP_MARKERS || outlines_specks (self))
     use_image (self, STROKES);
   upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
-  if (!self->is_plain && step != STEP_SPECKS)
-    sift_markers (self, step == STEP_CLAIMS);
-  if (self->is_plain || step != STEP_CLAIMS)
+  if (!self->is_plain && step == ALI_STEP_MARKERS)
+    sift_and_draw_markers (self, count_slices (side * side * MARKER_SHARES));
+  else if (!self->is_plain && step == ALI_STEP_CLAIMS)
+    sift_markers (self, step);
+  else
     {
       use_program (self, step);
       dispatch (self->spans->len, MIN (count_slices (n_pixels), (guint) side));
@@ -348,19 +354,20 @@ flush_dots (AliRasterizer *self, Step step)
 
 /* A coarse picture leaves out most of the dots that would only cover each other. */
 static guint32
-choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 count, Step step)
+choose_stride (const AliRasterizer *self, const AliPlacedMesh *placed, guint32 count, AliStep step)
 {
   double area = (placed->pixels.x1 - placed->pixels.x0 + 1) * (placed->pixels.y1 - placed->pixels.y0 + 1);
   double shown = (double) self->drawing->shown->count / self->drawing->shown->size;
+  double needed = step == ALI_STEP_SPECKS || self->drawing->floor == NULL ? COARSE_SPECKS : COARSE_MARKERS;
 
   if (self->drawing->coarseness <= 1)
     return 1;
-  return (guint32) fmax (count * shown / (area * (step == STEP_SPECKS ? COARSE_SPECKS : COARSE_MARKERS)), 1);
+  return (guint32) fmax (count * shown / (area * needed), 1);
 }
 
 /* Unless @largest is 0, they show only at a distance greater than their size divided by it. */
 static void
-add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint32 first, guint32 end, double largest)
+add_records (AliRasterizer *self, const AliPlacedMesh *placed, AliStep step, guint32 first, guint32 end, double largest)
 {
   guint32 stride = choose_stride (self, placed, end - first, step);
 
@@ -377,12 +384,12 @@ add_records (AliRasterizer *self, const AliPlacedMesh *placed, Step step, guint3
 }
 
 static void
-add_dots (AliRasterizer *self, const AliPlacedMesh *placed, Step step)
+add_dots (AliRasterizer *self, const AliPlacedMesh *placed, AliStep step)
 {
   const AliMesh *mesh = placed->mesh;
-  guint32 n_shapes = step == STEP_SPECKS ? count_shapes (self, placed) : 0;
+  guint32 n_shapes = step == ALI_STEP_SPECKS ? count_shapes (self, placed) : 0;
 
-  if (step == STEP_SPECKS)
+  if (step == ALI_STEP_SPECKS)
     add_records (self, placed, step, n_shapes, mesh->n_specks, 0);
   else
     add_records (self, placed, step, mesh->n_specks, mesh->n_specks + mesh->n_points, 0);
@@ -393,7 +400,7 @@ add_dots (AliRasterizer *self, const AliPlacedMesh *placed, Step step)
 }
 
 static void
-draw_runs (AliRasterizer *self, Step step, GArray *runs)
+draw_runs (AliRasterizer *self, AliStep step, GArray *runs)
 {
   for (guint first = 0; first < runs->len; first += BATCH_RUNS)
     {
@@ -416,8 +423,8 @@ flush_shapes (AliRasterizer *self)
   use_image (self, STROKES);
   upload (self, SPANS, self->spans->data, self->spans->len * sizeof (Span));
   upload (self, SHAPES, self->shapes->data, self->shapes->len * sizeof (Shape));
-  draw_runs (self, STEP_EDGES, self->edge_runs);
-  draw_runs (self, STEP_COVER, self->line_runs);
+  draw_runs (self, ALI_STEP_EDGES, self->edge_runs);
+  draw_runs (self, ALI_STEP_COVER, self->line_runs);
   g_array_set_size (self->shapes, 0);
   self->n_flip_words = 0;
 }
@@ -466,7 +473,9 @@ add_shape (AliRasterizer *self, const AliMesh *mesh, const AliMeshPart *part, co
   guint32 width = inside.x1 - inside.x0, height = width > 0 ? inside.y1 - inside.y0 : 0,
           n_words = (width + 31) / 32 * height;
   guint32 first = 2 * (mesh->slot.first + mesh->n_specks + mesh->n_points) + part->first_vertex;
-  double strength = (look.size / self->sizing->scale - OUTLINE_BEGINS) / (OUTLINE_FULL - OUTLINE_BEGINS);
+  double strength = ali_brush_fades_outlines (self->drawing->brush)
+                        ? (look.size / self->sizing->scale - OUTLINE_BEGINS) / (OUTLINE_FULL - OUTLINE_BEGINS)
+                        : 1;
   Shape shape;
 
   if (self->n_flip_words + n_words > FLIP_WORDS || self->edge_runs->len >= BATCH_RUNS)
@@ -531,7 +540,7 @@ static void
 add_tilted_shape (AliRasterizer *self, const AliPlacedMesh *placed, const AliMeshPart *part)
 {
   const AliCamera *camera = &self->drawing->floor->camera;
-  gboolean is_extruded = self->posture == POSTURE_EXTRUDED;
+  gboolean is_extruded = self->posture == ALI_POSTURE_EXTRUDED;
   double lift = is_extruded && part->is_area ? ali_sizing_get (self->sizing, ALI_AMOUNT_HEIGHT, part->row) : 0;
   double size, magnification, wall;
   AliPartSight sight;
@@ -562,13 +571,14 @@ add_shapes (AliRasterizer *self, const AliPlacedMesh *placed)
   if (n_shapes > 0)
     add_span (self, placed, 0, 0);
   for (guint32 i = 0; i < n_shapes; i++)
-    if (ali_bitset_has (self->drawing->shown, placed->mesh->parts[i].row))
+    if (ali_waves_has_row (&self->waves, placed->mesh->parts[i].row) &&
+        ali_bitset_has (self->drawing->shown, placed->mesh->parts[i].row))
       (self->drawing->floor != NULL ? add_tilted_shape : add_flat_shape) (self, placed, &placed->mesh->parts[i]);
 }
 
 /* Draws one kind of thing from all of the meshes. */
 static void
-draw_all (AliRasterizer *self, Step step)
+draw_all (AliRasterizer *self, AliStep step)
 {
   const GArray *meshes = self->drawing->meshes;
 
@@ -583,12 +593,12 @@ draw_all (AliRasterizer *self, Step step)
             continue;
           if (self->drawing->floor != NULL)
             self->perspective = ali_perspective_new (placed, self->drawing->floor);
-          if (step == STEP_EDGES)
+          if (step == ALI_STEP_EDGES)
             add_shapes (self, placed);
           else
             add_dots (self, placed, step);
         }
-      if (step == STEP_EDGES)
+      if (step == ALI_STEP_EDGES)
         flush_shapes (self);
       else
         flush_dots (self, step);
@@ -600,11 +610,16 @@ static void
 draw_phase (AliRasterizer *self, Phase phase)
 {
   self->phase = phase;
-  draw_all (self, STEP_SPECKS);
-  draw_all (self, STEP_EDGES);
+  ali_waves_plan (&self->waves, self->drawing->brush, self->drawing->meshes, self->tile,
+                  self->drawing->coarseness > 1 ? COARSE_SPECKS : INFINITY);
   if (phase != PHASE_WINNING && has_claims (self))
-    draw_all (self, STEP_CLAIMS);
-  draw_all (self, STEP_MARKERS);
+    draw_all (self, ALI_STEP_CLAIMS);
+  while (ali_waves_advance (&self->waves))
+    {
+      draw_all (self, ALI_STEP_SPECKS);
+      draw_all (self, ALI_STEP_EDGES);
+      draw_all (self, ALI_STEP_MARKERS);
+    }
 }
 
 static gsize
@@ -617,7 +632,7 @@ static void
 blend_stacks (AliRasterizer *self)
 {
   use_image (self, STROKES);
-  use_program (self, STEP_BLEND);
+  use_program (self, ALI_STEP_BLEND);
   dispatch (count_groups_of_stacks (self->tile.x1 - self->tile.x0, self->tile.y1 - self->tile.y0), 1);
 }
 
@@ -627,7 +642,8 @@ color_tile (AliRasterizer *self, const AliPass *pass, AliRect rect)
   const AliDrawing *drawing = self->drawing;
   AliGl *gl = self->gl;
 
-  ali_gl_use (gl, self->in_use[STROKES] ? programs[STEP_COLORS][self->posture][!self->is_plain] : ALI_PROGRAM_FILLS);
+  ali_gl_use (gl, self->in_use[STROKES] ? ali_step_get_program (ALI_STEP_COLORS, self->posture, self->is_plain)
+                                        : ALI_PROGRAM_FILLS);
   ali_gl_bind_texture (1, self->images[FILLS]);
   ali_gl_bind_texture (2, self->images[STROKES]);
   ali_gl_bind_texture (3, self->images[DEPTHS]);
@@ -742,10 +758,10 @@ ali_rasterizer_draw (AliRasterizer *self, const AliDrawing *drawing, const AliPa
   self->is_plain = ali_sizing_is_plain (self->sizing);
   self->margin = ali_sizing_get_margin (self->sizing, camera);
   self->growth = ali_sizing_get_growth (self->sizing, camera);
-  self->posture = ali_sizing_get_lift (self->sizing, camera) > 0 ? POSTURE_EXTRUDED
-                  : drawing->is_raised                           ? POSTURE_RAISED
-                  : drawing->floor != NULL                       ? POSTURE_DRAPED
-                                                                 : POSTURE_FLAT;
+  self->posture = ali_sizing_get_lift (self->sizing, camera) > 0 ? ALI_POSTURE_EXTRUDED
+                  : drawing->is_raised                           ? ALI_POSTURE_RAISED
+                  : drawing->floor != NULL                       ? ALI_POSTURE_DRAPED
+                                                                 : ALI_POSTURE_FLAT;
   if (drawing->ids != NULL && drawing->ids->is_valid)
     {
       color_kept_tiles (self, pass, region);

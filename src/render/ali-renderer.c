@@ -20,7 +20,7 @@ struct _AliRenderer
   gsize room_for_ids;
   double coarseness;
   AliCamera drawn_camera;
-  gboolean drawn_moving;
+  gboolean drawn_draft;
   AliBox damage; /* in pixels */
   gboolean order_changed;
 
@@ -226,6 +226,26 @@ ali_renderer_set_coarseness (AliRenderer *self, double coarseness)
   self->coarseness = coarseness;
 }
 
+static gboolean
+shows_new_look (gpointer layer, gpointer value, gpointer renderer)
+{
+  const AliPainter *painter = value;
+
+  return painter->is_restyled != NULL && shows_layer (renderer, layer) && painter->is_restyled (painter);
+}
+
+gboolean
+ali_renderer_is_restyled (AliRenderer *self)
+{
+  return g_hash_table_find (self->painters, shows_new_look, self) != NULL;
+}
+
+static gboolean
+is_draft (const AliRenderer *self)
+{
+  return self->studio.is_moving || self->studio.coarseness > 1;
+}
+
 static void
 set_up_studio (AliRenderer *self, double coarseness)
 {
@@ -235,8 +255,8 @@ set_up_studio (AliRenderer *self, double coarseness)
   studio->camera = *camera;
   studio->symbol_scale = camera->scale_factor;
   studio->is_moving = coarseness > 0 && ali_camera_is_tilted (camera);
-  studio->coarseness = studio->is_moving ? coarseness : 1;
-  if (!studio->is_moving)
+  studio->coarseness = fmax (coarseness, 1);
+  if (!is_draft (self))
     return;
   studio->camera.width = (int) ceil (camera->width / coarseness);
   studio->camera.height = (int) ceil (camera->height / coarseness);
@@ -267,13 +287,13 @@ ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GEr
   set_up_studio (self, self->coarseness);
   camera = &self->studio.camera;
   whole = (AliRect){ 0, 0, camera->width, camera->height };
-  if (!ali_camera_equal (camera, &self->drawn_camera) || self->studio.is_moving != self->drawn_moving)
+  if (!ali_camera_equal (camera, &self->drawn_camera) || is_draft (self) != self->drawn_draft)
     self->damage = ALI_BOX_EVERYWHERE;
-  *state = ali_label_painter_prepare (self->labels, self->studio.is_moving || self->is_printer ? NULL : camera,
-                                      deadline, &self->damage);
+  *state = ali_label_painter_prepare (self->labels, is_draft (self) || self->is_printer ? NULL : camera, deadline,
+                                      &self->damage);
   region = ali_rect_touched (whole, self->damage);
   self->drawn_camera = *camera;
-  self->drawn_moving = self->studio.is_moving;
+  self->drawn_draft = is_draft (self);
   ali_target_move (&self->view, whole, ali_camera_is_tilted (camera));
   clearer = find_clearer (self);
   if (clearer == NULL)
@@ -365,7 +385,7 @@ ali_renderer_present (AliRenderer *self, const AliPresentation *presentation)
   ali_gl_bind_texture (0, self->view.textures[ALI_TARGET_PICTURE]);
   ali_gl_draw (gl, view, FALSE);
 
-  if (painter == NULL || self->drawn_moving || !ALI_IS_FEATURE_LAYER (hit->layer) ||
+  if (painter == NULL || self->drawn_draft || !ALI_IS_FEATURE_LAYER (hit->layer) ||
       hit->row >= ali_feature_layer_get_n_rows (ALI_FEATURE_LAYER (hit->layer)))
     return;
   rect = ali_rect_touched (
@@ -445,7 +465,7 @@ list_hits (AliRenderer *self, const AliTarget *target, const AliIdentity *texels
 static gboolean
 is_up_to_date (const AliRenderer *self)
 {
-  return ali_camera_equal (get_camera (self), &self->drawn_camera) && !self->drawn_moving &&
+  return ali_camera_equal (get_camera (self), &self->drawn_camera) && !self->drawn_draft &&
          ali_box_is_empty (self->damage);
 }
 
@@ -529,7 +549,7 @@ ali_renderer_begin_hover (AliRenderer *self, AliPoint pixel)
 {
   self->hover_pixel = pixel;
   self->hover_source = self->view;
-  self->hover_rect = get_pick_rect (self, self->drawn_moving ? (AliRect){ 0 } : self->view.rect, pixel);
+  self->hover_rect = get_pick_rect (self, self->drawn_draft ? (AliRect){ 0 } : self->view.rect, pixel);
   glBindBuffer (GL_PIXEL_PACK_BUFFER, self->hover_buffer);
   glBufferData (GL_PIXEL_PACK_BUFFER, (GLsizeiptr) ((count_pixels (self->hover_rect) + 1) * sizeof (AliIdentity)), NULL,
                 GL_STREAM_READ);

@@ -23,9 +23,12 @@ int ali_hit_compare (gconstpointer a, gconstpointer b);
 AliRenderer *ali_renderer_new (AliMap *map, GError **error);
 void ali_renderer_free (AliRenderer *self);
 
-/* Says that a tilted view is moving, and may be drawn with pixels this many times as wide. 0 says that it is at rest.
- */
+/* Says that the picture keeps changing, and may be drawn with pixels this many times as wide. 0 says that it is at
+ * rest, and so does 1 in a flat view. */
 void ali_renderer_set_coarseness (AliRenderer *self, double coarseness);
+
+/* Whether a layer has got a symbol or a style since the last picture for which its features have to be drawn anew. */
+gboolean ali_renderer_is_restyled (AliRenderer *self);
 
 /* Brings the picture up to date, building meshes only until the monotonic clock reaches @deadline. */
 gboolean ali_renderer_draw (AliRenderer *self, gint64 deadline, AliFrameState *state, GError **error);

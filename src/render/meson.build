@@ -20,7 +20,9 @@ sources = files(
   'ali-raster-painter.c',
   'ali-rasterizer.c',
   'ali-renderer.c',
+  'ali-steps.c',
   'ali-swatch.c',
   'ali-target.c',
   'ali-tile-textures.c',
+  'ali-waves.c',
 ) + shader_resources

@@ -24,16 +24,20 @@ constexpr int SLOW_MOVING_US = 55000;
 constexpr int QUICK_MOVING_US = 22000;
 constexpr int MAX_COARSENESS = 4;
 
+/* A slower picture is drawn coarsely while a symbol is being changed, and in full when that has rested so long. */
+constexpr int SLOW_RESTYLE_US = 100000;
+constexpr int RESTYLE_SETTLE_MS = 500;
+
 struct _AliMapView
 {
   GtkGLArea parent_instance;
 
   AliMap *map;
   AliRenderer *renderer;
-  gint64 moved_at, drawn_at, draw_duration;
+  gint64 moved_at, restyled_at, drawn_at, draw_duration;
   guint redraw_timer;
   gboolean was_tilted;
-  int coarseness; /* of a tilted view while it moves */
+  int coarseness; /* while a tilted view moves or a symbol changes */
 
   gboolean outdated; /* the picture, and so the ID framebuffer */
   AliHit hovered;
@@ -169,13 +173,13 @@ draw (AliMapView *self, gint64 now)
   self->was_tilted = ali_camera_is_tilted (ali_map_get_camera (self->map));
 }
 
-/* A perspective cannot be slid along, so it is drawn with fewer pixels. */
+/* A perspective or a new symbol cannot be had by sliding the last picture along, so it is drawn with fewer pixels. */
 static void
 draw_moving (AliMapView *self, gint64 now)
 {
   gint64 duration;
 
-  /* The flat picture is the first guess at what a tilted one costs. */
+  /* The full, flat picture is the first guess at what this one costs. */
   if (!self->was_tilted)
     self->coarseness = (int) fmin (ceil (sqrt ((double) (self->draw_duration + 1) / QUICK_MOVING_US)), MAX_COARSENESS);
   ali_renderer_set_coarseness (self->renderer, self->coarseness);
@@ -203,11 +207,28 @@ is_orbiting (const AliMapView *self, gint64 now)
          now - self->moved_at < TILTED_SETTLE_MS * G_TIME_SPAN_MILLISECOND;
 }
 
+/* What a full picture takes decides whether the next change gets one at once. */
+static void
+draw_restyled (AliMapView *self, gint64 now, gboolean is_new)
+{
+  if (self->draw_duration > SLOW_RESTYLE_US &&
+      (is_new || now - self->restyled_at < RESTYLE_SETTLE_MS * G_TIME_SPAN_MILLISECOND))
+    {
+      draw_moving (self, now);
+      self->restyled_at = is_new ? self->drawn_at : self->restyled_at;
+      return;
+    }
+  draw (self, now);
+  self->draw_duration = self->drawn_at - now;
+  self->restyled_at = 0;
+}
+
 static gboolean
 render (GtkGLArea *area, GdkGLContext *context)
 {
   AliMapView *self = ALI_MAP_VIEW (area);
   gint64 now = g_get_monotonic_time ();
+  gboolean is_restyled = ali_renderer_is_restyled (self->renderer);
   GLint framebuffer;
 
   glGetIntegerv (GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
@@ -215,6 +236,8 @@ render (GtkGLArea *area, GdkGLContext *context)
     redraw_after (self, SETTLE_MS);
   else if (is_orbiting (self, now))
     draw_moving (self, now);
+  else if (is_restyled || self->restyled_at != 0)
+    draw_restyled (self, now, is_restyled);
   else
     draw (self, now);
   ali_renderer_present (self->renderer,
@@ -339,7 +362,7 @@ static void
 show (AliCanvas *canvas)
 {
   /* The picture is complete, and must not give way to a coarse one. */
-  ALI_MAP_VIEW (canvas)->moved_at = 0;
+  ALI_MAP_VIEW (canvas)->moved_at = ALI_MAP_VIEW (canvas)->restyled_at = 0;
   wait_for_frame (ALI_MAP_VIEW (canvas));
 }
 
