@@ -43,8 +43,10 @@ void
 ali_waves_plan (AliWaves *self, const AliBrush *brush, const GArray *meshes, AliRect tile, double most_density)
 {
   const AliSizing *sizing = &brush->sizing;
+  /* Hollow markers overflow the stacks, and then even those beneath an outline count towards the colour. */
   gboolean applies = !ali_sizing_is_plain (sizing) && !ali_camera_is_tilted (&brush->camera) &&
-                     (sizing->family == ALI_FAMILY_POINTS || sizing->family == ALI_FAMILY_LINES);
+                     (sizing->family == ALI_FAMILY_LINES ||
+                      (sizing->family == ALI_FAMILY_POINTS && sizing->symbol->fill != ALI_FILL_NONE));
   double depth = applies ? estimate_depth (meshes, tile, sizing->reach, most_density) : 0;
   g_autofree guint8 *zeros = NULL;
 
@@ -55,7 +57,7 @@ ali_waves_plan (AliWaves *self, const AliBrush *brush, const GArray *meshes, Ali
     self->n_left++;
   self->are_several = self->n_left > 1;
   self->settle = self->are_several && ali_sizing_is_opaque (sizing);
-  self->need_claims = !self->settle || depth > CLAIMING_DEPTH || sizing->symbol->fill == ALI_FILL_NONE;
+  self->need_claims = !self->settle || depth > CLAIMING_DEPTH;
 
   zeros = g_malloc0 (2 * MASK_BYTES);
   if (self->settled == 0)
