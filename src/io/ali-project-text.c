@@ -235,13 +235,18 @@ need_name (char *name, GError **error)
 static gboolean
 read_crs (const Reading *reading, const char *definition, AliCrs **crs, GError **error)
 {
-  AliCrs *known = definition != NULL ? g_hash_table_lookup (reading->systems, definition) : NULL;
+  if (definition == NULL)
+    return TRUE;
+  if (!g_hash_table_contains (reading->systems, definition))
+    {
+      AliCrs *made = ali_crs_new (definition, error);
 
-  if (definition != NULL && known == NULL && (known = ali_crs_new (definition, error)) != NULL)
-    g_hash_table_insert (reading->systems, g_strdup (definition), known);
-  if (known != NULL)
-    *crs = ali_crs_ref (known);
-  return definition == NULL || known != NULL;
+      if (made == NULL)
+        return FALSE;
+      g_hash_table_insert (reading->systems, g_strdup (definition), made);
+    }
+  *crs = ali_crs_ref (g_hash_table_lookup (reading->systems, definition));
+  return TRUE;
 }
 
 /* The view itself has no @name. */
