@@ -60,7 +60,7 @@ ali_xml_parse (const char *text, gsize length, GError **error)
   gsize start = length >= 3 && memcmp (text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 
   if (!g_utf8_validate_len (text, length, NULL))
-    return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It is not text in UTF-8."));
+    return ali_fail_null (error, ALI_ERROR_UNREADABLE, _ ("It is not UTF-8 text."));
   if (!g_markup_parse_context_parse (context, text + start, (gssize) (length - start), error) ||
       !g_markup_parse_context_end_parse (context, error))
     return NULL;
