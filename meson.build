@@ -5,7 +5,7 @@ project(
   license: 'MIT',
   meson_version: '>= 1.0.0',
   # gnu2x is C23, under the only name that Meson 1.0 has for it.
-  default_options: ['c_std=gnu2x', 'warning_level=2', 'buildtype=debugoptimized', 'b_lto=true'],
+  default_options: ['c_std=gnu2x', 'warning_level=2', 'optimization=2', 'debug=false', 'b_lto=true'],
 )
 
 app_id = 'org.alidade.Alidade'
@@ -30,6 +30,8 @@ add_project_arguments(
     '-Wvla',
     '-fno-math-errno',
   ),
+  # Enough for backtraces, and much quicker to build than all that -Ddebug=true adds.
+  get_option('debug') ? [] : '-g1',
   '-DGETTEXT_PACKAGE="alidade"',
   '-DG_LOG_DOMAIN="alidade"',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',

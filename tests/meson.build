@@ -84,17 +84,25 @@ suites = {
   'tables': [''],
   'window': gl_apis,
 }
-# These start many programs, and CI has time for them only once.
-lengthy = ['desktop', 'faults']
+# CI has time to repeat only some of them, and chooses by these.
+marks = {
+  'lengthy': ['desktop', 'faults'],
+  'window': ['map_export', 'style_window', 'table_window', 'window'],
+  'formats': ['base_maps', 'exporting', 'opening', 'projections', 'rasters', 'rewriting', 'saving', 'shapefile'],
+}
 foreach name, apis : suites
+  marked = []
+  foreach mark, names : marks
+    marked += name in names ? [mark] : []
+  endforeach
   foreach api : apis
     test(
       api == '' ? name : name + '-' + api,
       python,
       args: ['-m', 'pytest', '-q', '-rpfEs', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
       env: environment + (api == '' ? {} : {'ALIDADE_GL': api}),
-      suite: (api == '' ? [] : [api]) + (name in lengthy ? ['lengthy'] : []),
-      priority: name in lengthy + ['window'] ? 1 : 0,
+      suite: (api == '' ? [] : [api]) + marked,
+      priority: name in ['faults', 'window'] ? 1 : 0,
       depends: laszip.found() ? [alidade, faults, compressor] : [alidade, faults],
       timeout: 600,
     )
