@@ -26,7 +26,7 @@ foreach layer : layers
   archive = static_library(
     layer['name'],
     sources,
-    c_pch: layer['name'] == 'ui' ? 'precompiled/ui.h' : 'precompiled/most.h',
+    c_pch: (layer['name'] == 'ui' ? 'ui' : 'base') / 'ali-precompiled.h',
     include_directories: includes,
     dependencies: used + layer['needs'],
   )

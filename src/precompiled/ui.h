@@ -1,3 +1,0 @@
-/* What most.h is to the other folders. */
-
-#include <adwaita.h>

@@ -1,0 +1,3 @@
+/* What base/ali-precompiled.h is to the other folders. */
+
+#include <adwaita.h>
